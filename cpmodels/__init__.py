@@ -1,0 +1,6 @@
+"""Two grid puzzles solved with OR-Tools CP-SAT: `from cpmodels import nonogram, tetromino`."""
+
+from cpmodels.errors import InputError, NoSolutionError, VerificationError
+
+__all__ = ["InputError", "NoSolutionError", "VerificationError"]
+__version__ = "1.0.0"

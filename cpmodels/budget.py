@@ -1,0 +1,75 @@
+"""What one call may spend: time and cores. Every stage of the call shares one `Budget`."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import time
+
+from cpmodels.checks import whole_number
+from cpmodels.errors import GaveUpError, InputError
+
+OUT_OF_TIME = "time ran out"
+MAX_SEED = 2**31 - 1  # CP-SAT's seed is an int32
+MAX_WORKERS = 1024
+
+
+class Budget:
+    """A clock that starts now, with the workers and the seed that the caller asked for."""
+
+    def __init__(self, time_limit: float | None = None, workers: int = 1, seed: int = 0) -> None:
+        self.workers = whole_number("workers", workers, 1, MAX_WORKERS)
+        self.seed = whole_number("seed", seed, 0, MAX_SEED)
+        self._start = time.perf_counter()
+        self._end = self._start + _seconds(time_limit)
+        self._parent: Budget | None = None
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds since the budget was made."""
+        return time.perf_counter() - self._start
+
+    @property
+    def remaining(self) -> float:
+        """Seconds left: never negative, and infinite when there is no limit."""
+        own = max(0.0, self._end - time.perf_counter())
+        return own if self._parent is None else min(own, self._parent.remaining)
+
+    @property
+    def expired(self) -> bool:
+        """Whether the time is up, or the budget was cancelled."""
+        return self.remaining == 0
+
+    def check(self) -> None:
+        """Raise `GaveUpError` if the time is up. Long loops call this as they go."""
+        if self.expired:
+            raise GaveUpError(OUT_OF_TIME)
+
+    def cancel(self) -> None:
+        """End the time now. Another thread may call this to stop the work."""
+        self._end = -math.inf
+
+    def part(
+        self,
+        time_limit: float | None = None,
+        *,
+        workers: int | None = None,
+        seed: int | None = None,
+    ) -> Budget:
+        """A budget for one piece of the work, which ends no later than this one."""
+        part = Budget(
+            time_limit,
+            self.workers if workers is None else workers,
+            self.seed if seed is None else seed % (MAX_SEED + 1),
+        )
+        part._parent = self
+        return part
+
+
+def _seconds(time_limit: object) -> float:
+    if time_limit is None:
+        return math.inf
+    is_number = isinstance(time_limit, numbers.Real) and not isinstance(time_limit, bool)
+    if is_number and (seconds := float(time_limit)) >= 0:  # type: ignore[arg-type]
+        return seconds
+    raise InputError(f"time limit: expected seconds, zero or more, not {time_limit!r:.40}")

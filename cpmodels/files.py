@@ -1,0 +1,68 @@
+"""Reading files within the size limit, and replacing them whole or not at all."""
+
+import os
+import stat
+from pathlib import Path
+from typing import BinaryIO
+
+from cpmodels.errors import InputError
+from cpmodels.limits import MAX_FILE_BYTES
+
+PathLike = str | os.PathLike[str]
+
+CHUNK_BYTES = 2**16
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """The contents of a file. Every failure is an `InputError` that names it."""
+    name = os.fspath(path)
+    try:
+        with Path(name).open("rb") as stream:
+            _check_size(os.fstat(stream.fileno()).st_size, name)
+            return read_stream(stream, name)
+    except OSError as error:
+        raise InputError(f"{name}: cannot read: {error.strerror or error}") from error
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    """All of a stream whose length is not known in advance."""
+    chunks, size = [], 0
+    while chunk := stream.read(CHUNK_BYTES):
+        size += len(chunk)
+        _check_size(size, name)
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+
+
+def write_atomically(path: PathLike, content: bytes | str) -> None:
+    """Replace a file. If that fails, the old file is whole and an `InputError` says why."""
+    data = content.encode() if isinstance(content, str) else content
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file():
+            target.write_bytes(data)  # a device or a pipe must not be replaced
+        else:
+            _replace(target.resolve(), data)
+    except OSError as error:
+        raise InputError(f"{target}: cannot write: {error.strerror or error}") from error
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".cpmodels-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            if not os.access(target, os.W_OK):
+                raise PermissionError("the file is read-only")
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
