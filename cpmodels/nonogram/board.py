@@ -1,0 +1,108 @@
+"""What is known of a puzzle part-way through solving it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cpmodels.nonogram.palette import UNKNOWN
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.puzzle import Puzzle
+
+Masks = tuple[int, ...]
+"""One bit mask for each colour: bit p is set if cell p of the line may take that colour."""
+
+
+class Span(NamedTuple):
+    """Where a block may lie, as bit masks of positions. Its end is one past its last cell."""
+
+    starts: int
+    ends: int
+
+
+@dataclass
+class Board:
+    """The colours that each cell may still take, as seen from its row and from its column."""
+
+    puzzle: Puzzle
+    masks: list[Masks]
+    """In the order of `puzzle.lines`: row r is line r, and column c is line `height + c`."""
+
+    @classmethod
+    def start(cls, puzzle: Puzzle) -> Board:
+        """The board on which only the givens are known."""
+        if puzzle.givens:
+            return cls.of_picture(puzzle, puzzle.givens)
+        colours = len(puzzle.palette)
+        return cls(puzzle, [((1 << line.size) - 1,) * colours for line in puzzle.lines])
+
+    @classmethod
+    def of_picture(cls, puzzle: Puzzle, known: Picture) -> Board:
+        """The board on which just the decided cells of `known` are known."""
+        colours = range(len(puzzle.palette))
+        # Translating a line's bytes to the digits of a binary number is quick at any length.
+        tables = [bytes(b"01"[byte in (colour, 255)] for byte in range(256)) for colour in colours]
+        rows = [bytes([cell & 255 for cell in row]) for row in known]
+        flat = b"".join(rows)
+        lines = rows + [flat[column :: known.width] for column in range(known.width)]
+        return cls(puzzle, [tuple(int(ln[::-1].translate(t), 2) for t in tables) for ln in lines])
+
+    def copy(self) -> Board:
+        """A board that can be narrowed without touching this one."""
+        return Board(self.puzzle, list(self.masks))
+
+    def colours(self, row: int, column: int) -> list[int]:
+        """The colours that a cell may still take."""
+        return [colour for colour, mask in enumerate(self.masks[row]) if mask >> column & 1]
+
+    def narrow(self, line: int, masks: Masks) -> list[int]:
+        """Give a line narrower masks. Returns the crossing lines that changed with it."""
+        height = self.puzzle.height
+        first, bit = (height, 1 << line) if line < height else (0, 1 << (line - height))
+        changed = 0
+        for colour, (before, after) in enumerate(zip(self.masks[line], masks, strict=True)):
+            changed |= before ^ after
+            for position in positions(before ^ after):
+                crossing = list(self.masks[first + position])
+                crossing[colour] &= ~bit
+                self.masks[first + position] = tuple(crossing)
+        self.masks[line] = masks
+        return [first + position for position in positions(changed)]
+
+    def assign(self, row: int, column: int, colour: int) -> list[int]:
+        """Rule out every other colour for a cell. Returns the lines to look at again."""
+        masks = (m if c == colour else m & ~(1 << column) for c, m in enumerate(self.masks[row]))
+        return [row, *self.narrow(row, tuple(masks))]
+
+    def open_cells(self, line: int) -> int:
+        """The cells of a line that may still take two colours or more, as a bit mask."""
+        once = twice = 0
+        for mask in self.masks[line]:
+            twice |= once & mask
+            once |= mask
+        return twice
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether every cell is down to one colour."""
+        return not any(map(self.open_cells, range(self.puzzle.height)))
+
+    def picture(self) -> Picture:
+        """The decided cells."""
+        rows = []
+        for row in range(self.puzzle.height):
+            cells, undecided = [UNKNOWN] * self.puzzle.width, self.open_cells(row)
+            for colour, mask in enumerate(self.masks[row]):
+                for column in positions(mask & ~undecided):
+                    cells[column] = colour
+            rows.append(tuple(cells))
+        return Picture(tuple(rows), self.puzzle.palette)
+
+
+def positions(mask: int) -> Iterator[int]:
+    """The set bits of a mask, lowest first."""
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest

@@ -1,0 +1,77 @@
+"""A puzzle's `CpModel`, open to the user's own constraints."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ortools.sat.python import cp_model
+
+from cpmodels import cpsat
+from cpmodels.budget import Budget
+from cpmodels.checks import one_of, whole_number
+from cpmodels.errors import GaveUpError, InputError
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.models import MODEL_NAMES, ModelName
+from cpmodels.nonogram.models.cells import Cells
+from cpmodels.nonogram.models.encoding import colour_variables, encode
+from cpmodels.nonogram.models.search import solve_and_forbid
+from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
+from cpmodels.nonogram.result import Result
+from cpmodels.nonogram.verdict import Findings
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Model:
+    """What `build_model` returns. Add constraints to `cp`, then call `solve`."""
+
+    puzzle: Puzzle
+    cp: cp_model.CpModel
+    cells: list[list[cp_model.IntVar]]
+    """`cells[row][column]` is the cell's colour: a Boolean in a black-and-white puzzle."""
+    _literals: Cells
+
+    def solve(
+        self,
+        *,
+        max_solutions: int = 2,
+        time_limit: float | None = None,
+        workers: int = 1,
+        seed: int = 0,
+        parameters: Mapping[str, object] | None = None,
+    ) -> Result:
+        """Solve the model as it stands, added constraints included. It is left unchanged.
+
+        `parameters` are fields of CP-SAT's `SatParameters`. They replace our tuned ones, so an
+        empty dictionary gives CP-SAT's defaults.
+        """
+        budget = Budget(time_limit, workers, seed)
+        findings = Findings(self.puzzle, whole_number("max_solutions", max_solutions, 1))
+        chosen = cpsat.LEAN if parameters is None else parameters
+        try:
+            solve_and_forbid(self.cp.clone(), self._literals, findings, budget, chosen)
+        except GaveUpError as stop:
+            findings.reason = str(stop)
+            findings.deduced = Board.start(self.puzzle).picture()
+        if findings.status == "impossible":
+            findings.reason = "no picture meets all the model's constraints"
+        return findings.result(budget)
+
+    def __repr__(self) -> str:
+        proto = self.cp.proto
+        size = f"{len(proto.variables):,} variables, {len(proto.constraints):,} constraints"
+        return f"<Model of {self.puzzle!r}: {size}>"
+
+
+def build_model(puzzle: Puzzle, model: ModelName = "runs") -> Model:
+    """The whole puzzle as a CP-SAT model, `"runs"` or `"automaton"`, with nothing presolved."""
+    require_puzzle(puzzle)
+    one_of("model", model, MODEL_NAMES)
+    budget = Budget()
+    try:
+        cp, literals = encode(puzzle, model, budget)
+    except GaveUpError as too_large:
+        raise InputError(str(too_large)) from None
+    cells = colour_variables(cp, literals, budget)
+    for row, variables in enumerate(cells):
+        for column, variable in enumerate(variables):
+            variable.name = f"cell[{row}][{column}]"
+    return Model(puzzle, cp, cells, literals)

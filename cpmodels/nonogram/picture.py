@@ -1,0 +1,183 @@
+"""A grid of colours: a solution, or with undecided cells, givens or a player's progress."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from cpmodels.checks import whole_number
+from cpmodels.errors import InputError
+from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
+from cpmodels.nonogram.palette import (
+    BLACK_AND_WHITE,
+    EMPTY,
+    FILLED,
+    UNKNOWN,
+    UNKNOWN_CHAR,
+    Palette,
+    default_palette,
+    palette_for_chars,
+)
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
+
+Cell = tuple[int, int]
+"""Row and column, counted from 0."""
+
+PictureLike = Any
+"""A `Picture`, strings, one string of several lines, lists of colour indices, or an array."""
+
+EMPTY_CHARS = ". 0_-·□░⬜"
+FILLED_CHARS = "#Xx1*@█■⬛"
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """`picture[row][column]` is 0 if empty, -1 if undecided, and otherwise a palette index."""
+
+    cells: tuple[tuple[int, ...], ...]
+    palette: Palette = BLACK_AND_WHITE
+
+    @property
+    def height(self) -> int:
+        """The number of rows."""
+        return len(self.cells)
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return len(self.cells[0])
+
+    @property
+    def undecided(self) -> int:
+        """The number of cells with no colour yet."""
+        return sum(row.count(UNKNOWN) for row in self.cells)
+
+    def to_strings(self) -> list[str]:
+        """Each row in the palette's characters, with `?` for an undecided cell."""
+        chars = [colour.char for colour in self.palette] + [UNKNOWN_CHAR]  # index -1 is the last
+        return ["".join([chars[cell] for cell in row]) for row in self.cells]
+
+    def differences(self, other: Picture) -> list[Cell]:
+        """The cells where the two pictures differ, in reading order."""
+        return [
+            (row, column)
+            for row, pair in enumerate(zip(self.cells, other.cells, strict=True))
+            for column, (ours, theirs) in enumerate(zip(*pair, strict=True))
+            if ours != theirs
+        ]
+
+    def __len__(self) -> int:
+        return self.height
+
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        return iter(self.cells)
+
+    def __getitem__(self, row: int) -> tuple[int, ...]:
+        return self.cells[row]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        import numpy as np
+
+        return np.array(self.cells, dtype=dtype or int)
+
+    def __str__(self) -> str:
+        return "\n".join(self.to_strings())
+
+    def __repr__(self) -> str:
+        undecided = f", {self.undecided} undecided" if self.undecided else ""
+        return f"<Picture {self.width}x{self.height}{undecided}>"
+
+    def _repr_svg_(self) -> str:
+        from cpmodels.nonogram import display
+
+        return display.svg(self)
+
+
+def as_picture(picture: PictureLike, palette: Palette | None, name: str = "picture") -> Picture:
+    """A checked picture. With no `palette`, one is chosen to fit. Errors start with `name`."""
+    if isinstance(picture, Picture):
+        picture, palette = picture.cells, palette or picture.palette
+    rows = _rows(picture, name)
+    if all(isinstance(cell, str) for row in rows for cell in row):
+        palette = palette or _palette_of_text(rows)
+        return Picture(_cells_from_chars(rows, palette, name), palette)
+    cells = _cells_from_numbers(rows, len(palette) - 1 if palette else MAX_COLOURS, name)
+    return Picture(cells, palette or default_palette(max(map(max, cells))))
+
+
+def check_size(width: int, height: int, name: str) -> None:
+    """Refuse a grid with no cells, or past the limit."""
+    if not (1 <= width <= MAX_NONOGRAM_SIDE and 1 <= height <= MAX_NONOGRAM_SIDE):
+        raise InputError(
+            f"{name}: expected 1 to {MAX_NONOGRAM_SIDE} cells a side, not {width}x{height}"
+        )
+
+
+def _rows(picture: PictureLike, name: str) -> list[Sequence[Any]]:
+    if isinstance(picture, str):
+        picture = picture.strip("\r\n").splitlines()
+    elif hasattr(picture, "__array__"):
+        import numpy as np
+
+        picture = np.asarray(picture)
+        if picture.ndim == 2:
+            check_size(picture.shape[1], picture.shape[0], name)
+        picture = picture.tolist()
+    listed = list(picture) if isinstance(picture, Iterable) else [picture]
+    rows = [row.tolist() if hasattr(row, "tolist") else row for row in listed]
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row, Sequence):
+            raise InputError(f"{name}, row {number}: expected text or a list, not {row!r:.40}")
+        if len(row) != len(rows[0]):
+            raise InputError(f"{name}, row {number}: expected {len(rows[0])} cells, not {len(row)}")
+    check_size(len(rows[0]) if rows else 0, len(rows), name)
+    return rows
+
+
+def _palette_of_text(rows: list[Sequence[str]]) -> Palette:
+    used = dict.fromkeys(char for row in rows for char in row)
+    inks = [char for char in used if char not in EMPTY_CHARS + UNKNOWN_CHAR]
+    if len(inks) <= 1 and all(char in FILLED_CHARS for char in inks):
+        return BLACK_AND_WHITE
+    return palette_for_chars(inks)
+
+
+def _cells_from_chars(
+    rows: list[Sequence[str]], palette: Palette, name: str
+) -> tuple[tuple[int, ...], ...]:
+    meanings = dict.fromkeys(EMPTY_CHARS, EMPTY) | {UNKNOWN_CHAR: UNKNOWN}
+    inks = {char for row in rows for char in row} & set(FILLED_CHARS)
+    if len(palette) == 2 and len(inks | {palette[FILLED].char}) <= 2:
+        # Beside the palette's own character, an `x` may be a player's mark for "empty".
+        in_use = any(palette[FILLED].char in row for row in rows)
+        meanings |= {} if in_use else dict.fromkeys(inks, FILLED)
+    meanings |= {colour.char: index for index, colour in enumerate(palette)}
+    for number, row in enumerate(rows, 1):
+        if strange := [char for char in row if char not in meanings]:
+            allowed = "".join(colour.char for colour in palette) + UNKNOWN_CHAR
+            place = f"{name}, row {number}, column {row.index(strange[0]) + 1}"
+            raise InputError(f"{place}: expected one of {allowed!r}, not {strange[0]!r:.40}")
+    return tuple(tuple(meanings[char] for char in row) for row in rows)
+
+
+def _cells_from_numbers(
+    rows: list[Sequence[Any]], last_colour: int, name: str
+) -> tuple[tuple[int, ...], ...]:
+    # Looking a cell up converts True, 1.0 and numpy's numbers to int.
+    meanings: dict[object, int] = {index: index for index in range(UNKNOWN, last_colour + 1)}
+    meanings[None] = UNKNOWN
+
+    def colour(cell: Any, row: int, column: int) -> int:
+        try:
+            return meanings[cell]
+        except (KeyError, TypeError):
+            place = f"{name}, row {row + 1}, column {column + 1}"
+            return whole_number(place, cell, UNKNOWN, last_colour)
+
+    return tuple(
+        tuple(colour(cell, row, column) for column, cell in enumerate(cells))
+        for row, cells in enumerate(rows)
+    )

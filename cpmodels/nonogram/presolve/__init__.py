@@ -1,0 +1,1 @@
+"""Deduction and guesswork that save CP-SAT work. Nothing here imports OR-Tools."""

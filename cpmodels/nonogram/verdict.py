@@ -1,0 +1,67 @@
+"""From what a search found to a checked `Result`."""
+
+from dataclasses import dataclass, field
+
+from cpmodels.budget import Budget
+from cpmodels.errors import VerificationError
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.result import Result, Stage, Status
+from cpmodels_reference.nonogram import is_solution
+
+
+def verify(puzzle: Puzzle, solution: Picture) -> None:
+    """Raise unless the reference's checker accepts the solution."""
+    givens = None if puzzle.givens is None else puzzle.givens.cells
+    if not is_solution(puzzle.rows, puzzle.columns, solution.cells, givens):
+        raise VerificationError("the solver returned a picture that does not meet the clues")
+
+
+@dataclass
+class Findings:
+    """What the stages have established so far, on the way to `wanted` solutions."""
+
+    puzzle: Puzzle
+    wanted: int
+    solutions: dict[Picture, None] = field(default_factory=dict)
+    """An ordered set."""
+    stage: Stage | None = None
+    exhausted: bool = False
+    """Whether it is proved that there are no other solutions."""
+    reason: str | None = None
+    deduced: Picture | None = None
+
+    @property
+    def done(self) -> bool:
+        """Whether there is nothing more to look for."""
+        return self.exhausted or len(self.solutions) >= self.wanted
+
+    def add(self, solution: Picture, stage: Stage) -> None:
+        """Record a solution, unless it is known already or enough are."""
+        if not self.done and solution not in self.solutions:
+            verify(self.puzzle, solution)
+            self.solutions[solution] = None
+            self.stage = stage
+
+    def exhaust(self, stage: Stage, reason: str = "no picture meets all the clues") -> None:
+        """Record a proof that there are no other solutions. `reason` is for when there are none."""
+        self.exhausted = True
+        self.stage = stage
+        self.reason = None if self.solutions else reason
+
+    @property
+    def status(self) -> Status:
+        """The strongest claim that the findings support."""
+        if len(self.solutions) > 1:
+            return "multiple"
+        if self.solutions:
+            return "unique" if self.exhausted else "solved"
+        return "impossible" if self.exhausted else "unknown"
+
+    def result(self, budget: Budget) -> Result:
+        """The findings as the caller sees them."""
+        deduced = self.deduced if self.status == "unknown" else None
+        solutions = tuple(self.solutions)
+        return Result(
+            self.puzzle, self.status, solutions, self.stage, budget.elapsed, self.reason, deduced
+        )
