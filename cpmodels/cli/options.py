@@ -1,0 +1,50 @@
+"""Options that mean the same on every command."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from cpmodels.budget import MAX_SEED, MAX_WORKERS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+time_limit_option = click.option(
+    "--time-limit",
+    type=click.FloatRange(min=0),
+    metavar="SECONDS",
+    help="Stop after this long, with what is known by then.",
+)
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1, MAX_WORKERS),
+    default=1,
+    metavar="N",
+    help="Cores for one puzzle. Only 1, the default, is repeatable.",
+)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, MAX_SEED),
+    default=0,
+    metavar="N",
+    help="Seed for every random choice; 0 by default.",
+)
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(["cpsat", "reference"]),
+    default="cpsat",
+    show_default=True,
+    help="The reference is the plain, slow solver that checks the models.",
+)
+
+
+def budget_options(command: Command) -> Command:
+    """Add `--time-limit`, `--workers` and `--seed`."""
+    return time_limit_option(workers_option(seed_option(command)))
+
+
+def example(*commands: str) -> str:
+    """The end of a command's help. The `\\b` keeps click from rewrapping the lines."""
+    heading = "Example:" if len(commands) == 1 else "Examples:"
+    return "\n".join(["\b", heading, *(f"  {command}" for command in commands)])
