@@ -1,0 +1,84 @@
+"""What every benchmark shares: timing a call or a command, and printing tables."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+CORPUS = Path(os.environ.get("CPMODELS_CORPUS", ROOT.parent / "shared" / "puzzles"))
+CPMODELS = [sys.executable, "-m", "cpmodels"]
+
+
+@dataclass
+class Table:
+    """A titled table that prints as Markdown."""
+
+    title: str
+    headings: list[str]
+    rows: list[list[object]] = field(default_factory=list)
+
+    def add(self, *cells):
+        self.rows.append(list(cells))
+
+    def __str__(self):
+        lines = [self.headings, ["---"] * len(self.headings), *self.rows]
+        body = "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
+        return f"### {self.title}\n\n{body}\n"
+
+
+@dataclass
+class Finished:
+    """One run of a command."""
+
+    seconds: float
+    mebibytes: float
+    code: int
+    output: str
+
+
+def timed(call, repeats=1):
+    """What `call` returns, and the median of its running times."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        answer = call()
+        times.append(time.perf_counter() - start)
+    return answer, statistics.median(times)
+
+
+# A child's peak memory starts at its parent's, so a small process stands between the two.
+_MEASURE = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+seconds = time.perf_counter() - start
+with open(sys.argv[1], "w") as report:
+    print(seconds, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=report)
+"""
+
+
+def run_command(command, repeats=1, **options):
+    """The median run of a command, with the peak memory of its largest process."""
+    runs = []
+    for _ in range(repeats):
+        with tempfile.NamedTemporaryFile("r") as report:
+            wrapped = [sys.executable, "-SIc", _MEASURE, report.name, *map(str, command)]
+            done = subprocess.run(wrapped, capture_output=True, text=True, check=True, **options)
+            seconds, peak, code = report.read().split()
+        unit = 2**20 if sys.platform == "darwin" else 2**10
+        runs.append(Finished(float(seconds), int(peak) / unit, int(code), done.stdout))
+    return sorted(runs, key=lambda run: run.seconds)[repeats // 2]
+
+
+def duration(seconds):
+    """Three significant figures, in a fitting unit."""
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+
+
+def memory(mebibytes):
+    return f"{mebibytes:.0f} MiB"
