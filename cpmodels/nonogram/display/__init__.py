@@ -1,0 +1,33 @@
+"""Nonograms as text and as pictures.
+
+Each function takes a `Puzzle`, a `Picture`, a `Result`, or the result of an analysis.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from cpmodels.drawing import PICTURE_SUFFIXES
+from cpmodels.nonogram.display.characters import text
+from cpmodels.nonogram.display.subjects import Drawable, figures_of
+
+if TYPE_CHECKING:
+    from cpmodels.files import PathLike
+
+__all__ = ["PICTURE_SUFFIXES", "save", "svg", "text"]
+
+
+def svg(thing: Drawable) -> str:
+    """The picture that a notebook shows."""
+    from cpmodels.drawing.svg import render
+    from cpmodels.nonogram.display.page import draw
+
+    return render(draw(figures_of(thing)))
+
+
+def save(thing: Drawable, path: PathLike) -> None:
+    """Save the picture as `.svg`, `.png` or `.pdf`. A puzzle is drawn blank, ready to print."""
+    from cpmodels.drawing.saving import save_drawing
+    from cpmodels.nonogram.display.page import draw
+
+    save_drawing(draw(figures_of(thing)), path)
