@@ -1,0 +1,82 @@
+"""Grids as callers bring them (lists, arrays, data frames), turned into tuples of integers."""
+
+import numbers
+from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+from cpmodels.errors import InputError
+from cpmodels.limits import MAX_TETROMINO_SIDE
+from cpmodels.text import counted
+
+Row = tuple[int | None, ...]
+Grid = tuple[Row, ...]
+"""None is a blocked cell."""
+
+BLOCKED = ("x", "X")
+EXACT_FLOATS = 2**53  # from here on a float may be a rounded integer
+TOO_LARGE = f"the grid is larger than the limit of {MAX_TETROMINO_SIDE} cells a side"
+
+
+def as_grid(grid: Any) -> Grid:
+    """A rectangle of exact integers and blocked cells, or an `InputError` that names the place."""
+    rows = _listed(_unwrapped(grid), "grid: expected rows of integers")
+    checked = tuple(_row(row, number) for number, row in enumerate(rows, 1))
+    if not any(checked):
+        raise InputError("grid: expected at least one cell")
+    for number, row in enumerate(checked, 1):
+        if len(row) != len(checked[0]):
+            expected = counted(len(checked[0]), "value")
+            raise InputError(f"row {number}: expected {expected} as in row 1, not {len(row)}")
+    return checked
+
+
+def _unwrapped(grid: Any) -> Any:
+    """Arrays and data frames as lists, without importing numpy or pandas to recognise them."""
+    if not hasattr(grid, "shape"):
+        return grid
+    if len(grid.shape) != 2:
+        raise InputError(f"grid: expected 2 dimensions, not {len(grid.shape)}")
+    if max(grid.shape) > MAX_TETROMINO_SIDE:
+        raise InputError(TOO_LARGE)
+    if hasattr(grid, "notna"):  # pandas stores None as NaN or NA
+        grid = grid.astype(object).where(grid.notna(), None).to_numpy()
+    return grid.tolist() if hasattr(grid, "tolist") else grid  # a masked cell becomes None
+
+
+def _listed(items: Any, complaint: str) -> tuple[Any, ...]:
+    if not isinstance(items, Iterable) or isinstance(items, str | bytes | Mapping | Set):
+        raise InputError(f"{complaint}, not {items!r:.40}")
+    listed = tuple(islice(items, MAX_TETROMINO_SIDE + 1))
+    if len(listed) > MAX_TETROMINO_SIDE:
+        raise InputError(TOO_LARGE)
+    return listed
+
+
+def _row(row: Any, number: int) -> Row:
+    values = _listed(
+        row.tolist() if hasattr(row, "tolist") else row,
+        f"row {number}: expected a list of integers",
+    )
+    if set(map(type, values)) <= {int, type(None)}:
+        return values
+    return tuple(_value(value, number, column) for column, value in enumerate(values, 1))
+
+
+def _value(value: Any, row: int, column: int) -> int | None:
+    if value is None or (isinstance(value, str) and value in BLOCKED):
+        return None
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        if value.denominator == 1:
+            return int(value.numerator)
+    elif isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
+        number = float(value)
+        if number.is_integer() and abs(number) < EXACT_FLOATS and value == int(number):
+            return int(number)
+    hint = ""
+    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
+        is_fraction = abs(float(value)) < EXACT_FLOATS
+        hint = "; scale fractions to whole numbers" if is_fraction else "; use an int, or None"
+    shown = f"{value!s:.40}" if hint else f"{value!r:.40}"
+    raise InputError(f"row {row}, column {column}: expected an integer, not {shown}{hint}")

@@ -1,0 +1,106 @@
+"""A grid of numbers, and the rules for placing pieces on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from cpmodels.errors import InputError
+from cpmodels.tetromino.grid import Grid, as_grid
+from cpmodels.tetromino.inventory import Pieces, Quota, quotas
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Puzzle:
+    """Place pieces on `grid`, with no overlap, to cover the largest sum.
+
+    `grid` is rows of integers, an array or a data frame; None or a masked cell is blocked.
+    `pieces` is a number of tetrominoes of any kind, or an inventory such as `"T:2,L:3"`,
+    `["T", "###/#.#"]` or `{"T": 2, "L": None}`. It is one piece by default, and any number
+    with `at_most` or `cover`.
+    """
+
+    grid: Grid
+    at_most: bool
+    """The numbers of pieces are upper bounds."""
+    flip: bool
+    """A piece may be turned over. Always false when it may not rotate."""
+    rotate: bool
+    minimize: bool
+    cover: bool
+    """Every free cell must be covered."""
+    _quotas: tuple[Quota, ...]
+
+    def __init__(
+        self,
+        grid: Any,
+        pieces: Pieces | None = None,
+        *,
+        at_most: bool = False,
+        flip: bool = True,
+        rotate: bool = True,
+        minimize: bool = False,
+        cover: bool = False,
+    ) -> None:
+        if pieces is None and not (at_most or cover):
+            pieces = 1
+        vars(self).update(
+            _quotas=quotas(pieces, rotate=rotate, flip=flip and rotate),
+            grid=as_grid(grid),
+            at_most=bool(at_most),
+            flip=bool(flip and rotate),
+            rotate=bool(rotate),
+            minimize=bool(minimize),
+            cover=bool(cover),
+        )
+
+    @property
+    def height(self) -> int:
+        """The number of rows."""
+        return len(self.grid)
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return len(self.grid[0])
+
+    @cached_property
+    def _free_cells(self) -> int:
+        return self.height * self.width - sum(row.count(None) for row in self.grid)
+
+    @property
+    def _most_pieces(self) -> int:
+        """No answer has more pieces than this."""
+        room = self._free_cells // min(quota.size for quota in self._quotas)
+        return min(room, sum(room if q.count is None else q.count for q in self._quotas))
+
+    @property
+    def _sign(self) -> int:
+        """A total times this is a gain, of which more is always better."""
+        return -1 if self.minimize else 1
+
+    def __repr__(self) -> str:
+        stock = ",".join(
+            (f"{quota.pieces[0].name}:" if len(quota.pieces) == 1 else "")
+            + ("any" if quota.count is None else str(quota.count))
+            for quota in self._quotas
+        )
+        rules = {
+            "at most": self.at_most,
+            "no flip": self.rotate and not self.flip,
+            "no rotate": not self.rotate,
+            "minimize": self.minimize,
+            "cover": self.cover,
+        }
+        chosen = "".join(f", {rule}" for rule, holds in rules.items() if holds)
+        return f"<Puzzle {self.height} rows by {self.width} columns, pieces {stock:.60}{chosen}>"
+
+    def _repr_svg_(self) -> str:
+        from cpmodels.tetromino import display
+
+        return display.svg(self)
+
+
+def require_puzzle(puzzle: object) -> None:
+    """Refuse a bare grid, or anything else that is passed in place of a puzzle."""
+    if not isinstance(puzzle, Puzzle):
+        raise InputError(f"expected a tetromino.Puzzle(grid), not {type(puzzle).__name__}")

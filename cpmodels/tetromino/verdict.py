@@ -1,0 +1,60 @@
+"""What a search has found so far, checked by the reference and turned into a result."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from cpmodels.budget import Budget
+from cpmodels.errors import VerificationError
+from cpmodels.tetromino.puzzle import Puzzle
+from cpmodels.tetromino.result import Answer, Placement, Result, Status
+from cpmodels.tetromino.shapes import ONE_SIDED, Piece
+from cpmodels_reference import tetromino as reference
+
+NO_FIT = "the pieces do not fit on the grid"
+NO_TILING = "the pieces cannot cover every free cell"
+
+
+@dataclass
+class Findings:
+    """A search writes here as it goes, so that nothing is lost when time runs out."""
+
+    puzzle: Puzzle
+    answers: list[Answer] = field(default_factory=list)
+    bound: int | None = None
+    """No answer has a better total."""
+    finished: bool = False
+    """The answers are proved to be the best; if there are none, none exists."""
+    reason: str | None = None
+
+    def record(self, rank: int, placements: Iterable[Placement]) -> None:
+        """Make these placements the answer at `rank`, once the reference has checked them."""
+        ordered = tuple(sorted(placements, key=lambda placement: placement.cells))
+        plain = [(placement.piece, list(placement.cells)) for placement in ordered]
+        if not reference.is_answer(self.puzzle.grid, plain, reference_rules(self.puzzle)):
+            raise VerificationError("a placement breaks the rules of its puzzle")
+        self.answers[rank : rank + 1] = [Answer(reference.total(self.puzzle.grid, plain), ordered)]
+
+    def result(self, budget: Budget) -> Result:
+        """The verdict."""
+        status: Status = "feasible" if self.answers else "unknown"
+        bound, reason = self.bound, self.reason
+        if self.finished and self.answers:
+            status, bound, reason = "optimal", self.answers[0].total, None
+        elif self.finished:
+            status, bound = "impossible", None
+            reason = reason or (NO_TILING if self.puzzle.cover else NO_FIT)
+        return Result(self.puzzle, status, tuple(self.answers), bound, budget.elapsed, reason)
+
+
+def reference_rules(puzzle: Puzzle) -> reference.Rules:
+    """The puzzle's rules in the reference's terms."""
+    quotas = [
+        ({piece.name: _drawing(piece) for piece in quota.pieces}, quota.count)
+        for quota in puzzle._quotas
+    ]
+    return reference.Rules(quotas, puzzle.at_most, puzzle.cover, puzzle.rotate, puzzle.flip)
+
+
+def _drawing(piece: Piece) -> reference.Drawing:
+    """A tetromino is looked up in the reference's own table, so that ours is checked too."""
+    return reference.SEVEN[piece.name] if piece in ONE_SIDED else tuple(str(piece).splitlines())
