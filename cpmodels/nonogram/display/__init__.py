@@ -5,6 +5,7 @@ Each function takes a `Puzzle`, a `Picture`, a `Result`, or the result of an ana
 
 from __future__ import annotations
 
+import warnings
 from typing import TYPE_CHECKING
 
 from cpmodels.drawing import PICTURE_SUFFIXES
@@ -28,6 +29,9 @@ def svg(thing: Drawable) -> str:
 def save(thing: Drawable, path: PathLike) -> None:
     """Save the picture as `.svg`, `.png` or `.pdf`. A puzzle is drawn blank, ready to print."""
     from cpmodels.drawing.saving import save_drawing
-    from cpmodels.nonogram.display.page import draw
+    from cpmodels.nonogram.display.page import clues_fit, draw
 
-    save_drawing(draw(figures_of(thing)), path)
+    figures = figures_of(thing)
+    save_drawing(draw(figures), path)
+    if figures[0].puzzle and not clues_fit(figures[0].puzzle):
+        warnings.warn(f"{path} has no clues, since they are too many to draw", stacklevel=2)

@@ -1,0 +1,75 @@
+"""A grid as ASCII text. Covered numbers are in brackets, and on a terminal, in colour too."""
+
+from collections.abc import Mapping
+from string import ascii_uppercase
+
+from cpmodels.drawing.terminal import paint, screen_width
+from cpmodels.tetromino.display.window import PIECE_COLOURS, Window, numeral, shades
+from cpmodels.tetromino.puzzle import Puzzle
+from cpmodels.tetromino.result import Result
+from cpmodels.tetromino.shapes import Cell
+from cpmodels.text import counted, printable
+
+MAX_WHOLE_SIDE = 60
+"""On a larger grid a piece would be hard to find, so each is shown with just its surroundings."""
+MAX_CLOSE_UPS = 20
+MAX_MAP_SIDE = 200
+
+
+def text(result: Result, *, terminal: bool) -> str:
+    """The best answer, with no final line end. Escape codes are used only if `terminal` is true."""
+    puzzle, placements = result.puzzle, result.placements
+    covered = shades(placements, len(PIECE_COLOURS))
+    side, whole = max(puzzle.height, puzzle.width), Window.whole(puzzle)
+    fits = side <= MAX_WHOLE_SIDE
+    if fits and terminal:
+        fits = len(_table(puzzle, whole, {}, False).partition("\n")[0]) < screen_width()
+    parts = [_table(puzzle, whole, covered, terminal)] if fits else _close_ups(result, terminal)
+    if len(placements) > (1 if fits else MAX_CLOSE_UPS) and side <= MAX_MAP_SIDE:
+        parts.append(_letter_map(result))
+    return "\n\n".join(parts)
+
+
+def _close_ups(result: Result, terminal: bool) -> list[str]:
+    puzzle, parts = result.puzzle, []
+    for number, placement in enumerate(result.placements[:MAX_CLOSE_UPS], 1):
+        window, covered = Window.around(placement, puzzle), dict.fromkeys(placement.cells, 0)
+        name = printable(placement.piece).encode("ascii", "backslashreplace").decode()
+        parts.append(f"Piece {number}, {name}:\n{_table(puzzle, window, covered, terminal)}")
+    if rest := result.placements[MAX_CLOSE_UPS:]:
+        parts.append(f"And {counted(len(rest), 'more piece')}.")
+    return parts or [f"No piece is on the {puzzle.height} rows by {puzzle.width} columns."]
+
+
+def _table(puzzle: Puzzle, window: Window, covered: Mapping[Cell, int], terminal: bool) -> str:
+    """The numbers, with their rows and columns counted from 1."""
+    numerals = {(r, c): numeral(puzzle.grid[r][c]) for r in window.rows for c in window.columns}
+    width = max(len(str(window.columns.stop)), *map(len, numerals.values()))
+    margin = len(str(window.rows.stop))
+
+    def entry(cell: Cell) -> str:
+        if cell not in covered:
+            return f" {numerals[cell]:>{width}} "
+        bracketed = f"[{numerals[cell]:>{width}}]"
+        return paint(bracketed, PIECE_COLOURS[covered[cell]]) if terminal else bracketed
+
+    heads = "".join(f" {column + 1:>{width}} " for column in window.columns)
+    lines = [f"{'':{margin}}  {heads}", f"{'':{margin}} +{'-' * (len(heads) - 1)}"]
+    for row in window.rows:
+        lines.append(f"{row + 1:>{margin}} |" + "".join(entry((row, c)) for c in window.columns))
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _letter_map(result: Result) -> str:
+    """Brackets do not show where one piece ends and the next begins, but a letter for each does."""
+    letters = shades(result.placements, len(ascii_uppercase))
+
+    def char(row: int, column: int, value: int | None) -> str:
+        if (row, column) in letters:
+            return ascii_uppercase[letters[row, column]]
+        return "x" if value is None else "."
+
+    return "\n".join(
+        " ".join(char(row, column, value) for column, value in enumerate(values))
+        for row, values in enumerate(result.puzzle.grid)
+    )
