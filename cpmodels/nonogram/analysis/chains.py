@@ -1,0 +1,131 @@
+"""Line logic that shows its working: a record of moves, cut down to those a conclusion needs."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from cpmodels.budget import Budget
+from cpmodels.nonogram.board import Board, Masks, positions
+from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.presolve import lines
+
+Paint = tuple[int, int, int]
+"""A row, a column, and a colour for that cell."""
+
+_narrow = lru_cache(maxsize=2**13)(lines.narrow)  # trials meet the same lines again and again
+
+
+class Move(NamedTuple):
+    """The narrowing of one line. `after` is None if the line can no longer meet its clue."""
+
+    line: int
+    before: Masks
+    after: Masks | None
+    supposed: Paint | None = None
+    """Set if the move is a supposition, and no deduction."""
+    trial: Sequence[Move] = ()
+    """If the move rests on lookahead: a supposition, and the moves to its contradiction."""
+
+
+class Link(NamedTuple):
+    """A move that a conclusion needs, and the colours that it has to rule out for that."""
+
+    move: Move
+    ruled_out: set[Paint]
+    trial: Sequence[Link] = ()
+
+
+def follow(
+    board: Board, first: Iterable[int], budget: Budget, ignored: Container[int] = ()
+) -> Iterator[Move]:
+    """Run line logic from the `first` lines, nearest consequences first, one move at a time."""
+    queue = deque(first)
+    waiting = set(queue)
+    while queue:
+        budget.check()
+        waiting.remove(number := queue.popleft())
+        if number in ignored:
+            continue
+        line, before = board.puzzle.lines[number], board.masks[number]
+        after = _narrow(line.blocks, before, line.size)
+        if after is None:
+            yield Move(number, before, None)
+            return
+        if after != before:
+            fresh = [other for other in board.narrow(number, after) if other not in waiting]
+            queue.extend(fresh)
+            waiting.update(fresh)
+            yield Move(number, before, after)
+
+
+def ends_in_contradiction(moves: Sequence[Move]) -> bool:
+    """Whether the last move found a line that cannot meet its clue."""
+    return bool(moves) and moves[-1].after is None
+
+
+def prune(start: Board, moves: Sequence[Move], needed: set[Paint], budget: Budget) -> list[Link]:
+    """The moves that it takes to rule out the `needed` colours, or to reach their contradiction.
+
+    Afterwards `needed` holds what the chain takes for granted beyond the `start` board.
+    """
+    made_by: dict[Paint, int] = {}
+    for number, move in enumerate(moves):
+        budget.check()
+        line = start.puzzle.lines[move.line]
+        made_by |= dict.fromkeys(lost(line, move.before, move.after or move.before), number)
+    links = []
+    for number, move in reversed(list(enumerate(moves))):
+        budget.check()
+        ruled_out = {paint for paint in needed if made_by.get(paint) == number}
+        if not ruled_out and move.after is not None:
+            continue
+        needed -= ruled_out
+        trial: list[Link] = []
+        if move.trial:
+            granted: set[Paint] = set()
+            trial = prune(start, move.trial, granted, budget)
+            needed |= granted
+        elif not move.supposed:
+            line = start.puzzle.lines[move.line]
+            # Try first to do without what came last, since most moves lie behind that.
+            known = lost(line, start.masks[move.line], move.before)
+            known.sort(key=lambda paint: (paint in needed, -made_by.get(paint, -1)))
+            needed.update(_premises(line, move, ruled_out, known, budget))
+        links.append(Link(move, ruled_out, trial))
+    return links[::-1]
+
+
+def lost(line: Line, before: Masks, after: Masks) -> list[Paint]:
+    """The colours that the cells of a line may take before, and no longer after."""
+    return [
+        (line.index, position, colour) if line.axis == "row" else (position, line.index, colour)
+        for colour, (wide, narrow) in enumerate(zip(before, after, strict=True))
+        for position in positions(wide & ~narrow)
+    ]
+
+
+def position_in(line: Line, paint: Paint) -> int:
+    """How far along the line the cell lies."""
+    return paint[1] if line.axis == "row" else paint[0]
+
+
+def _premises(
+    line: Line, move: Move, ruled_out: set[Paint], known: list[Paint], budget: Budget
+) -> Iterator[Paint]:
+    """Forget each `known` fact in turn, and yield those without which the move would fail."""
+    masks = move.before
+    for paint in known:
+        budget.check()
+        wider = list(masks)
+        wider[paint[2]] |= 1 << position_in(line, paint)
+        after = _narrow(line.blocks, tuple(wider), line.size)
+        if after is None or (
+            move.after is not None
+            and not any(after[other[2]] >> position_in(line, other) & 1 for other in ruled_out)
+        ):
+            masks = tuple(wider)
+        else:
+            yield paint

@@ -1,0 +1,1 @@
+"""The parts of `hint`: checking progress, finding deductions, and putting them into words."""

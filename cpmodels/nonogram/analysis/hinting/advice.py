@@ -1,0 +1,68 @@
+"""A hint, as the player gets it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.figure import Figure
+from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.result import palette_field
+
+Kind = Literal[
+    "mistake",  # no solution allows any of the cells
+    "clash",  # some solution allows each of the cells, but none allows them all
+    "line",  # one line decides the cells
+    "colours",  # lines take turns at ruling out colours, until a cell has one left
+    "lookahead",  # any other colour for the cell leads to a contradiction
+    "search",  # every solution gives the cell this colour, for no short reason
+    "choice",  # no open cell is forced, and this is one way to go on
+    "solved",
+    "impossible",
+    "unknown",
+]
+
+
+@dataclass(frozen=True, repr=False)
+class Hint:
+    """One step for a player. It holds in every solution that keeps the progress, bar a `choice`."""
+
+    puzzle: Puzzle
+    kind: Kind
+    sentence: str
+    picture: Picture
+    """The progress once the hint is taken: with `cells` painted, or rubbed out if mistaken."""
+    cells: tuple[Cell, ...] = ()
+    lines: tuple[Line, ...] = ()
+    """The lines whose clues the deduction uses."""
+    reasons: tuple[str, ...] = ()
+    """The argument, a sentence for each step, if it takes more than one line."""
+    proved: bool = True
+    """False if time ran out: with no hint, or before the progress was checked for mistakes."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The hint as `--json` prints it."""
+        return {
+            "kind": self.kind,
+            "sentence": self.sentence,
+            "proved": self.proved,
+            "cells": [list(cell) for cell in self.cells],
+            "lines": [{"axis": line.axis, "index": line.index} for line in self.lines],
+            "reasons": list(self.reasons),
+            "picture": self.picture.to_strings(),
+        } | palette_field(self.puzzle.palette)
+
+    def __str__(self) -> str:
+        return "\n  ".join([self.sentence, *self.reasons])
+
+    def __repr__(self) -> str:
+        return f"<Hint {self.kind}: {self.sentence}>"
+
+    def _figure(self) -> Figure:
+        cells, lines = frozenset(self.cells), frozenset(self.lines)
+        return Figure(self.puzzle, self.picture, cells, lines, self.sentence)
+
+    def _repr_svg_(self) -> str:
+        from cpmodels.nonogram import display
+
+        return display.svg(self)
