@@ -1,0 +1,1 @@
+"""The working parts of `grade`, `repair` and `make`. Nothing here is public."""

@@ -1,0 +1,102 @@
+"""Changes that let line logic finish, chosen one at a time for how far each takes it."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import count
+
+from cpmodels.nonogram.analysis.authoring.drafts import Draft
+from cpmodels.nonogram.analysis.authoring.edits import Changes, Flips, Reveals
+from cpmodels.nonogram.palette import EMPTY
+from cpmodels.nonogram.picture import Cell
+
+Harm = Callable[[Cell, int], float]
+"""How much a picture suffers if a cell takes a colour. Always positive."""
+
+CANDIDATES = 48  # weighed for each change; more find hardly fewer changes
+HURRIED_CANDIDATES = 12  # once the allowance of work is used up
+FREE_PASSES = 12  # few pictures need more, and the passes after these are sure to end
+
+
+def reveal_until_solved(reveals: Reveals, start: Changes) -> Changes:
+    """`start`, and enough further givens for line logic to finish."""
+    changes, draft = dict(start), reveals.draft(start)
+    while cells := draft.open_cells():
+        trials = {cell: draft.copy() for cell in _sample(draft, cells)}
+        for cell, trial in trials.items():
+            trial.reveal([cell])
+        best = max(trials, key=lambda cell: trials[cell].progress)
+        changes[best], draft = reveals.colours(best)[0], trials[best]
+    return changes
+
+
+def flip_until_solved(flips: Flips, start: Changes, harm: Harm = lambda *_: 1.0) -> Changes:
+    """`start`, and enough further flips for line logic to finish.
+
+    A pass keeps what it has deduced from flip to flip, which is quick but hopeful, so the next
+    pass starts afresh. Late passes only fill cells, and a line with no gaps solves itself.
+    """
+    changes = dict(start)
+    for passes in count():
+        draft = flips.draft(changes)
+        if draft.board.is_decided:
+            break
+        flipped = set(changes) if passes < FREE_PASSES else None
+        while cells := draft.open_cells():
+            moves = list(_moves(flips, draft, cells, flipped)) or list(_fills(draft, cells))
+            cell, colour, draft = _best_flip(draft, moves, harm)
+            changes[cell] = colour
+            if flipped is not None:
+                flipped.add(cell)
+    return {cell: colour for cell, colour in changes.items() if colour in flips.colours(cell)}
+
+
+def _moves(
+    flips: Flips, draft: Draft, cells: list[Cell], flipped: set[Cell] | None
+) -> Iterator[tuple[Cell, int]]:
+    """Some open cells and neighbours, not yet flipped, each with the colours found around it."""
+    if flipped is None:
+        return
+    nearby = dict.fromkeys(near for cell in _sample(draft, cells) for near in _around(draft, cell))
+    for cell in _sample(draft, [cell for cell in nearby if cell not in flipped]):
+        local = {EMPTY, *(draft.cells[row][column] for row, column in _around(draft, cell))}
+        colours = flips.colours(cell)
+        yield from ((cell, colour) for colour in [c for c in colours if c in local] or colours[:1])
+
+
+def _fills(draft: Draft, cells: list[Cell]) -> Iterator[tuple[Cell, int]]:
+    """Some of the open cells that are empty, as some always are, each with a colour to fill it."""
+    empty = [(row, column) for row, column in cells if draft.cells[row][column] == EMPTY]
+    for cell in _sample(draft, empty):
+        yield cell, draft.board.colours(*cell)[-1]
+
+
+def _best_flip(draft: Draft, moves: list[tuple[Cell, int]], harm: Harm) -> tuple[Cell, int, Draft]:
+    def tried(cell: Cell, colour: int) -> tuple[float, Cell, int, Draft]:
+        trial, numbers = draft.copy(), draft.lines_through(cell)
+        trial.paint(cell, colour)
+        trial.settle(numbers)
+        # Where no flip decides anything yet, tightening the clues is the way forward.
+        tightened = sum(_freedom(draft, number) - _freedom(trial, number) for number in numbers)
+        gain = trial.progress - draft.progress + tightened / 4
+        worth = gain / harm(cell, colour) if gain > 0 else gain * harm(cell, colour)
+        return worth, cell, colour, trial
+
+    return max((tried(*move) for move in moves), key=lambda trial: trial[0])[1:]
+
+
+def _freedom(draft: Draft, number: int) -> float:
+    """Roughly the logarithm of the number of ways to place a line's clue."""
+    clue = draft.clues[number]
+    spare = draft.board.puzzle.lines[number].size - sum([block.length or 1 for block in clue])
+    return math.log(math.comb(max(spare + 1, len(clue)), len(clue)))
+
+
+def _around(draft: Draft, cell: Cell) -> list[Cell]:
+    row, column = cell
+    cross = [cell, (row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
+    return [(r, c) for r, c in cross if 0 <= r < len(draft.cells) and 0 <= c < len(draft.cells[0])]
+
+
+def _sample(draft: Draft, cells: list[Cell]) -> list[Cell]:
+    wanted = HURRIED_CANDIDATES if draft.work.exhausted else CANDIDATES
+    return draft.work.rng.sample(cells, min(wanted, len(cells)))
