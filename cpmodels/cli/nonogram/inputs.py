@@ -1,0 +1,68 @@
+"""The PUZZLE argument: a file, `-`, `example:NAME`, a game ID or a URL."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+
+import click
+
+from cpmodels.cli.options import Command
+from cpmodels.errors import InputError
+from cpmodels.files import read_stream
+from cpmodels.nonogram.examples import example
+from cpmodels.nonogram.formats.catalogue import FORMATS
+from cpmodels.nonogram.formats.reading import Entry, entries, entries_in, pick
+from cpmodels.nonogram.puzzle import Puzzle
+
+EXAMPLE = "example:"
+STANDARD_INPUT = "<stdin>"
+ARGUMENT = "<argument>"
+
+# A game ID, a URL or two lists, where no file has that name.
+_SPELLED_OUT = r"\s*(?:\d+(?:x\d+)?[:#]|https?://|[\[({]|\w+\s*=\s*\[)|.*\?nonogram"
+
+format_option = click.option(
+    "--format",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    metavar="NAME",
+    help=f"Read it as this, instead of telling from the content: {', '.join(FORMATS)}.",
+)
+_index_option = click.option(
+    "--index",
+    type=click.IntRange(min=0),  # 0 is refused later, by a message that gives the range
+    metavar="N",
+    help="Which puzzle of a file that holds several, counting from 1.",
+)
+
+
+def puzzle_argument(command: Command) -> Command:
+    """Add PUZZLE, `--format` and `--index`, which are passed as `source`, `format` and `index`."""
+    return click.argument("source", metavar="PUZZLE")(format_option(_index_option(command)))
+
+
+def load(source: str, format: str | None, index: int | None) -> tuple[str, Puzzle]:
+    """The name to call a puzzle by, and the puzzle. `index` counts from 1."""
+    if source.startswith(EXAMPLE):
+        if index not in (None, 1):
+            raise InputError(f"{source}: holds 1 puzzle; expected --index 1, not {index}")
+        return source, example(source.removeprefix(EXAMPLE))
+    name = STANDARD_INPUT if source == "-" else source
+    return name, pick(_entries(source, format), index, "--index", base=1)
+
+
+def load_all(source: str, format: str | None) -> list[Puzzle]:
+    """Every puzzle that PUZZLE holds."""
+    if source.startswith(EXAMPLE):
+        return [load(source, format, None)[1]]
+    return [entry.load() for entry in _entries(source, format)]
+
+
+def _entries(source: str, format: str | None) -> Iterator[Entry]:
+    if source == "-":
+        if sys.stdin is None:
+            raise InputError(f"{STANDARD_INPUT}: cannot read: it is closed")
+        return entries_in(read_stream(sys.stdin.buffer, STANDARD_INPUT), STANDARD_INPUT, format)
+    if re.match(_SPELLED_OUT, source) and not os.path.lexists(source):
+        return entries_in(source, ARGUMENT, format)
+    return entries(source, format)

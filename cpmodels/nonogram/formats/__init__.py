@@ -1,0 +1,8 @@
+"""Reading and writing puzzles, one module a format. A format is imported when it is met."""
+
+from cpmodels.nonogram.formats.bitmaps import load_image
+from cpmodels.nonogram.formats.catalogue import SUFFIXES
+from cpmodels.nonogram.formats.reading import Entry, entries, parse, read, read_all
+from cpmodels.nonogram.formats.writing import write
+
+__all__ = ["SUFFIXES", "Entry", "entries", "load_image", "parse", "read", "read_all", "write"]

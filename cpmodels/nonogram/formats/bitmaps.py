@@ -1,0 +1,118 @@
+"""Images, through Pillow. As a puzzle, an image has one pixel for each cell."""
+
+from __future__ import annotations
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from cpmodels.errors import InputError
+from cpmodels.limits import MAX_COLOURS, MAX_IMAGE_PIXELS, MAX_NONOGRAM_SIDE
+from cpmodels.nonogram.formats.colours import palette_of
+from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.palette import BLACK, WHITE
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Not all that Pillow knows: some of the others, such as EPS, run programs.
+_IMAGE_FORMATS = ("PNG", "PPM", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
+_PALE = 128  # the least brightness of a background, out of 255
+_USE_MAKE = "`cpmodels nonogram make` turns any image into a puzzle"
+
+Rgb = tuple[int, ...]
+
+
+def is_image(data: bytes) -> bool:
+    """Whether a file is a binary image. A plain PBM is text."""
+    if data.startswith((b"P4", b"P5", b"P6")):  # a title could start so too
+        return bool(re.match(rb"P[456](?:(?:\s|#[^\n]*+)++\d++){2}\s", data))
+    is_bmp = data[:2] == b"BM" and data[6:10] == bytes(4)
+    return data.startswith(_SIGNATURES) or is_bmp or data[:4] + data[8:12] == b"RIFFWEBP"
+
+
+def load_image(data: bytes, name: str) -> Image:
+    """The image in a file. One past the limit on pixels is refused before it is decoded."""
+    image = _opened(data, name)
+    with _as_input_error(name):
+        image.load()
+    return image
+
+
+def _opened(data: bytes, name: str) -> Image:
+    from PIL.Image import open as open_image
+
+    with _as_input_error(name):
+        image = open_image(io.BytesIO(data), formats=_IMAGE_FORMATS)
+    if image.width * image.height > MAX_IMAGE_PIXELS:
+        raise _too_many_pixels(name)
+    return image
+
+
+def _too_many_pixels(name: str) -> InputError:
+    return InputError(f"{name}: the image is larger than the limit of {MAX_IMAGE_PIXELS:,} pixels")
+
+
+@contextmanager
+def _as_input_error(name: str) -> Iterator[None]:
+    from PIL.Image import DecompressionBombError, UnidentifiedImageError
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # our own limit is the stricter
+            yield
+    except DecompressionBombError:
+        raise _too_many_pixels(name) from None
+    except UnidentifiedImageError:
+        raise InputError(f"{name}: expected an image, such as a PNG, a PBM or a JPEG") from None
+    except MemoryError:
+        raise
+    except Exception as error:  # Pillow's decoders raise all sorts on a damaged file
+        raise InputError(f"{name}: the image is damaged: {error}") from None
+
+
+def read(source: Source) -> Puzzle:
+    """The puzzle whose clues describe the image."""
+    image = _opened(source.content or _plain_pbm(source.text), source.name)
+    if max(image.size) > MAX_NONOGRAM_SIDE:
+        raise InputError(
+            f"{source.name}: expected 1 to {MAX_NONOGRAM_SIDE} cells a side, one pixel each, "
+            f"not {image.width}x{image.height}; {_USE_MAKE}"
+        )
+    with _as_input_error(source.name):
+        flat = _on_white(image)
+    if flat.getcolors(MAX_COLOURS + 1) is None:
+        raise InputError(f"{source.name}: expected at most {MAX_COLOURS} colours; {_USE_MAKE}")
+    pixels = list(zip(*[iter(flat.tobytes())] * 3, strict=True))
+    colours = _background_first(set(pixels))
+    rgbs = ["#" + bytes(colour).hex() for colour in colours]
+    palette = palette_of(source, [(BLACK.char * (rgb == BLACK.rgb), rgb, "") for rgb in rgbs])
+    cells = map({colour: index for index, colour in enumerate(colours)}.__getitem__, pixels)
+    return Puzzle.from_picture(Picture(tuple(zip(*[cells] * flat.width, strict=True)), palette))
+
+
+def _plain_pbm(text: str) -> bytes:
+    """A plain PBM as Pillow wants it, whatever an editor has done to its encoding."""
+    magic = re.search(r"^[ \t]*[Pp]1\s", text, re.MULTILINE)
+    return b"P1\n" + text[magic.end() :].encode(errors="replace") if magic else b""
+
+
+def _on_white(image: Image) -> Image:
+    from PIL.Image import alpha_composite, new
+
+    if image.mode.startswith("I"):  # converting 16-bit grey would clip it, not scale it
+        image = image.convert("I").point(lambda level: level / 257)
+    paper = new("RGBA", image.size, WHITE.rgb)
+    return alpha_composite(paper, image.convert("RGBA")).convert("RGB")
+
+
+def _background_first(colours: set[Rgb]) -> list[Rgb]:
+    """The palest colour is the background, unless all are dark. The rest go from dark to light."""
+    ordered = sorted(colours, key=lambda colour: (sum(colour), colour))
+    is_pale = sum(ordered[-1]) >= 3 * _PALE
+    return [ordered.pop() if is_pale else (255, 255, 255), *ordered]

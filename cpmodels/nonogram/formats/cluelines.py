@@ -1,0 +1,138 @@
+"""Clues written one to a line, as most formats have them, and the blank lines among them."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+
+from cpmodels.errors import InputError
+from cpmodels.limits import MAX_NONOGRAM_SIDE
+from cpmodels.nonogram.formats.source import Source
+from cpmodels.text import counted
+
+RawBlock = int | tuple[int | None, str]
+"""A plain length, or a length (None if unknown) and the file's mark for its colour, if any."""
+RawClue = tuple[RawBlock, ...]
+
+SEPARATORS = " \t\xa0\u3000,;"
+MAX_CLUE_CHARS = 20 * MAX_NONOGRAM_SIDE
+
+# Looking a length up is twice as fast as int(), and checks it too.
+_length_of = {str(length): length for length in range(1, MAX_NONOGRAM_SIDE + 1)}.__getitem__
+
+_COMMENT = re.compile(r"#|//|%|--|;(?=[ \t]*[^\W\d]{2})")
+_BLOCK = re.compile(r"([0-9]{1,9}|\?)([^\d?]?)")
+
+
+def uncommented(line: str) -> str | None:
+    """A line without its comment or the padding around it. None if it is only a comment."""
+    comment = _COMMENT.search(line)
+    kept = (line[: comment.start()] if comment else line).strip().strip(SEPARATORS)
+    return kept if kept or not comment else None
+
+
+def plain_clues(lines: Sequence[str], separator: str | None) -> list[RawClue] | None:
+    """The fast path: the clues of lines that hold only tidy lengths, or else None."""
+    if len(lines) > 2 * MAX_NONOGRAM_SIDE:
+        return None
+    try:
+        return [
+            (*map(_length_of, line.split(separator, MAX_NONOGRAM_SIDE)),) if line != "0" else ()
+            for line in lines
+        ]
+    except KeyError:
+        return None
+
+
+def read_clue(source: Source, offset: int, text: str, marks: str = "") -> RawClue:
+    """The blocks in a line that has no comment. `marks` may follow a length to give its colour."""
+    if len(text) > MAX_CLUE_CHARS:
+        raise source.error(offset, f"expected at most {MAX_NONOGRAM_SIDE} blocks in a clue")
+    bare = text.replace('"', " ").strip(SEPARATORS)
+    if bare[:1] + bare[-1:] in ("[]", "()"):
+        bare = bare[1:-1].strip()
+    if bare in ("", "0", "-"):
+        return ()
+    if re.search(r"[,;]\s*[,;]", bare):
+        raise source.expected(offset, "a block length between each two separators", text)
+    return tuple(_block(source, offset, word, marks) for word in re.findall(r"[^\s,;]+", bare))
+
+
+def _block(source: Source, offset: int, word: str, marks: str) -> RawBlock:
+    match = _BLOCK.fullmatch(word)
+    if not match or match[2] not in marks:
+        raise source.expected(offset, "a block length", word)
+    length = None if match[1] == "?" else int(match[1])
+    if length == 0:
+        raise source.error(offset, "expected lengths of at least 1, or a lone 0 for an empty line")
+    return length if length and not match[2] else (length, match[2])
+
+
+def read_group(
+    source: Source, lines: Sequence[str], start: int, stop: int, marks: str = ""
+) -> list[RawClue | None]:
+    """The clues of a range of lines, with None for a blank line. Comments are left out."""
+    group: list[RawClue | None] = []
+    clues = 0
+    for offset in range(start, stop):
+        if (text := uncommented(lines[offset])) is not None:
+            group.append(read_clue(source, offset, text, marks) if text else None)
+            if (clues := clues + bool(text)) > 2 * MAX_NONOGRAM_SIDE:
+                raise source.error(offset, f"expected 1 to {MAX_NONOGRAM_SIDE} cells a side")
+    return group
+
+
+def blank_edges(group: Sequence[RawClue | None]) -> tuple[int, int]:
+    """How many blank lines a group starts with, and how many more it ends with."""
+    written = [position for position, clue in enumerate(group) if clue is not None]
+    return (written[0], len(group) - 1 - written[-1]) if written else (len(group), 0)
+
+
+def fit(
+    source: Source, offset: int, group: Sequence[RawClue | None], count: int, noun: str
+) -> list[RawClue]:
+    """Exactly `count` clues. Blank lines are empty clues only if the count needs them."""
+    written = [clue for clue in group if clue is not None]
+    if len(written) == count:
+        return written
+    leading, trailing = blank_edges(group)
+    if not len(group) - leading - trailing <= count <= len(group):
+        raise miscounted(source, offset, count, len(written), noun)
+    start = max(0, len(group) - trailing - count)
+    return [clue or () for clue in group[start : start + count]]
+
+
+def miscounted(source: Source, offset: int, count: int, found: int, noun: str) -> InputError:
+    """The error for a group with too few clues or too many."""
+    advice = " (write 0 for an empty line)" if found < count else ""
+    return source.error(offset, f"expected {counted(count, noun)}, but found {found:,}{advice}")
+
+
+def fit_both(
+    source: Source, *groups: tuple[int, Sequence[RawClue | None], int]
+) -> tuple[list[RawClue], list[RawClue]]:
+    """The rows and the columns, from the offset, the lines and the count of each."""
+    nouns = ("row clue", "column clue")
+    rows, columns = (fit(source, *group, noun) for group, noun in zip(groups, nouns, strict=True))
+    if not balanced(rows, columns):
+        # A clue has been lost, most likely, and a blank line meant as spacing took its place.
+        for (offset, group, count), noun in zip(groups, nouns, strict=True):
+            leading, trailing = blank_edges(group)
+            if (found := len(group) - leading - trailing) < count:
+                raise miscounted(source, offset, count, found, noun)
+    return rows, columns
+
+
+def balanced(rows: Sequence[Sequence[RawBlock]], columns: Sequence[Sequence[RawBlock]]) -> bool:
+    """Whether both groups can cover the same number of cells: a sign of the right reading."""
+    across, down = (
+        [block if isinstance(block, int) else block[0] for block in chain.from_iterable(clues)]
+        for clues in (rows, columns)
+    )
+    if None in across or None in down:
+        return True
+    return sum(filter(None, across)) == sum(filter(None, down))
+
+
+def write_clue(clue: Sequence[object], separator: str = " ") -> str:
+    """A line of lengths, or `0`."""
+    return separator.join(map(str, clue)) or "0"

@@ -1,0 +1,199 @@
+"""The `.non` format of Steve Simpson and nonogram-db, in all their dialects and pbnsolve's."""
+
+import re
+import string
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from cpmodels.errors import InputError
+from cpmodels.limits import MAX_NONOGRAM_SIDE
+from cpmodels.nonogram.clues import Clue, blocks_of_clue
+from cpmodels.nonogram.formats import cluelines, colours, metadata
+from cpmodels.nonogram.formats.assembly import assemble, assemble_plain, marks_in, picture_of
+from cpmodels.nonogram.formats.cluelines import SEPARATORS, RawClue, uncommented
+from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN, Palette
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.puzzle import Puzzle
+
+_KEY = re.compile(r"\s*([^\W\d_]*)[ \t]*[:=]?")
+_SIDES = {"rows": "height", "columns": "width"}
+_HEADINGS = {"rows": "rows", "row": "rows"} | dict.fromkeys(("columns", "column", "cols"), "columns")
+_CELLS = {"0": EMPTY, ".": EMPTY, "?": UNKNOWN}
+
+
+@dataclass
+class _Parts:
+    """What the keys of one puzzle say. A range is the offsets of the lines under a key."""
+
+    size: dict[str, int] = field(default_factory=dict)
+    groups: dict[str, range] = field(default_factory=dict)
+    images: dict[str, tuple[int, str]] = field(default_factory=dict)
+    rgbs: dict[str, str] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
+
+
+def split(source: Source) -> Iterator[Source]:
+    """The puzzles of a pack, which has a `====` line between each two."""
+    if "====" not in source.text:
+        return iter([source])
+
+    def spans() -> Iterator[tuple[int, int]]:
+        start = 0
+        for divider in re.finditer(r"^[ \t]*={4,}[ \t]*$\n?", source.text, re.MULTILINE):
+            yield start, divider.start()
+            start = divider.end()
+        yield start, len(source.text)
+
+    # Such a line may also underline a title, or end the file.
+    key = re.compile(r"^[ \t]*(width|height|rows|columns)\b", re.MULTILINE | re.IGNORECASE)
+    return (piece for piece in source.pieces(spans()) if key.search(piece.text))
+
+
+def read(source: Source) -> Puzzle:
+    """One puzzle."""
+    lines = source.lines()
+    parts = _collect(source, lines)
+    for side in ("width", "height"):
+        if side not in parts.size:
+            raise source.error(0, f"expected a line like '{side} 10', but found none")
+    if not parts.groups and "goal" in parts.images:
+        palette, indices = colours.lettered_palette(source, parts.rgbs, [])
+        goal = _pictures(source, parts, palette, indices)
+        return Puzzle.from_picture(goal["goal"], **goal, **parts.texts)  # type: ignore[arg-type]
+    for axis in _SIDES:
+        if axis not in parts.groups:
+            raise source.error(len(lines) - 1, f"expected a '{axis}' line and its clues")
+    rows, columns = (_tidy_clues(lines, parts, axis) for axis in _SIDES)
+    if rows and columns:
+        return assemble_plain(source, rows, columns, parts.texts | _pictures(source, parts))
+    rows, columns = cluelines.fit_both(source, *(_group(source, lines, parts, a) for a in _SIDES))
+    used = marks_in(rows, columns)
+    palette, indices = colours.lettered_palette(source, {} if used == [""] else parts.rgbs, used)
+    details = parts.texts | _pictures(source, parts, palette, indices)
+    return assemble(source, rows, columns, details, palette, indices)
+
+
+def _collect(source: Source, lines: list[str]) -> _Parts:
+    parts = _Parts()
+    keyed = [offset for offset, line in enumerate(lines) if line.lstrip()[:1].isalpha()]
+    for offset, stop in pairwise([*keyed, len(lines)]):
+        match = _KEY.match(lines[offset])
+        assert match  # every part of the pattern is optional
+        key, value, body = match[1].lower(), lines[offset][match.end() :], range(offset + 1, stop)
+        if key in metadata.FIELDS:
+            parts.texts[metadata.FIELDS[key]] = metadata.read_text(value)
+        elif key in ("width", "height"):
+            _set_side(source, offset, parts, key, value)
+        elif key in _HEADINGS:
+            _start_group(source, lines, body, parts, _HEADINGS[key], value)
+        elif key in ("color", "colour") and (parts.size or "#" in value or len(value.split()) > 1):
+            _declare_colour(source, offset, parts, value)
+        elif key in ("goal", "saved"):
+            if key in parts.images:
+                source.notice(f"there are several '{key}' grids; the last is kept")
+            parts.images[key] = offset, _cells([value, *lines[offset + 1 : stop]])
+        elif parts.groups and re.fullmatch(r"\w?[\d\s,;]*", lines[offset][:200].strip()):
+            raise source.expected(offset, "a block length", lines[offset])  # l or O for a digit
+    return parts
+
+
+def _set_side(source: Source, offset: int, parts: _Parts, side: str, value: str) -> None:
+    digits = (uncommented(value) or "").strip('"')
+    length = int(digits) if digits.isdecimal() and len(digits) < 10 else 0
+    if not 1 <= length <= MAX_NONOGRAM_SIDE:
+        raise source.expected(offset, f"a {side} from 1 to {MAX_NONOGRAM_SIDE}", value)
+    if parts.size.setdefault(side, length) != length:
+        raise source.expected(offset, f"the {side} given above, {parts.size[side]}", value)
+
+
+def _start_group(
+    source: Source, lines: list[str], body: range, parts: _Parts, axis: str, value: str
+) -> None:
+    """`rows 3` gives the height. In one dialect it starts the clues too; the next line tells."""
+    count = value and (uncommented(value) or "").strip(SEPARATORS + ":()")
+    if any(map(str.isdigit, count)):
+        _set_side(source, body.start - 1, parts, _SIDES[axis], count)
+    if count and not any(uncommented(lines[offset]) for offset in body):
+        return
+    if parts.groups.setdefault(axis, body) is not body:
+        raise source.error(body.start - 1, f"expected one '{axis}' section, but this is a second")
+
+
+def _declare_colour(source: Source, offset: int, parts: _Parts, value: str) -> None:
+    match = re.match(r"[\s,;]*([A-Za-z])[\s,;]+(#?\w+)", value)
+    rgb = match and colours.read_rgb(match[2])
+    if not match or not rgb:
+        raise source.expected(offset, "a letter and its colour, like 'r #ff0000'", value)
+    if parts.rgbs.setdefault(match[1], rgb) != rgb:
+        raise source.error(offset, f"expected one colour for {match[1]!r}, but this is a second")
+
+
+def _tidy_clues(lines: list[str], parts: _Parts, axis: str) -> list[RawClue] | None:
+    body, count = parts.groups[axis], parts.size[_SIDES[axis]]
+    end = body.start + count
+    if parts.rgbs or end > body.stop or any(lines[end : body.stop]):
+        return None
+    return cluelines.plain_clues(lines[body.start : end], ",")
+
+
+def _group(
+    source: Source, lines: list[str], parts: _Parts, axis: str
+) -> tuple[int, list[RawClue | None], int]:
+    body = parts.groups[axis]
+    group = cluelines.read_group(source, lines, body.start, body.stop, string.ascii_letters)
+    return body.start - 1, group, parts.size[_SIDES[axis]]
+
+
+def _cells(lines: list[str]) -> str:
+    """The characters of an image, which is quoted or else may go on over several lines."""
+    first = lines[0].strip()
+    if first[:1] in ('"', "'") and (end := first.find(first[0], 1)) > 0:
+        return first[1:end].replace(" ", "")
+    text = "".join(filter(None, [first, *map(uncommented, lines[1:])]))
+    return text.translate(dict.fromkeys(map(ord, SEPARATORS + "\"'|")))
+
+
+def _pictures(
+    source: Source,
+    parts: _Parts,
+    palette: Palette = BLACK_AND_WHITE,
+    indices: Mapping[str, int] | None = None,
+) -> dict[str, Picture]:
+    pictures = {}
+    size = parts.size["width"], parts.size["height"]
+    for key, (offset, cells) in parts.images.items():
+        if len(palette) == 2:  # any other character is a filled cell
+            meanings = dict.fromkeys(cells.replace("0", "").replace("1", "") + "1", FILLED)
+        else:
+            meanings = {mark or "1": index for mark, index in (indices or {}).items()}
+            meanings = {mark.swapcase(): index for mark, index in meanings.items()} | meanings
+        pictures[key] = picture_of(source, offset, cells, meanings | _CELLS, size, palette)
+    return pictures
+
+
+def write(puzzle: Puzzle) -> str:
+    """One puzzle, as nonogram-db would have it."""
+    inks = puzzle.palette[1:]
+    if len(inks) > len(string.ascii_lowercase):
+        raise InputError(f"the non format has room for 26 colours, not {len(inks)}; use xml or json")
+    is_black = [ink.rgb for ink in inks] == [BLACK_AND_WHITE[FILLED].rgb]
+    letters = [""] if is_black else colours.letters_for(inks, string.ascii_lowercase)
+
+    def clue_line(clue: Clue) -> str:
+        blocks = [f"{block.length}{letters[block.colour - 1]}" for block in blocks_of_clue(clue)]
+        return cluelines.write_clue(blocks, ",")
+
+    keys = ("catalogue", "title", "by", "copyright", "license", "description")
+    texts = {key: getattr(puzzle, metadata.FIELDS[key]) for key in keys}
+    lines = [f"{key} {metadata.write_text(text)}" for key, text in texts.items() if text]
+    lines += [f"color {mark} {ink.rgb}" for mark, ink in zip(letters, inks, strict=True) if mark]
+    lines += [f"width {puzzle.width}", f"height {puzzle.height}"]
+    lines += ["", "rows", *map(clue_line, puzzle.rows)]
+    lines += ["", "columns", *map(clue_line, puzzle.columns)]
+    chars = ["0", *(mark or "1" for mark in letters), "?"]  # an undecided cell is index -1
+    for key, picture in (("goal", puzzle.goal), ("saved", puzzle.saved)):
+        if picture:
+            lines += ["", f'{key} "{"".join(chars[cell] for row in picture for cell in row)}"']
+    return "\n".join(lines) + "\n"

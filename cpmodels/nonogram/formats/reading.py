@@ -1,0 +1,136 @@
+"""From a file or a text to its puzzles."""
+
+import io
+import os
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from cpmodels.checks import one_of, whole_number
+from cpmodels.decoding import decode, normalise
+from cpmodels.errors import InputError
+from cpmodels.files import PathLike, read_bytes, read_stream
+from cpmodels.limits import MAX_FILE_BYTES
+from cpmodels.nonogram.formats.bitmaps import is_image
+from cpmodels.nonogram.formats.catalogue import FORMATS, format_of_suffix, module_of
+from cpmodels.nonogram.formats.detection import detect
+from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.text import counted
+
+_GZIP = b"\x1f\x8b"
+
+
+class Entry(NamedTuple):
+    """One puzzle of a file, found but not yet parsed. It is cheap to send to another process."""
+
+    index: int  # type: ignore[assignment]  # hides tuple.index, which nobody wants here
+    several: bool
+    """Whether the file holds other puzzles too."""
+    format: str
+    source: Source
+
+    @property
+    def label(self) -> int | None:
+        """The number after `$` in a tournament file."""
+        return self.source.label
+
+    def load(self) -> Puzzle:
+        """The puzzle. An `InputError` here says nothing about the file's other puzzles."""
+        try:
+            puzzle: Puzzle = module_of(self.format).read(self.source)
+        except InputError as error:
+            if str(error).startswith((f"{self.source.name}, line ", f"{self.source.name}: ")):
+                raise
+            raise self.source.error(0, str(error)) from None  # the data types know of no files
+        return puzzle
+
+
+def read(path: PathLike, *, format: str | None = None, index: int | None = None) -> Puzzle:
+    """The puzzle in a file. If it holds several, `index` picks one, counting from 0."""
+    return pick(entries(path, format), index)
+
+
+def read_all(path: PathLike, *, format: str | None = None) -> list[Puzzle]:
+    """Every puzzle in a file."""
+    return [entry.load() for entry in entries(path, format)]
+
+
+def parse(text: str | bytes, *, format: str | None = None, index: int | None = None) -> Puzzle:
+    """Like `read`, for the contents of a file, a game ID or a URL."""
+    if not isinstance(text, str | bytes | bytearray):
+        raise InputError(f"text: expected text or bytes, not {text!r:.40}")
+    return pick(entries_in(text if isinstance(text, str) else bytes(text), "<text>", format), index)
+
+
+def entries(path: PathLike, format: str | None = None) -> Iterator[Entry]:
+    """The puzzles of a file, one at a time. There is at least one, or else an `InputError`."""
+    name = path_name(path)
+    yield from entries_in(read_bytes(name), name, format)
+
+
+def path_name(path: PathLike) -> str:
+    """A caller's path as text."""
+    if not isinstance(path, str | os.PathLike) or "\0" in (name := os.fsdecode(path)):
+        raise InputError(f"path: expected the name of a file, not {path!r:.40}")
+    return name
+
+
+def entries_in(data: str | bytes, name: str, format: str | None = None) -> Iterator[Entry]:
+    """Like `entries`, for contents that are at hand. Messages call them `name`."""
+    if format is not None:
+        one_of("format", format, FORMATS)
+    source, format = _open(data, name, format)
+    split = getattr(module_of(format), "split", None)
+    pieces: Iterator[Source] = split(source) if split else iter([source])
+    first = list(islice(pieces, 2))
+    if not first:
+        raise source.error(0, f"expected a puzzle in the {format} format, but found none")
+    for index, piece in enumerate(chain(first, pieces)):
+        yield Entry(index, len(first) > 1, format, piece)
+
+
+def pick(found: Iterator[Entry], index: int | None, option: str = "index", base: int = 0) -> Puzzle:
+    """The only puzzle, or the one that the caller's `option` names, counting from `base`."""
+    wanted = None if index is None else whole_number(option, index, 0) - base
+    for entry in found:
+        if entry.index == wanted or (wanted is None and not entry.several):
+            return entry.load()
+    holds = f"{entry.source.name}: holds {counted(entry.index + 1, 'puzzle')}"
+    valid = f"from {base} to {entry.index + base}"
+    if index is None:
+        raise InputError(f"{holds}; choose one with {option}, {valid}")
+    raise InputError(f"{holds}; expected {option} {valid}, not {index}")
+
+
+def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str]:
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+    if isinstance(data, bytes):
+        data = _unpacked(data, name) if data.startswith(_GZIP) else data
+        if is_image(data):
+            if format not in (None, "pbm", "png"):
+                raise InputError(f"{name}: expected the {format} format, but this is an image")
+            return Source(name, "", content=data), "png"
+    text = decode(data) if isinstance(data, bytes) else normalise(data)
+    source = Source(name, text, forced=format is not None)
+    if not text or text.isspace():
+        raise source.error(0, "expected a nonogram, but there is nothing")
+    if "\0" in text:
+        raise source.error(0, "expected text, a PNG or a PBM, but this is some other binary file")
+    if format is None:
+        suggested = format_of_suffix(name)
+        format = detect(source, suggested)
+        source = source._replace(forced=True) if format == suggested == "csv" else source
+    return source, format
+
+
+def _unpacked(data: bytes, name: str) -> bytes:
+    import gzip
+    import zlib
+
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+            return read_stream(stream, f"{name}, unpacked")  # type: ignore[arg-type]
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{name}: cannot unpack: {error}") from None

@@ -1,0 +1,59 @@
+"""A piece of a user's file, which knows its place for the sake of messages."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from cpmodels.errors import InputError, error_at
+from cpmodels.limits import MAX_NONOGRAM_SIDE
+
+MAX_LINES = 50 * MAX_NONOGRAM_SIDE
+"""For one puzzle. Far above any real file, and low enough that listing the lines is cheap."""
+
+
+class Source(NamedTuple):
+    """The text of a file, or of one puzzle in it. An `offset` counts its lines from 0."""
+
+    name: str
+    text: str
+    first_line: int = 1
+    forced: bool = False
+    """Whether the user named the format, so that no other reading need be considered."""
+    label: int | None = None
+    content: Any = None
+    """What is not text: an image's bytes, or whatever splitting the file has parsed already."""
+
+    def lines(self) -> list[str]:
+        """The lines, without their ends."""
+        if len(self.text) > MAX_LINES and self.text.count("\n") > MAX_LINES:
+            raise self.error(MAX_LINES, f"expected at most {MAX_LINES:,} lines for one puzzle")
+        return self.text.removesuffix("\n").split("\n")
+
+    def offset_of(self, position: int) -> int:
+        """The line of a position in the text."""
+        return self.text.count("\n", 0, position)
+
+    def pieces(self, spans: Iterator[tuple[int, int]]) -> Iterator["Source"]:
+        """The parts of the text between these rising pairs of positions."""
+        line, counted_to = self.first_line, 0
+        for start, stop in spans:
+            line += self.text.count("\n", counted_to, start)
+            counted_to = start
+            yield Source(self.name, self.text[start:stop], line, self.forced)
+
+    def place(self, offset: int) -> str:
+        """`cat.non, line 7`."""
+        return f"{self.name}, line {self.first_line + offset}"
+
+    def error(self, offset: int, message: str) -> InputError:
+        """An error on a line."""
+        return error_at(self.name, self.first_line + offset, message)
+
+    def expected(self, offset: int, wanted: str, found: str) -> InputError:
+        """An error that quotes the start of what was found."""
+        shown = found[:200].strip()[:40]
+        return self.error(offset, f"expected {wanted}, not {repr(shown) if shown else 'nothing'}")
+
+    def notice(self, message: str) -> None:
+        """Tell the user of a choice made in reading."""
+        warnings.warn(f"{self.name}: {message}", stacklevel=2)

@@ -1,0 +1,92 @@
+"""From puzzles to a file, losing nothing in silence.
+
+If the format has no room for something that decides the solutions, that is an error. If it has
+none for something that is only carried along, such as a title, the rest is written with a notice.
+"""
+
+import warnings
+from collections.abc import Iterable, Sequence
+
+from cpmodels.checks import one_of
+from cpmodels.errors import InputError
+from cpmodels.files import PathLike, write_atomically
+from cpmodels.nonogram.formats.catalogue import (
+    FORMATS,
+    TEXTS,
+    WRITABLE,
+    format_of_suffix,
+    module_of,
+)
+from cpmodels.nonogram.formats.reading import path_name
+from cpmodels.nonogram.palette import BLACK, EMPTY, FILLED, WHITE
+from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
+
+_ESSENTIAL = {
+    "several": "several puzzles",
+    "colour": "colour",
+    "givens": "given cells",
+    "unknown": "blocks of unknown length",
+}
+_CARRIED = {
+    "saved": "saved game",
+    "goal": "goal picture",
+    "ink": "colour of the filled cells",
+    "background": "background colour",
+} | {name: name for name in TEXTS}
+
+
+def write(puzzle: Puzzle | Iterable[Puzzle], path: PathLike, *, format: str | None = None) -> None:
+    """Write one puzzle or several, in the `format` named or else in that of the path's suffix."""
+    name = path_name(path)
+    format = format_of_suffix(name) if format is None else format
+    if format is None:
+        choices = ", ".join(WRITABLE)
+        raise InputError(f"{name}: the suffix names no format; name one of {choices}")
+    data = serialise(list(puzzle) if isinstance(puzzle, Iterable) else [puzzle], format, name)
+    if name.lower().endswith(".gz"):
+        import gzip
+
+        data = gzip.compress(data, mtime=0)
+    write_atomically(name, data)
+
+
+def serialise(puzzles: Sequence[Puzzle], format: str, name: str) -> bytes:
+    """The contents of a file that holds the puzzles. Messages call it `name`."""
+    one_of(f"{name}: the format to write", format, WRITABLE)
+    if not puzzles:
+        raise InputError(f"{name}: expected at least one puzzle to write")
+    needs = {"several"} if len(puzzles) > 1 else set()
+    for puzzle in puzzles:
+        require_puzzle(puzzle)
+        needs |= _needs(puzzle)
+    lacking = needs - _room(format)
+    if essential := [words for need, words in _ESSENTIAL.items() if need in lacking]:
+        roomy = [other for other in WRITABLE if needs & _ESSENTIAL.keys() <= _room(other)]
+        raise InputError(
+            f"{name}: the {format} format has no room for {' or '.join(essential)}; "
+            f"use {' or '.join(roomy)}"
+        )
+    try:
+        text: str = module_of(format).write(puzzles if "several" in _room(format) else puzzles[0])
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if carried := [words for need, words in _CARRIED.items() if need in lacking]:
+        left_out = f"left out, as the {format} format has no room: {', '.join(carried)}"
+        warnings.warn(f"{name}: {left_out}", stacklevel=3)
+    return text.encode(errors="backslashreplace")  # which is how JSON spells a lone surrogate
+
+
+def _room(format: str) -> set[str]:
+    room = set(FORMATS[format].room or ())
+    return room | {"ink"} if "colour" in room else room
+
+
+def _needs(puzzle: Puzzle) -> set[str]:
+    blocks = (block for clue in puzzle.rows + puzzle.columns for block in clue)
+    present = {
+        "colour": puzzle.is_coloured,
+        "unknown": any(not isinstance(block, int) and block.length is None for block in blocks),
+        "ink": puzzle.palette[FILLED].rgb != BLACK.rgb,
+        "background": puzzle.palette[EMPTY].rgb != WHITE.rgb,
+    } | {name: bool(getattr(puzzle, name)) for name in ("givens", "goal", "saved", *TEXTS)}
+    return {need for need, is_present in present.items() if is_present}
