@@ -1,0 +1,81 @@
+"""What a batch reports for one puzzle."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from cpmodels.errors import InputError
+
+if TYPE_CHECKING:
+    from cpmodels.nonogram.picture import Picture
+
+Status = Literal["unique", "multiple", "solved", "impossible", "unknown", "error"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+
+
+@dataclass(frozen=True, repr=False)
+class Checked:
+    """The verdict on one puzzle of a batch, or with the status `error`, why there is none."""
+
+    name: str
+    status: Status
+    decided_by: str | None
+    seconds: float
+    reason: str | None
+    """Why the puzzle is impossible, or why the work stopped short."""
+    error: str | None
+    _json: str
+    """The whole record. As text it is small, and quick to pass between processes."""
+
+    @property
+    def solutions(self) -> tuple[Picture, ...]:
+        """The solutions that were found."""
+        from cpmodels.nonogram.palette import BLACK_AND_WHITE, as_palette
+        from cpmodels.nonogram.picture import as_picture
+
+        record = self.to_dict()
+        palette = as_palette(record["palette"]) if "palette" in record else BLACK_AND_WHITE
+        return tuple(as_picture(rows, palette) for rows in record.get("solutions", ()))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The line that `--json` prints."""
+        record: dict[str, Any] = json.loads(self._json)
+        return record
+
+    def __repr__(self) -> str:
+        detail = self.error or self.reason
+        return f"<Checked {self.name!r}: {self.status}{f' ({detail})' if detail else ''}>"
+
+
+def from_record(record: Mapping[str, Any]) -> Checked:
+    """The inverse of `Checked.to_dict`."""
+    return Checked(
+        record["name"],
+        record["status"],
+        record.get("decided_by"),
+        record.get("seconds", 0.0),
+        record.get("reason"),
+        record.get("error"),
+        json.dumps(record),
+    )
+
+
+def json_line(checked: Checked) -> str:
+    """`checked.to_dict()` as one line of ASCII, at no cost."""
+    return checked._json
+
+
+def failure(name: str, cause: Exception | str) -> Checked:
+    """The report of a puzzle that could not be read, or whose solving failed."""
+    if isinstance(cause, InputError):
+        message = str(cause)  # it names the place
+    elif isinstance(cause, MemoryError):
+        message = f"{name}: out of memory"
+    elif isinstance(cause, Exception):
+        message = f"{name}: {cause!r}. This is a bug; please report it."
+    else:
+        message = f"{name}: {cause}"
+    return from_record({"name": name, "status": "error", "error": message})

@@ -1,0 +1,144 @@
+"""Our own worker processes.
+
+The standard library's pool is not enough here: one crash breaks all of it, its workers outlive a
+killed parent, and under `spawn` they run the user's script again. These workers are fresh
+interpreters that import only cpmodels, and each has its own pipe, so a crash has one address.
+"""
+
+import contextlib
+import logging
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import warnings
+from collections.abc import Iterator
+
+from cpmodels.nonogram.batch.checked import failure
+from cpmodels.nonogram.batch.dispatch import Progress
+from cpmodels.nonogram.batch.tasks import Settings, Task
+from cpmodels.nonogram.batch.worker import Notice, Report
+
+_PROGRAM = """\
+import sys
+sys.path[:] = sys.argv[1:]
+from cpmodels.nonogram.batch.worker import serve
+serve()
+"""
+
+Inbox = queue.SimpleQueue[tuple["_Worker", Report | Notice | None]]
+"""What each worker has said. None means that it died."""
+
+
+class ProcessCrew:
+    """Up to `jobs` processes, each started when there is work for it."""
+
+    def __init__(self, jobs: int, settings: Settings) -> None:
+        self._jobs = jobs
+        self._settings = settings
+        self._workers: list[_Worker] = []
+        self._inbox = Inbox()
+        self._suspects: list[Task] = []  # were in a chunk that crashed, so each is redone alone
+        self._logged: set[Notice] = set()
+
+    def has_room(self) -> bool:
+        return sum(bool(worker.tasks) for worker in self._workers) < self._jobs
+
+    def assign(self, chunk: list[Task]) -> None:
+        if all(worker.tasks for worker in self._workers):
+            with _interrupts_blocked():
+                self._workers.append(_Worker(self._inbox))
+        next(worker for worker in self._workers if not worker.tasks).give(chunk, self._settings)
+
+    def collect(self, timeout: float) -> Progress:
+        try:
+            worker, message = self._inbox.get(timeout=timeout)
+        except queue.Empty:
+            return Progress()
+        if isinstance(message, Notice):
+            self._pass_on(message)
+            return Progress()
+        progress = self._bury(worker) if message is None else worker.account_for(message)
+        while self._suspects and self.has_room():
+            self.assign([self._suspects.pop(0)])
+        return progress
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.process.kill()
+        while self._workers:
+            self._workers.pop().reap()
+
+    def _bury(self, worker: "_Worker") -> Progress:
+        self._workers.remove(worker)
+        code = worker.reap()
+        if len(worker.tasks) != 1:
+            self._suspects += worker.tasks
+            return Progress()
+        (task,) = worker.tasks
+        cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
+        return Progress([(task, failure(task.name, f"the worker crashed ({cause})"))])
+
+    def _pass_on(self, notice: Notice) -> None:
+        if notice.logger is None:
+            warnings.warn(notice.text, stacklevel=1)
+        elif notice not in self._logged:  # every worker says the same of compiling the kernels
+            self._logged.add(notice)
+            logging.getLogger(notice.logger).log(notice.level, notice.text)
+
+
+class _Worker:
+    def __init__(self, inbox: Inbox) -> None:
+        self.tasks: list[Task] = []
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ},  # numpy would start a thread a core
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Windows' Ctrl-C
+        )
+        assert self.process.stdin
+        assert self.process.stdout
+        self._orders, self._reports = self.process.stdin, self.process.stdout
+        threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
+
+    def give(self, chunk: list[Task], settings: Settings) -> None:
+        self.tasks = chunk
+        with contextlib.suppress(OSError):  # if it has died, the inbox will say so
+            self._orders.write(pickle.dumps((chunk, settings)))
+            self._orders.flush()
+
+    def account_for(self, report: Report) -> Progress:
+        done = list(zip(self.tasks, report.outcomes, strict=False))
+        rest = self.tasks[len(done) :]
+        self.tasks = rest[: report.kept]
+        return Progress(done, report.seconds, rest[report.kept :])
+
+    def reap(self) -> int:
+        self.process.kill()
+        with contextlib.suppress(OSError):
+            self._orders.close()
+        return self.process.wait()
+
+    def _listen(self, inbox: Inbox) -> None:
+        # A worker that dies in mid-message leaves half a pickle, which may raise anything.
+        with self._reports, contextlib.suppress(Exception):
+            while True:
+                inbox.put((self, pickle.load(self._reports)))
+        inbox.put((self, None))
+
+
+@contextlib.contextmanager
+def _interrupts_blocked() -> Iterator[None]:
+    """A child inherits the block, so Ctrl-C is the parent's alone, even while the child starts."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

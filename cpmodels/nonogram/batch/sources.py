@@ -1,0 +1,137 @@
+"""From the paths and puzzles that a caller names to numbered tasks, one file at a time."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from cpmodels.checks import one_of
+from cpmodels.errors import InputError
+from cpmodels.files import PathLike, read_bytes, read_stream
+from cpmodels.nonogram.batch.checked import Checked, failure
+from cpmodels.nonogram.batch.folders import walk
+from cpmodels.nonogram.batch.tasks import Task
+from cpmodels.nonogram.examples import example
+from cpmodels.nonogram.formats.catalogue import FORMATS, SUFFIXES
+from cpmodels.nonogram.formats.reading import entries_in, path_name
+from cpmodels.nonogram.puzzle import Puzzle
+
+Source = PathLike | Puzzle
+Sources = Source | Iterable[Source]
+
+EXAMPLE = "example:"
+STANDARD_INPUT = "<stdin>"
+
+
+class _Item(NamedTuple):
+    """A task that has no number yet."""
+
+    name: str
+    work: Callable[[], Puzzle] | Checked
+    digest: str = ""
+    label: int | None = None
+
+
+class Reader:
+    """Finds the puzzles, and leaves parsing them to the workers."""
+
+    def __init__(self, format: str | None, outputs: Sequence[PathLike]) -> None:
+        if format is not None:
+            one_of("format", format, FORMATS)
+        self._format = format
+        self._outputs = outputs
+
+    def tasks(self, sources: Sources) -> Iterator[Task]:
+        """A task for each puzzle, and one that has failed for each path that cannot be read."""
+        if isinstance(sources, str | bytes | os.PathLike) or not isinstance(sources, Iterable):
+            sources = [sources]
+        items = (
+            item for place, source in enumerate(sources, 1) for item in self._items(source, place)
+        )
+        return (Task(number, *item) for number, item in enumerate(items))
+
+    def count(self, paths: Sequence[str]) -> int | None:
+        """How many tasks there will be. None if some path can be read only once."""
+        for path in map(Path, paths):
+            with contextlib.suppress(OSError):
+                if path == Path("-") or (path.exists() and not (path.is_file() or path.is_dir())):
+                    return None
+        return sum(1 for _ in self.tasks(paths))
+
+    def _items(self, source: Source, place: int) -> Iterator[_Item]:
+        if isinstance(source, Puzzle):
+            yield _Item(
+                source.title or f"puzzle {place}", partial(_itself, source), _digest_of(source)
+            )
+        elif not isinstance(source, str | os.PathLike):
+            raise InputError(f"puzzle {place}: expected a path or a Puzzle, not {source!r:.40}")
+        elif source == "-":
+            yield from self._in_file(STANDARD_INPUT, _read_standard_input)
+        elif isinstance(source, str) and source.startswith(EXAMPLE):
+            yield _Item(source, partial(example, source.removeprefix(EXAMPLE)))
+        else:
+            yield from self._at_path(path_name(source))
+
+    def _at_path(self, path: str) -> Iterator[_Item]:
+        if self._is_output(path):
+            raise InputError(f"{path}: cannot be both an input and an output")
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (to Path, "" is the current folder)
+        found = walk(path, self._is_puzzle, self._is_output) if is_folder else [(path, None)]
+        for name, error in found:
+            if error:
+                yield _Item(name, failure(name, error))
+            else:
+                yield from self._in_file(name, partial(read_bytes, name))
+
+    def _in_file(self, name: str, read: Callable[[], bytes]) -> Iterator[_Item]:
+        digest = ""
+        try:
+            data = read()
+            digest = _digest(data, self._format or "")
+            for entry in entries_in(data, name, self._format):
+                place = f"#{entry.index + 1}" if entry.several else ""
+                yield _Item(name + place, entry.load, digest, entry.label)
+        except Exception as error:
+            yield _Item(name, failure(name, error), digest)
+
+    def _is_puzzle(self, path: str) -> bool:
+        return self._format is not None or path.lower().endswith(_SUFFIXES)
+
+    def _is_output(self, path: str) -> bool:
+        for output in self._outputs:
+            with contextlib.suppress(OSError):
+                if os.path.samefile(path, output):  # noqa: PTH121
+                    return True
+        return False
+
+
+_SUFFIXES = tuple(SUFFIXES)
+
+
+def _read_standard_input() -> bytes:
+    if sys.stdin is None:
+        raise InputError(f"{STANDARD_INPUT}: cannot read: it is closed")
+    return read_stream(sys.stdin.buffer, STANDARD_INPUT)
+
+
+def _itself(puzzle: Puzzle) -> Puzzle:
+    return puzzle
+
+
+def _digest(data: bytes, format: str) -> str:
+    """Results files hold these, so how they are made must never change."""
+    return blake2b(data, digest_size=8, person=format.encode()[: blake2b.PERSON_SIZE]).hexdigest()
+
+
+def _digest_of(puzzle: Puzzle) -> str:
+    clues = [
+        [block if isinstance(block, int) else (block.length, block.colour) for block in clue]
+        for clue in puzzle.rows + puzzle.columns
+    ]
+    givens = None if puzzle.givens is None else puzzle.givens.cells
+    chars = [colour.char for colour in puzzle.palette]
+    return _digest(ascii((puzzle.height, clues, givens, chars)).encode(), "")
