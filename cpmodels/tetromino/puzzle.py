@@ -67,11 +67,22 @@ class Puzzle:
     def _free_cells(self) -> int:
         return self.height * self.width - sum(row.count(None) for row in self.grid)
 
+    def _is_exact(self, quota: Quota) -> bool:
+        """Whether an answer must have just this quota's number of pieces."""
+        return quota.count is not None and not self.at_most
+
+    def _most(self, quota: Quota) -> int:
+        """The number of pieces that an exact quota has, and that any other cannot exceed."""
+        room = self._free_cells // quota.size
+        return (
+            room if quota.count is None else min(quota.count, room) if self.at_most else quota.count
+        )
+
     @property
     def _most_pieces(self) -> int:
         """No answer has more pieces than this."""
         room = self._free_cells // min(quota.size for quota in self._quotas)
-        return min(room, sum(room if q.count is None else q.count for q in self._quotas))
+        return min(room, sum(map(self._most, self._quotas)))
 
     @property
     def _sign(self) -> int:

@@ -1,10 +1,11 @@
 """What a search has found so far, checked by the reference and turned into a result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from cpmodels.budget import Budget
-from cpmodels.errors import VerificationError
+from cpmodels.errors import GaveUpError, VerificationError
 from cpmodels.tetromino.puzzle import Puzzle
 from cpmodels.tetromino.result import Answer, Placement, Result, Status
 from cpmodels.tetromino.shapes import ONE_SIDED, Piece
@@ -26,6 +27,15 @@ class Findings:
     """The answers are proved to be the best; if there are none, none exists."""
     reason: str | None = None
 
+    @contextmanager
+    def until_given_up(self) -> Iterator[None]:
+        """A search that runs to its end inside this block is finished; one that gives up is not."""
+        try:
+            yield
+            self.finished = True
+        except GaveUpError as stop:
+            self.reason = str(stop)
+
     def record(self, rank: int, placements: Iterable[Placement]) -> None:
         """Make these placements the answer at `rank`, once the reference has checked them."""
         ordered = tuple(sorted(placements, key=lambda placement: placement.cells))
@@ -43,6 +53,8 @@ class Findings:
         elif self.finished:
             status, bound = "impossible", None
             reason = reason or (NO_TILING if self.puzzle.cover else NO_FIT)
+        elif self.answers and self.puzzle.cover:
+            bound = self.answers[0].total
         return Result(self.puzzle, status, tuple(self.answers), bound, budget.elapsed, reason)
 
 

@@ -1,0 +1,59 @@
+"""Impossibility that counting cells can prove, and that a search would take ages over."""
+
+from math import gcd
+
+from cpmodels.budget import Budget
+from cpmodels.tetromino.puzzle import Puzzle
+from cpmodels.text import counted
+
+COLOURINGS = {"like a chessboard": (1, 1), "in rows": (1, 0), "in columns": (0, 1)}
+"""A cell is dark when its row and its column, with these weights, add up to an odd number."""
+
+
+def obstacle(puzzle: Puzzle, budget: Budget) -> str | None:
+    """Why the puzzle has no answer, if counting shows it."""
+    return _wrong_area(puzzle) or (_wrong_colours(puzzle, budget) if puzzle.cover else None)
+
+
+def _wrong_area(puzzle: Puzzle) -> str | None:
+    free = puzzle._free_cells
+    area = sum(quota.size * (quota.count or 0) for quota in puzzle._quotas)
+    cells = counted(free, "free cell")
+    if area > free and not puzzle.at_most:
+        return f"the pieces need {counted(area, 'cell')}, and the grid has {cells}"
+    if not puzzle.cover:
+        return None
+    if area < free and all(quota.count is not None for quota in puzzle._quotas):
+        return f"the pieces cover {counted(area, 'cell')}, and the grid has {cells}"
+    unit = gcd(*(quota.size for quota in puzzle._quotas))
+    return f"the grid has {cells}, which is no multiple of {unit}" if free % unit else None
+
+
+def _wrong_colours(puzzle: Puzzle, budget: Budget) -> str | None:
+    """A tiling's pieces have, between them, the grid's excess of light cells over dark ones.
+
+    A piece's excess depends on its shape and on the colour of its corner. All the excesses that
+    one quota allows are equal modulo `step`, so their sum is known modulo `step`.
+    """
+    for name, (down, across) in COLOURINGS.items():
+        step, missing = 0, 0
+        for number, row in enumerate(puzzle.grid):
+            budget.check()
+            even, odd = (len(half) - half.count(None) for half in (row[::2], row[1::2]))
+            missing += (-1) ** (down * number) * (even + (-1) ** across * odd)
+        for quota in puzzle._quotas:
+            first, *others = (
+                sign * sum((-1) ** (down * row + across * column) for row, column in shape.cells)
+                for shape in quota.shapes
+                for sign in (1, -1)
+            )
+            step = gcd(step, *(excess - first for excess in others))
+            if puzzle._is_exact(quota):
+                missing -= first * puzzle._most(quota)
+            else:
+                step = gcd(step, first)
+        if missing % step if step else missing:
+            return (
+                f"with the grid coloured {name}, the pieces cannot match its light and dark cells"
+            )
+    return None
