@@ -68,14 +68,18 @@ def json_line(checked: Checked) -> str:
     return checked._json
 
 
-def failure(name: str, cause: Exception | str) -> Checked:
+def failure(name: str, cause: Exception) -> Checked:
     """The report of a puzzle that could not be read, or whose solving failed."""
     if isinstance(cause, InputError):
         message = str(cause)  # it names the place
     elif isinstance(cause, MemoryError):
         message = f"{name}: out of memory"
-    elif isinstance(cause, Exception):
-        message = f"{name}: {cause!r}. This is a bug; please report it."
     else:
-        message = f"{name}: {cause}"
+        message = f"{name}: {cause!r}. This is a bug; please report it."
     return from_record({"name": name, "status": "error", "error": message})
+
+
+def crash(name: str, cause: str | None) -> Checked:
+    """The report of a puzzle whose worker died."""
+    message = f"{name}: the worker crashed ({cause})"
+    return from_record({"name": name, "status": "error", "error": message, "crashed": True})

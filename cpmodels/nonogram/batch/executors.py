@@ -4,7 +4,7 @@ import time
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from functools import partial
 
-from cpmodels.nonogram.batch.checked import Checked, failure
+from cpmodels.nonogram.batch.checked import Checked, crash
 from cpmodels.nonogram.batch.dispatch import Progress
 from cpmodels.nonogram.batch.tasks import SLICE_SECONDS, Settings, Task, perform
 
@@ -62,14 +62,23 @@ class ExecutorCrew:
             outcomes, seconds = future.result()
             done = list(zip(chunk, outcomes, strict=False))
             return Progress(done, seconds, chunk[len(done) :])
-        if isinstance(error, BrokenExecutor | ImportError | OSError):
+        if isinstance(error, BrokenExecutor):
             raise _lost(error) from error
         if not was_alone:
             self._suspects += chunk
             return Progress()
+        self._require_working()
         (task,) = chunk
-        message = f"the worker crashed ({type(error).__name__})"
-        return Progress([(task, failure(task.name, message))])
+        return Progress([(task, crash(task.name, type(error).__name__))])
+
+    def _require_working(self) -> None:
+        """If even an empty chunk fails, as where cpmodels is missing, no puzzle is at fault."""
+        future = self._submit([])
+        del self._running[future]
+        try:
+            future.result()
+        except Exception as error:
+            raise _lost(error) from error
 
 
 def _lost(cause: object) -> Exception:

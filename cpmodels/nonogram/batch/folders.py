@@ -1,6 +1,7 @@
 """Which files in a folder are puzzles, and in what order they come."""
 
-# ruff: noqa: PTH  (a Path for each of many thousand files is slow, and respells the name)
+# A Path for each of many thousand files is slow, and respells the name that the user gave.
+# ruff: noqa: PTH110, PTH112, PTH113, PTH118, PTH208
 
 import os
 import warnings

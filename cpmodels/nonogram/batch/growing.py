@@ -71,7 +71,7 @@ class GrowingFile:
     def replace(self, records: Iterable[bytes]) -> None:
         """Hold these records instead. If that fails, the old ones are whole."""
         self.close()  # Windows cannot replace an open file
-        write_atomically(self.path, b"".join(records))
+        write_atomically(self.path, records)
         self._open()
 
     def close(self) -> None:

@@ -17,7 +17,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 
-from cpmodels.nonogram.batch.checked import failure
+from cpmodels.nonogram.batch.checked import crash
 from cpmodels.nonogram.batch.dispatch import Progress
 from cpmodels.nonogram.batch.tasks import Settings, Task
 from cpmodels.nonogram.batch.worker import Notice, Report
@@ -80,7 +80,7 @@ class ProcessCrew:
             return Progress()
         (task,) = worker.tasks
         cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-        return Progress([(task, failure(task.name, f"the worker crashed ({cause})"))])
+        return Progress([(task, crash(task.name, cause))])
 
     def _pass_on(self, notice: Notice) -> None:
         if notice.logger is None:

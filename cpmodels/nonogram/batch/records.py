@@ -24,14 +24,17 @@ class Record(NamedTuple):
     digest: str
     max_solutions: int
     time_limit: float
+    crashed: bool
 
     def still_holds(self, task: Task, settings: Settings) -> bool:
-        """False if the input has changed, or if time ran out and there is more of it now."""
+        """False after a crash, a change of input, or a time-out if there is more time now."""
+        if self.crashed or self.digest != task.digest:
+            return False
         ran_out = self.checked.status == "unknown" or (
             self.checked.status == "solved" and self.max_solutions > 1
         )
         has_longer = _seconds(settings.time_limit) > self.time_limit
-        return self.digest == task.digest and not (ran_out and has_longer)
+        return not (ran_out and has_longer)
 
 
 def is_results(stream: BinaryIO) -> bool:
@@ -67,6 +70,7 @@ def parse_record(line: bytes, source: str, line_number: int | None = None) -> Re
                 batch["digest"],
                 batch["max_solutions"],
                 _seconds(batch["time_limit"]),
+                fields.get("crashed", False),
             )
             if type(record.number) is int and record.checked.status in STATUSES:
                 return record
