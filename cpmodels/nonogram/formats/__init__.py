@@ -2,7 +2,17 @@
 
 from cpmodels.nonogram.formats.bitmaps import load_image
 from cpmodels.nonogram.formats.catalogue import SUFFIXES
-from cpmodels.nonogram.formats.reading import Entry, entries, parse, read, read_all
+from cpmodels.nonogram.formats.reading import Entry, entries, entries_in, parse, read, read_all
 from cpmodels.nonogram.formats.writing import write
 
-__all__ = ["SUFFIXES", "Entry", "entries", "load_image", "parse", "read", "read_all", "write"]
+__all__ = [
+    "SUFFIXES",
+    "Entry",
+    "entries",
+    "entries_in",
+    "load_image",
+    "parse",
+    "read",
+    "read_all",
+    "write",
+]

@@ -21,7 +21,11 @@ _MARKS = (
     ("xml", rf"\s*+(?:{_XML}|<!--)", True),
     ("json", rf"\s*+{_JSON}", True),
     ("g", r"\n:[^\n]*+(?:\n(?!:)[^\n]*+)*+\n:", False),
-    ("non", rf"{_LINE}(?:width|height)[ \t:=,;\"]++\d++[^\n\[]*+\n(?![^\[]{{0,200}}\[\s*\[)", False),
+    (
+        "non",
+        rf"{_LINE}(?:width|height)[ \t:=,;\"]++\d++[^\n\[]*+\n(?![^\[]{{0,200}}\[\s*\[)",
+        False,
+    ),
     ("xml", _LINE + _XML, False),
     ("json", _LINE + _JSON, False),
     ("pbm", r"(?:\s|#[^\n]*+)*+p1\s(?:\s|#[^\n]*+)*+\d++\s++\d++\s++(?:#|[01]{2}|[01\s]*+$)", True),

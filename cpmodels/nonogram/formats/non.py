@@ -19,7 +19,9 @@ from cpmodels.nonogram.puzzle import Puzzle
 
 _KEY = re.compile(r"\s*([^\W\d_]*)[ \t]*[:=]?")
 _SIDES = {"rows": "height", "columns": "width"}
-_HEADINGS = {"rows": "rows", "row": "rows"} | dict.fromkeys(("columns", "column", "cols"), "columns")
+_HEADINGS = {"rows": "rows", "row": "rows"} | dict.fromkeys(
+    ("columns", "column", "cols"), "columns"
+)
 _CELLS = {"0": EMPTY, ".": EMPTY, "?": UNKNOWN}
 
 
@@ -177,7 +179,9 @@ def write(puzzle: Puzzle) -> str:
     """One puzzle, as nonogram-db would have it."""
     inks = puzzle.palette[1:]
     if len(inks) > len(string.ascii_lowercase):
-        raise InputError(f"the non format has room for 26 colours, not {len(inks)}; use xml or json")
+        raise InputError(
+            f"the non format has room for 26 colours, not {len(inks)}; use xml or json"
+        )
     is_black = [ink.rgb for ink in inks] == [BLACK_AND_WHITE[FILLED].rgb]
     letters = [""] if is_black else colours.letters_for(inks, string.ascii_lowercase)
 

@@ -31,7 +31,7 @@ class Entry(NamedTuple):
     source: Source
 
     @property
-    def label(self) -> int | None:
+    def label(self) -> str | None:
         """The number after `$` in a tournament file."""
         return self.source.label
 

@@ -19,7 +19,7 @@ class Source(NamedTuple):
     first_line: int = 1
     forced: bool = False
     """Whether the user named the format, so that no other reading need be considered."""
-    label: int | None = None
+    label: str | None = None
     content: Any = None
     """What is not text: an image's bytes, or whatever splitting the file has parsed already."""
 
@@ -53,6 +53,10 @@ class Source(NamedTuple):
         """An error that quotes the start of what was found."""
         shown = found[:200].strip()[:40]
         return self.error(offset, f"expected {wanted}, not {repr(shown) if shown else 'nothing'}")
+
+    def unsupported(self, offset: int, kind: str) -> InputError:
+        """An error that names a kind of puzzle which is not ours."""
+        return self.error(offset, f"{kind} are not supported, only grids of square cells")
 
     def notice(self, message: str) -> None:
         """Tell the user of a choice made in reading."""

@@ -1,0 +1,156 @@
+"""JSON: an object with `rows` and `columns`, or an array of such objects.
+
+Ours has a version and holds everything that a puzzle can. It extends the format of ThomasR's
+nonogram-solver, whose `content` gives cells.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from cpmodels.checks import whole_number
+from cpmodels.errors import InputError
+from cpmodels.nonogram.clues import Block
+from cpmodels.nonogram.formats.catalogue import TEXTS
+from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN, Colour, PaletteLike
+from cpmodels.nonogram.puzzle import Puzzle
+
+NAME = "cpmodels-nonogram"
+VERSION = 1
+MAX_VALUES = 8_000_000  # the largest colour puzzle has 6 million, and each takes some 60 bytes
+
+_PICTURES = ("givens", "goal", "saved")
+_KEYS = {"format", "version", "width", "height", "rows", "columns", "palette", *_PICTURES, *TEXTS}
+_SPELLINGS = {"cols": "columns", "license": "licence"}
+_CONTENT = {0: UNKNOWN, 1: FILLED, -1: EMPTY}
+_COMMENT_LINE = r"(?m)^[ \t]*+(?:#|//).*"  # no JSON string can start a line so
+_BETWEEN = re.compile(r"[\s,]*+")
+
+
+def split(source: Source) -> Iterator[Source]:
+    """Each object of an array, or of a file that has one after another. It is the `content`."""
+    if sum(map(source.text.count, ",[{")) > MAX_VALUES:
+        raise source.error(0, f"expected at most {MAX_VALUES:,} JSON values")
+    source = source._replace(text=re.sub(_COMMENT_LINE, "", source.text))
+    text = source.text
+    start = re.search(r"(?m)^[ \t]*+(?:(\[)\s*+)?(?=\{)", text)  # below any title
+    if not start:
+        raise source.expected(0, 'a JSON object with "rows" and "columns"', text)
+    position, offset = start.end(), source.offset_of(start.end())
+    while text.startswith("{", position):
+        content, end = _object_at(source, position)
+        yield Source(source.name, "", source.first_line + offset, content=content)
+        between = _BETWEEN.match(text, end)
+        following = between.end() if between else end
+        position, offset = following, offset + text.count("\n", position, following)
+    if text[position:].strip() != ("]" if start[1] else ""):
+        wanted = "another puzzle, or the end" + (" of the array" if start[1] else "")
+        raise source.expected(offset, wanted, text[position:])
+
+
+def _object_at(source: Source, position: int) -> tuple[dict[str, Any], int]:
+    try:
+        return json.JSONDecoder(object_pairs_hook=_object).raw_decode(source.text, position)
+    except json.JSONDecodeError as error:
+        problem, position = f"{error.msg} (column {error.colno})", error.pos
+    except RecursionError:
+        problem = "it is nested too deeply"
+    except InputError as error:
+        problem = str(error)
+    except ValueError:
+        problem = "a number is too long"
+    raise source.error(source.offset_of(position), f"expected valid JSON: {problem}")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        name = key if len(key) == 1 else key.strip().lower()  # one character is a colour's
+        name = _SPELLINGS.get(name, name)
+        if name in fields:
+            raise InputError(f"the key {name[:40]!r} occurs twice")
+        fields[name] = value
+    return fields
+
+
+def read(source: Source) -> Puzzle:
+    """One puzzle."""
+    fields = {key: value for key, value in source.content.items() if value is not None}
+    _check_version(source, fields)
+    for axis in ("rows", "columns"):
+        if not isinstance(fields.get(axis), list):
+            raise source.error(0, f'expected "{axis}", a list of clues like [[2, 1], [1]]')
+    details = {key: fields[key] for key in (*_PICTURES, *TEXTS) if key in fields}
+    if fields.get("content"):
+        if "givens" in details:
+            raise source.error(0, 'expected "givens" or "content", not both')
+        details["givens"] = _givens(fields["content"], len(fields["columns"]), len(fields["rows"]))
+    palette = _palette(fields["palette"]) if "palette" in fields else None
+    puzzle = Puzzle(fields["rows"], fields["columns"], palette=palette, **details)
+    for side, length in (("width", puzzle.width), ("height", puzzle.height)):
+        if fields.get(side, length) not in (length, str(length)):
+            raise source.expected(0, f"the {side} that the clues have, {length}", str(fields[side]))
+    return puzzle
+
+
+def _check_version(source: Source, fields: dict[str, Any]) -> None:
+    if fields.get("format", NAME) != NAME or "version" not in fields:
+        return
+    version = fields["version"]
+    if "format" not in fields and not isinstance(version, int):
+        return  # the version of some other program
+    if whole_number("version", version, 1) > VERSION:
+        raise source.error(
+            0, f"this is version {version} of the format; upgrade cpmodels, which reads {VERSION}"
+        )
+    if strange := sorted(fields.keys() - _KEYS - {"content"}):
+        source.notice(f"the key {strange[0][:40]!r} means nothing in this format, and was ignored")
+
+
+def _givens(content: object, width: int, height: int) -> list[list[int]]:
+    if not isinstance(content, list) or len(content) != width * height:
+        raise InputError(f"content: expected a flat list of {width}x{height} cells")
+    cells = [_CONTENT[whole_number("content", cell, -1, 1)] for cell in content]
+    return [cells[start : start + width] for start in range(0, len(cells), width)]
+
+
+def _palette(colours: Any) -> PaletteLike:
+    if isinstance(colours, dict):
+        return colours
+    if not isinstance(colours, list) or not all(isinstance(colour, dict) for colour in colours):
+        raise InputError('palette: expected a list of colours like {"char": "r", "rgb": "#ff0000"}')
+    return [Colour(c.get("char"), c.get("rgb"), c.get("name", "")) for c in colours]
+
+
+def write(puzzles: Sequence[Puzzle]) -> str:
+    """An object for one puzzle, and an array for several."""
+    objects = ",\n".join(map(_write_object, puzzles))
+    return f"{objects}\n" if len(puzzles) == 1 else f"[\n{objects}\n]\n"
+
+
+def _write_object(puzzle: Puzzle) -> str:
+    """Laid out for people, with one clue or one row of a picture on each line."""
+    fields: dict[str, object] = {"format": NAME, "version": VERSION}
+    fields |= {name: text for name in TEXTS if (text := getattr(puzzle, name))}
+    if puzzle.palette != BLACK_AND_WHITE:
+        fields["palette"] = [asdict(colour) for colour in puzzle.palette]
+    for axis, clues in (("rows", puzzle.rows), ("columns", puzzle.columns)):
+        fields[axis] = [[_block(block, puzzle.is_coloured) for block in clue] for clue in clues]
+    fields |= {name: grid.to_strings() for name in _PICTURES if (grid := getattr(puzzle, name))}
+    return "{\n" + ",\n".join(f'  "{key}": {_value(fields[key])}' for key in fields) + "\n}"
+
+
+def _block(block: int | Block, is_coloured: bool) -> object:
+    if isinstance(block, int):
+        return block
+    return [block.length or "?", block.colour] if is_coloured else block.length or "?"
+
+
+def _value(value: object) -> str:
+    if not isinstance(value, list):
+        return json.dumps(value, ensure_ascii=False)
+    items = (f"    {json.dumps(item, ensure_ascii=False)}" for item in value)
+    return "[\n" + ",\n".join(items) + "\n  ]"

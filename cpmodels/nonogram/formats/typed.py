@@ -1,0 +1,123 @@
+"""Clues as a person types them: under the headings "rows" and "columns", with no size given."""
+
+import re
+import string
+from typing import NamedTuple
+
+from cpmodels.nonogram.formats import cluelines, colours
+from cpmodels.nonogram.formats.assembly import assemble, marks_in
+from cpmodels.nonogram.formats.cluelines import RawClue, uncommented
+from cpmodels.nonogram.formats.metadata import read_preamble
+from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.puzzle import Puzzle
+
+_HEADING = re.compile(
+    r"""[\s#*\["]*+ (?P<axis> rows | row[ _]clues | columns | cols | col(?:umn)?[ _]clues
+                            | (?:row|col|column)(?=\W*+$) )
+        \s*+ (?: \( (?P<remark>[^()]*+) \) )? [\s*\]"]*+ (?P<colon>[:=])? [*,;"\s]*+
+        (?P<rest>[\d?/|\[#].*)?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NUMBERING = re.compile(
+    r"\s*+(?:(?:row|col|column|r|c)\s*+)?(\d{1,4})\s*+(?::|\)|\.(?!\d))", re.IGNORECASE
+)
+
+Group = list[RawClue | None]
+
+
+class _Section(NamedTuple):
+    offset: int
+    group: Group
+    wanted: int | None
+    """The number of clues, if the heading says."""
+
+
+def read(source: Source) -> Puzzle:
+    """One puzzle."""
+    lines = source.lines()
+    headings = _headings(source, lines)
+    ends = [*sorted(headings.values()), len(lines)]
+    across, down = (
+        _section(source, lines, headings[axis], ends[ends.index(headings[axis]) + 1])
+        for axis in ("rows", "columns")
+    )
+    if across.wanted and down.wanted:
+        rows, columns = cluelines.fit_both(
+            source, (*across[:2], across.wanted), (*down[:2], down.wanted)
+        )
+    else:
+        rows, columns = _without_spacing(source, across.group, down.group)
+    for section, clues, noun in ((across, rows, "row clue"), (down, columns, "column clue")):
+        if not clues or section.wanted not in (None, len(clues)):
+            raise cluelines.miscounted(
+                source, section.offset, section.wanted or 1, len(clues), noun
+            )
+    palette, indices = colours.lettered_palette(source, {}, marks_in(rows, columns))
+    return assemble(source, rows, columns, read_preamble(lines[: ends[0]]), palette, indices)
+
+
+def _headings(source: Source, lines: list[str]) -> dict[str, int]:
+    headings: dict[str, int] = {}
+    for offset, line in enumerate(lines):
+        if heading := _HEADING.fullmatch(line):
+            axis = "rows" if heading["axis"][0] in "rR" else "columns"
+            if headings.setdefault(axis, offset) != offset:
+                raise source.error(offset, f"expected one '{axis}' heading, but this is a second")
+    for axis in ("rows", "columns"):
+        if axis not in headings:
+            raise source.error(len(lines) - 1, f"expected a '{axis}' heading and its clues")
+    return headings
+
+
+def _section(source: Source, lines: list[str], offset: int, stop: int) -> _Section:
+    heading = _HEADING.fullmatch(lines[offset])
+    assert heading
+    rest = uncommented((heading["rest"] or "").replace("//", "/ /")) or ""
+    stated = re.fullmatch(r"\s*(\d{1,9})\s*", heading["remark"] or "")
+    bare = [*lines[: offset + 1], *_unnumbered(source, lines, offset + 1, stop)]
+    group = cluelines.read_group(source, bare, offset + 1, stop, string.ascii_letters)
+    if rest and any(clue is not None for clue in group):
+        if not (stated := re.fullmatch(r"(\d{1,9}):?", rest)):
+            raise source.expected(offset, "the clues either beside the heading or below it", rest)
+    elif rest:  # all on one line, like `rows: 2 1 / 1 / 2`
+        divider = "[/|]" if re.search("[/|]", rest) else ";"
+        if "," in rest and re.search(r"\d\s+\d", rest) and not re.search(divider, rest):
+            divider = ","
+        parts = re.split(divider, rest, maxsplit=len(rest) if len(rest) < 2**20 else 2000)
+        group = [cluelines.read_clue(source, offset, part, string.ascii_letters) for part in parts]
+    return _Section(offset, group, int(stated[1]) if stated else None)
+
+
+def _unnumbered(source: Source, lines: list[str], start: int, stop: int) -> list[str]:
+    """The lines without a `3:` or `Row 3:` in front. An underline becomes a comment."""
+    bare, due = [], None
+    for offset in range(start, stop):
+        line = lines[offset]
+        if number := _NUMBERING.match(line):
+            if int(number[1]) not in ((0, 1) if due is None else (due,)):
+                raise source.expected(offset, f"clue number {due or 1}", line)
+            line, due = uncommented(line[number.end() :]) or "0", int(number[1]) + 1
+        bare.append("#" if line.lstrip().startswith("==") else line)
+    return bare
+
+
+def _without_spacing(source: Source, *groups: Group) -> list[list[RawClue]]:
+    """Blank lines among the clues are empty lines, and those around them are spacing."""
+    edges = [cluelines.blank_edges(group) for group in groups]
+    cores = [g[lead : len(g) - trail] for g, (lead, trail) in zip(groups, edges, strict=True)]
+    written = [[clue for clue in core if clue is not None] for core in cores]
+    has_gaps = any(None in core for core in cores)
+    is_double_spaced = all(set(core[1::2]) <= {None} for core in cores) and any(
+        block != 1 for clues in written for clue in clues for block in clue
+    )
+    if is_double_spaced or any(() in core for core in cores):
+        if has_gaps and not is_double_spaced:
+            source.notice("blank lines were skipped, since this file writes 0 for an empty line")
+        return written
+    shared = min(lead for lead, _ in edges)
+    if has_gaps and (shared or any(trail > 1 for _, trail in edges)):
+        source.notice("blank lines around the clues were skipped; write 0 for an empty line there")
+    return [
+        [()] * (lead - shared) + [clue or () for clue in core]
+        for core, (lead, _) in zip(cores, edges, strict=True)
+    ]
