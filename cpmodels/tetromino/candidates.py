@@ -76,7 +76,8 @@ def exact_type(largest: int) -> type:
 def cell_gains(puzzle: Puzzle, budget: Budget) -> tuple[Integers, NDArray[np.bool_]]:
     """The gain from covering each cell, in a type that holds a piece's sum; and the free cells."""
     free = np.ones((puzzle.height, puzzle.width), bool)
-    size, rows = max(quota.size for quota in puzzle._quotas), []
+    size = max(quota.size for quota in puzzle._quotas)
+    rows: list[Integers] = []
     for number, row in enumerate(puzzle.grid):
         budget.check()
         values: Any = row
