@@ -27,6 +27,7 @@ LEAN: Parameters = {
     "cp_model_probing_level": 0,
     "linearization_level": 0,
     "symmetry_level": 0,
+    "use_sat_inprocessing": False,
 }
 """For models of plain clauses, where everything but the SAT search costs more than it saves."""
 
@@ -51,6 +52,8 @@ class Outcome:
     """The proved bound on the objective. A float, so inexact above 2**53."""
     core: Sequence[int] = ()
     """When infeasible, the literal indices of assumptions that are enough to make it so."""
+    work: float = 0.0
+    """CP-SAT's deterministic time: roughly seconds, but the same on every run."""
 
     @property
     def found(self) -> bool:
@@ -119,12 +122,13 @@ def _run(
     response = solver.response_proto
     if response.status not in _STATUSES:
         raise InputError(f"CP-SAT refused the model or its parameters: {response.solution_info}")
-    status = _STATUSES[response.status]
+    status, work = _STATUSES[response.status], response.deterministic_time
     if status == "infeasible":
-        return Outcome(status, core=list(response.sufficient_assumptions_for_infeasibility))
+        core = list(response.sufficient_assumptions_for_infeasibility)
+        return Outcome(status, core=core, work=work)
     if status == "unknown":
-        return Outcome(status)
-    return Outcome(status, list(response.solution), response.best_objective_bound)
+        return Outcome(status, work=work)
+    return Outcome(status, list(response.solution), response.best_objective_bound, work=work)
 
 
 GRACE_SECONDS = 0.25  # while it loads a huge model, CP-SAT does not notice a request to stop

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -39,24 +40,35 @@ def _check_size(size: int, name: str) -> None:
         raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
 
 
-def write_atomically(path: PathLike, content: bytes | str) -> None:
+def check_destination(path: PathLike, source: PathLike) -> None:
+    """Refuse an output in a folder that is missing, or one that would replace the input."""
+    target = Path(path)
+    if not target.resolve().parent.is_dir():
+        raise InputError(f"{target}: cannot write: there is no such folder")
+    if os.path.isfile(source) and target.exists() and target.samefile(source):  # noqa: PTH113
+        raise InputError(f"{target}: the output would replace the input; choose another name")
+
+
+def write_atomically(path: PathLike, content: bytes | str | Iterable[bytes]) -> None:
     """Replace a file. If that fails, the old file is whole and an `InputError` says why."""
     data = content.encode() if isinstance(content, str) else content
+    chunks = [data] if isinstance(data, bytes) else data
     target = Path(path)
     try:
         if target.exists() and not target.is_file():
-            target.write_bytes(data)  # a device or a pipe must not be replaced
+            with target.open("wb") as stream:  # a device or a pipe must not be replaced
+                stream.writelines(chunks)
         else:
-            _replace(target.resolve(), data)
+            _replace(target.resolve(), chunks)
     except OSError as error:
         raise InputError(f"{target}: cannot write: {error.strerror or error}") from error
 
 
-def _replace(target: Path, data: bytes) -> None:
+def _replace(target: Path, chunks: Iterable[bytes]) -> None:
     draft = target.with_name(f".cpmodels-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as stream:
-            stream.write(data)
+            stream.writelines(chunks)
             stream.flush()
             os.fsync(stream.fileno())
         if target.exists():

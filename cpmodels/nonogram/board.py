@@ -56,19 +56,23 @@ class Board:
         """The colours that a cell may still take."""
         return [colour for colour, mask in enumerate(self.masks[row]) if mask >> column & 1]
 
+    def allows(self, picture: Picture) -> bool:
+        """Whether each cell may still take its colour in a finished picture."""
+        rows = zip(self.masks[: self.puzzle.height], picture, strict=True)
+        return all(masks[cell] >> p & 1 for masks, row in rows for p, cell in enumerate(row))
+
     def narrow(self, line: int, masks: Masks) -> list[int]:
         """Give a line narrower masks. Returns the crossing lines that changed with it."""
         height = self.puzzle.height
         first, bit = (height, 1 << line) if line < height else (0, 1 << (line - height))
-        changed = 0
+        changed = {}
         for colour, (before, after) in enumerate(zip(self.masks[line], masks, strict=True)):
-            changed |= before ^ after
             for position in positions(before ^ after):
                 crossing = list(self.masks[first + position])
                 crossing[colour] &= ~bit
-                self.masks[first + position] = tuple(crossing)
+                self.masks[first + position] = changed[first + position] = tuple(crossing)
         self.masks[line] = masks
-        return [first + position for position in positions(changed)]
+        return list(changed)
 
     def assign(self, row: int, column: int, colour: int) -> list[int]:
         """Rule out every other colour for a cell. Returns the lines to look at again."""

@@ -1,11 +1,14 @@
-"""The pipeline from clues to a verdict. Each stage hands on only what is still open."""
+"""Solving a nonogram: the public call, and the second opinion that it can ask for."""
+
+from collections.abc import Set
+from dataclasses import replace
 
 from cpmodels.budget import Budget
 from cpmodels.checks import one_of, whole_number
-from cpmodels.errors import GaveUpError
+from cpmodels.errors import GaveUpError, VerificationError
+from cpmodels.nonogram import pipeline
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
-from cpmodels.nonogram.presolve import arithmetic, lines
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.verdict import Findings
@@ -22,11 +25,18 @@ def solve(
     seed: int = 0,
     confirm: bool = False,
 ) -> Result:
-    """Find up to `max_solutions` solutions. The default of two decides uniqueness."""
+    """Find up to `max_solutions` solutions. The default of two decides uniqueness.
+
+    With `presolve=False`, CP-SAT gets the whole puzzle. `time_limit` is in seconds, for the whole
+    call. With one worker, one seed always gives the same answer. `confirm=True` has the other
+    model decide the puzzle again, and raises `VerificationError` if it disagrees.
+    """
     require_puzzle(puzzle)
     one_of("model", model, MODEL_NAMES)
     wanted = whole_number("max_solutions", max_solutions, 1)
-    return solve_within(puzzle, Budget(time_limit, workers, seed), wanted, model, presolve)
+    budget = Budget(time_limit, workers, seed)
+    result = solve_within(puzzle, budget, wanted, model, pipeline.PRESOLVE if presolve else set())
+    return confirmed(result, budget, model) if confirm else result
 
 
 def solve_within(
@@ -34,29 +44,36 @@ def solve_within(
     budget: Budget,
     wanted: int = 2,
     model: ModelName = "runs",
-    presolve: bool = True,
+    stages: Set[str] = pipeline.PRESOLVE,
 ) -> Result:
     """`solve`, for callers that share a budget or may cancel it."""
     findings, board = Findings(puzzle, wanted), Board.start(puzzle)
     try:
-        if fault := arithmetic.overlong_line(puzzle):
-            findings.exhaust("clues", fault[1])
-        elif reason := arithmetic.unequal_totals(puzzle):
-            findings.exhaust("clues", reason)
-        elif presolve and (line := lines.propagate(board, budget)):
-            findings.exhaust("lines", f"{line} cannot be met")
-        elif presolve and board.is_decided:
-            findings.add(board.picture(), "lines")
-            findings.exhaust("lines")
-        else:
-            from cpmodels.nonogram.handover import presolved
-            from cpmodels.nonogram.models.encoding import encode
-            from cpmodels.nonogram.models.search import solve_and_forbid
-
-            cp, cells = encode(
-                puzzle, model, budget, presolved(board, budget) if presolve else None
-            )
-            solve_and_forbid(cp, cells, findings, budget)
+        pipeline.run(board, findings, budget, model, stages)
     except GaveUpError as stop:
-        findings.reason, findings.deduced = str(stop), board.picture()
+        findings.give_up(stop, board)
     return findings.result(budget)
+
+
+def confirmed(result: Result, budget: Budget, model: ModelName) -> Result:
+    """The result, once the model other than `model` has proved the same with no presolve."""
+    if result.status not in ("unique", "impossible"):
+        # The other verdicts claim only that their pictures meet the clues, which is checked.
+        return replace(result, confirmed=result.status != "unknown")
+
+    from cpmodels.nonogram.handover import search_whole_puzzle
+
+    other: ModelName = "automaton" if model == "runs" else "runs"
+    again = Findings(result.puzzle, wanted=2)
+    reason = result.reason
+    try:
+        search_whole_puzzle(again, budget, other)
+    except GaveUpError as stop:
+        reason = "; ".join(filter(None, [reason, f"not confirmed, since {stop}"]))
+    found, claimed = set(again.solutions), set(result.solutions)
+    if found - claimed or (again.exhausted and found != claimed):
+        raise VerificationError(
+            f"the verdict was {result.status}, but the {other} model says {again.status}"
+            + (", with another picture" if again.status == result.status else "")
+        )
+    return replace(result, confirmed=again.exhausted, reason=reason, seconds=budget.elapsed)

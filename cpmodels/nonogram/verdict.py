@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from cpmodels.budget import Budget
-from cpmodels.errors import VerificationError
+from cpmodels.errors import GaveUpError, VerificationError
+from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result, Stage, Status
@@ -49,6 +50,12 @@ class Findings:
         self.stage = stage
         self.reason = None if self.solutions else reason
 
+    def give_up(self, stop: GaveUpError, board: Board) -> None:
+        """Record why the work ended early, and what had been deduced by then."""
+        if not self.done:
+            self.reason = str(stop)
+            self.deduced = None if self.solutions else board.picture()
+
     @property
     def status(self) -> Status:
         """The strongest claim that the findings support."""
@@ -60,8 +67,12 @@ class Findings:
 
     def result(self, budget: Budget) -> Result:
         """The findings as the caller sees them."""
-        deduced = self.deduced if self.status == "unknown" else None
-        solutions = tuple(self.solutions)
         return Result(
-            self.puzzle, self.status, solutions, self.stage, budget.elapsed, self.reason, deduced
+            puzzle=self.puzzle,
+            status=self.status,
+            solutions=tuple(self.solutions),
+            decided_by=self.stage,
+            seconds=budget.elapsed,
+            reason=self.reason,
+            deduced=self.deduced,
         )

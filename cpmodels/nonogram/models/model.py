@@ -49,8 +49,7 @@ class Model:
         try:
             solve_and_forbid(self.cp.clone(), self._literals, findings, budget, chosen)
         except GaveUpError as stop:
-            findings.reason = str(stop)
-            findings.deduced = Board.start(self.puzzle).picture()
+            findings.give_up(stop, Board.start(self.puzzle))
         if findings.status == "impossible":
             findings.reason = "no picture meets all the model's constraints"
         return findings.result(budget)

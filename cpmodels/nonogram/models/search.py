@@ -1,5 +1,7 @@
 """Asking CP-SAT for the solutions of a built model."""
 
+from collections.abc import Sequence
+
 from ortools.sat.python import cp_model
 
 from cpmodels import cpsat
@@ -8,6 +10,58 @@ from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.models.cells import Cells
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.verdict import Findings
+
+STEERED: cpsat.Parameters = {"use_phase_saving": False}
+"""Always try false first, which a steered model has made the hoped-for value."""
+
+MOST_WORKERS = 8  # with ten or more, CP-SAT has been seen to call a solvable model infeasible
+
+
+def search(
+    cp: cp_model.CpModel,
+    cells: Cells,
+    findings: Findings,
+    budget: Budget,
+    steered: bool = False,
+    work: float | None = None,
+) -> None:
+    """Add the solutions of one of our own models to `findings`, until it is done.
+
+    Returns early after `work` of CP-SAT's deterministic time. Raises `GaveUpError` at the deadline.
+    """
+    parameters = {**cpsat.LEAN, **(STEERED if steered else {})}
+    if work is not None:
+        parameters["max_deterministic_time"] = work
+    try:
+        if budget.workers == 1:
+            _enumerate(cp, cells, findings, budget, parameters)
+        else:
+            parameters["num_workers"] = min(budget.workers, MOST_WORKERS)
+            solve_and_forbid(cp, cells, findings, budget, parameters)
+    except GaveUpError:
+        if work is None or budget.expired:
+            raise
+
+
+def _enumerate(
+    cp: cp_model.CpModel,
+    cells: Cells,
+    findings: Findings,
+    budget: Budget,
+    parameters: cpsat.Parameters,
+) -> None:
+    """One search for all the solutions wanted, so that the proof reuses what the finding learnt."""
+
+    def record(values: Sequence[int]) -> bool:
+        findings.add(cells.picture(values), "cpsat")
+        return not findings.done
+
+    for known in findings.solutions:
+        forbid(cp, cells, known)
+    if cpsat.enumerate_solutions(cp, budget, record, parameters):
+        findings.exhaust("cpsat")
+    elif not findings.done:
+        raise GaveUpError(OUT_OF_TIME)
 
 
 def solve_and_forbid(

@@ -15,8 +15,8 @@ def overlong_line(puzzle: Puzzle) -> tuple[Line, str] | None:
 
 def unequal_totals(puzzle: Puzzle) -> str | None:
     """A sentence on the first colour of which rows and columns cannot paint equally many cells."""
-    rows = _totals(puzzle.lines[: puzzle.height], len(puzzle.palette))
-    columns = _totals(puzzle.lines[puzzle.height :], len(puzzle.palette))
+    rows = totals(puzzle.lines[: puzzle.height], len(puzzle.palette))
+    columns = totals(puzzle.lines[puzzle.height :], len(puzzle.palette))
     for colour, across, down in zip(puzzle.palette, rows, columns, strict=True):
         if across.start >= down.stop or down.start >= across.stop:
             kind = f"{colour.name or repr(colour.char)} cell" if puzzle.is_coloured else "cell"
@@ -24,7 +24,7 @@ def unequal_totals(puzzle: Puzzle) -> str | None:
     return None
 
 
-def _totals(lines: tuple[Line, ...], colours: int) -> list[range]:
+def totals(lines: tuple[Line, ...], colours: int) -> list[range]:
     """For each colour, the numbers of cells that these lines could fill."""
     fewest, stretch = [0] * colours, [0] * colours
     for line in lines:

@@ -1,0 +1,139 @@
+"""`cpmodels nonogram solve`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from cpmodels.budget import Budget
+from cpmodels.cli import exits
+from cpmodels.cli.nonogram.answers import check_answer_path, save_answer
+from cpmodels.cli.nonogram.inputs import load, puzzle_argument
+from cpmodels.cli.options import budget_options, engine_option, example, json_option
+from cpmodels.cli.output import is_terminal, note, say, show, show_json
+from cpmodels.nonogram import display
+from cpmodels.nonogram.models import MODEL_NAMES, ModelName
+from cpmodels.nonogram.pipeline import PRESOLVE
+from cpmodels.nonogram.result import Result
+from cpmodels.nonogram.solving import confirmed, solve_within
+from cpmodels.text import counted
+
+EXIT_CODES = {"impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
+
+STAGE_NAMES = {
+    "clues": "adding up the clues",
+    "lines": "line logic",
+    "probing": "probing",
+    "messages": "message passing",
+    "swaps": "message passing and a swap",
+    "cpsat": "CP-SAT",
+    "reference": "the reference",
+}
+
+
+@click.command(
+    "solve",
+    epilog=example(
+        "cpmodels nonogram solve example:hard",
+        "cpmodels nonogram solve example:flower -o flower.png",
+    ),
+)
+@puzzle_argument
+@click.option("--first", is_flag=True, help="Stop at one solution, without deciding uniqueness.")
+@click.option(
+    "--model",
+    type=click.Choice(MODEL_NAMES),
+    default="runs",
+    show_default=True,
+    help="The CP-SAT model.",
+)
+@click.option("--no-presolve", is_flag=True, help="Give CP-SAT the whole puzzle.")
+@click.option("--confirm", is_flag=True, help="Decide again with the other model and no presolve.")
+@engine_option
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also save the answer as .svg, .png, .pdf, .json or .txt, or as a .non or .xml goal.",
+)
+@json_option
+@budget_options
+def command(
+    source: str,
+    format: str | None,
+    index: int | None,
+    first: bool,
+    model: ModelName,
+    no_presolve: bool,
+    confirm: bool,
+    engine: str,
+    output: Path | None,
+    as_json: bool,
+    time_limit: float | None,
+    workers: int,
+    seed: int,
+) -> int:
+    """Solve a puzzle, and decide whether the solution is the only one.
+
+    PUZZLE is a file, - for standard input, example:NAME, a Tatham game ID or a puzz.link URL.
+
+    Exit code: 0 solved, 1 impossible, 2 bad input, 3 out of time.
+    """
+    budget = Budget(time_limit, workers, seed)
+    name, puzzle = load(source, format, index)
+    if output:
+        check_answer_path(output, source)
+    wanted = 1 if first else 2
+    if engine == "reference":
+        from cpmodels.nonogram.by_reference import solve_by_reference
+
+        result = solve_by_reference(puzzle, budget.part(), wanted)
+    else:
+        stages = frozenset() if no_presolve else PRESOLVE
+        result = solve_within(puzzle, budget.part(), wanted, model, stages)
+    if confirm:
+        result = confirmed(result, budget, model)
+    if as_json:
+        show_json({"name": name, **result.to_dict()})
+    else:
+        _report(result)
+    if result.status == "impossible":
+        note(f"To find the fault, run: {_explain_command(source, format, index)}")
+    if output:
+        save_answer(result, name, output)
+    return EXIT_CODES.get(result.status, exits.FOUND)
+
+
+def _report(result: Result) -> None:
+    if result.puzzle.title and is_terminal():
+        say(result.puzzle.title)
+    if result.status != "impossible":
+        show(display.text(result, terminal=is_terminal()))
+    stage = f"{STAGE_NAMES[result.decided_by]}, " if result.decided_by else ""
+    say(f"{result.status}: {_verdict(result)} ({stage}{result.seconds:.3f} s)")
+
+
+def _verdict(result: Result) -> str:
+    """What the status means for this puzzle."""
+    if result.deduced:
+        return f"{result.reason}, with {counted(result.deduced.undecided, 'cell')} undecided"
+    if result.status == "multiple":
+        differences = result.solutions[0].differences(result.solutions[1])
+        return f"these two solutions differ in {counted(len(differences), 'cell')}"
+    if result.status == "solved":
+        return "there may be other solutions" + (
+            f", since {result.reason}" if result.reason else ""
+        )
+    parts = [
+        "this is the only solution" if result.status == "unique" else None,
+        result.reason,
+        "confirmed by the other model" if result.confirmed else None,
+    ]
+    return "; ".join(filter(None, parts))
+
+
+def _explain_command(source: str, format: str | None, index: int | None) -> str:
+    words = ["cpmodels", "nonogram", "explain", source]
+    words += ["--format", format] if format else []
+    words += ["--index", str(index)] if index else []
+    return shlex.join(words)

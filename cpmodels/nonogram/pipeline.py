@@ -1,0 +1,105 @@
+"""The stages from clues to a verdict. Each hands on only what is still open.
+
+    arithmetic -> line logic -> a quick guess -> [ probing -> more guesses -> CP-SAT ]
+
+The stages in brackets take turns, with more work allowed each round, since nothing tells in
+advance which of them a puzzle needs. Guesses find solutions; only deduction and CP-SAT prove
+anything. Work is counted, not timed, so one seed gives one answer.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Set
+from typing import TYPE_CHECKING
+
+from cpmodels.budget import Budget
+from cpmodels.errors import VerificationError
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.deduction import apply_line_logic, pack
+from cpmodels.nonogram.models import ModelName
+from cpmodels.nonogram.presolve import arithmetic
+from cpmodels.nonogram.presolve.loading import load_kernels
+from cpmodels.nonogram.result import Stage
+from cpmodels.nonogram.verdict import Findings
+
+if TYPE_CHECKING:
+    from cpmodels.nonogram.presolve.packed import PackedBoard
+
+PRESOLVE = frozenset({"lines", "probing", "messages", "swaps", "steering"})
+"""The optional stages. Tests and benchmarks leave some out; without `lines`, none runs."""
+
+GROWTH = 4  # of each round's work; the rounds before the last then add a third at most
+PROBING_WORK = 1e9  # in the first round, in rough nanoseconds; only huge boards need more
+CPSAT_WORK = 1.0  # in the first round, in CP-SAT's deterministic seconds
+
+
+def run(
+    board: Board, findings: Findings, budget: Budget, model: ModelName, stages: Set[str]
+) -> None:
+    """Work until `findings` is done, narrowing `board`. Raises `GaveUpError` if it cannot."""
+    if fault := arithmetic.overlong_line(board.puzzle):
+        findings.exhaust("clues", fault[1])
+    elif reason := arithmetic.unequal_totals(board.puzzle):
+        findings.exhaust("clues", reason)
+    elif "lines" not in stages:
+        from cpmodels.nonogram.handover import search_whole_puzzle
+
+        search_whole_puzzle(findings, budget, model)
+    elif line := apply_line_logic(board, budget):
+        findings.exhaust("lines", f"{line} cannot meet its clue, given what other lines force")
+    elif not _conclude_if_decided(board, findings, "lines"):
+        _search(board, findings, budget, model, stages)
+
+
+def _search(
+    board: Board, findings: Findings, budget: Budget, model: ModelName, stages: Set[str]
+) -> None:
+    from cpmodels.nonogram.handover import search_open_cells
+
+    if not stages & {"probing", "messages"} or not load_kernels(budget):
+        search_open_cells(board, findings, budget, model)
+        return
+
+    from cpmodels.nonogram.presolve.guessing import Guesser, can_guess
+
+    packed = pack(board)
+    guesser = None
+    if "messages" in stages and can_guess(board.puzzle):
+        guesser = Guesser(packed, findings, budget, swaps="swaps" in stages)
+        guesser.try_once()
+    for effort in (GROWTH**n for n in itertools.count()):
+        if "probing" in stages and not findings.done:
+            _probe(board, packed, findings, budget, effort * PROBING_WORK)
+        if guesser and not findings.done:
+            guesser.keep_trying(effort)
+        if not findings.done:
+            hope = guesser.best() if guesser and "steering" in stages else None
+            # With nothing to take turns with, CP-SAT keeps what it has learnt and carries on.
+            work = effort * CPSAT_WORK if guesser and guesser.is_hopeful else None
+            search_open_cells(board, findings, budget, model, hope, work)
+        if findings.done:
+            return
+
+
+def _probe(
+    board: Board, packed: PackedBoard, findings: Findings, budget: Budget, work: float
+) -> None:
+    try:
+        is_consistent = packed.probe(budget, work)
+    finally:
+        board.masks = packed.masks()
+    if not all(is_consistent and board.allows(known) for known in findings.solutions):
+        raise VerificationError("probing ruled out a picture that meets the clues")
+    if is_consistent:
+        _conclude_if_decided(board, findings, "probing")
+    else:
+        findings.exhaust("probing")
+
+
+def _conclude_if_decided(board: Board, findings: Findings, stage: Stage) -> bool:
+    """Deduction keeps every solution, so a board with no open cell is the only one."""
+    if decided := board.is_decided:
+        findings.add(board.picture(), stage)
+        findings.exhaust(stage)
+    return decided

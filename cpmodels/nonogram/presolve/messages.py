@@ -1,0 +1,127 @@
+"""Reinforced message passing: it finds solutions fast, and proves nothing.
+
+Each line works out the odds that each of its cells is filled, weighting its placements by the
+odds that the crossing lines last sent. Reinforcement then multiplies a cell's odds by its own
+belief, raised to a power that rises over the run, until the beliefs freeze into a picture. The
+power starts below zero, which holds the beliefs back while the lines find the overall shape:
+large drawings otherwise freeze at once with dozens of lines wrong. A little fixed noise breaks
+ties, and makes every run different.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpmodels.budget import Budget
+from cpmodels.nonogram.palette import Palette
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.presolve.kernels import beliefs
+from cpmodels.nonogram.presolve.kernels.beliefs import FIELD, NOISE, OPEN, ROWS, SENT, Network
+from cpmodels.nonogram.presolve.kernels.lanes import LANES, Table
+from cpmodels.nonogram.presolve.packed import SLICE_WORK, PackedBoard
+
+
+class Run(NamedTuple):
+    """One pass from open beliefs to a frozen picture."""
+
+    sweeps: int
+    first_power: float
+    last_power: float
+    damping: float
+    noise: float
+
+
+class Guess(NamedTuple):
+    """Where a run ended. With no wrong lines, the picture is a solution."""
+
+    wrong_lines: int
+    cells: NDArray[np.uint8]
+    palette: Palette
+    work: int
+
+    def picture(self) -> Picture:
+        return Picture(tuple(map(tuple, self.cells.tolist())), self.palette)
+
+
+class Messages:
+    """Message passing over the open cells of a board on which line logic has finished."""
+
+    def __init__(self, board: PackedBoard, seed: Sequence[int]) -> None:
+        self._palette = board.puzzle.palette
+        self._net = _network(board)
+        self._random = np.random.default_rng(seed)
+        self._open_slots = self._net.slots[:, self._net.picture == OPEN]
+        self.open_cells = self._open_slots.shape[1]
+        # In rough nanoseconds: each cell's messages, and the states that it can be in.
+        self.sweep_work = sum(
+            size * (20 + min(states, slack)) for size, states, slack in self._net.groups.tolist()
+        )
+        self._turn_work = self.sweep_work // len(self._net.groups)
+
+    def guess(self, run: Run, budget: Budget) -> Guess:
+        """Start afresh, and sweep until the beliefs show a solution or the run is over."""
+        net = self._net
+        net.table.reshape(-1, ROWS, LANES)[:, [NOISE, SENT, FIELD]] = 1
+        noise = self._random.lognormal(0, run.noise, self.open_cells)
+        net.flat[self._open_slots + NOISE * LANES] = noise
+        rise = (run.last_power - run.first_power) / run.sweeps
+        schedule = beliefs.Schedule(run.first_power, rise, run.damping)
+        turns, at_once = run.sweeps * len(net.groups), SLICE_WORK // self._turn_work + 1
+        for turn in range(0, turns, at_once):
+            budget.check()
+            solved_at = beliefs.sweep(net, schedule, turn, min(turn + at_once, turns))
+            if solved_at >= 0:
+                turns = solved_at + 1
+                break
+        cells = np.empty_like(net.picture)
+        return Guess(
+            beliefs.round_beliefs(net, cells), cells, self._palette, turns * self._turn_work
+        )
+
+
+def _network(board: PackedBoard) -> Network:
+    puzzle, allowed = board.puzzle, board.allowed()
+    picture = allowed[:, 1] + (allowed[:, 0] & allowed[:, 1])
+    is_open = picture == OPEN
+    rows = _in_groups(board, np.flatnonzero(is_open.any(axis=1)).tolist())
+    columns = _in_groups(board, (np.flatnonzero(is_open.any(axis=0)) + puzzle.height).tolist())
+    # Rows and columns take turns, so that news crosses the grid sooner.
+    turns = [(n / len(side), group) for side in (rows, columns) for n, group in enumerate(side)]
+    members = [group for _, group in sorted(turns)]
+    ends = [(puzzle.lines[group[0]], puzzle.lines[group[-1]]) for group in members]
+    groups = [(tight.size, tight.size - tight.slack + 1, loose.slack) for tight, loose in ends]
+    positions = max(puzzle.width, puzzle.height) + 2
+    table = _aligned_table((1 + len(groups) * positions) * ROWS)
+    net = Network(
+        groups=np.array(groups, np.int64),
+        positions=positions,
+        table=table,
+        flat=table.reshape(-1),
+        crossing=np.zeros((len(table) // ROWS, LANES), np.uint32),
+        slots=np.zeros((2, *picture.shape), np.uint32),
+        picture=picture,
+        first_block=board.state.first_block,
+        blocks=board.state.blocks,
+        forward=_aligned_table(max((size + 1) * (last + 2) for size, last, _ in groups)),
+        backward=_aligned_table(positions + 1),
+        weights=_aligned_table(2 * positions),
+    )
+    beliefs.wire(
+        net, np.array([group + [-1] * (LANES - len(group)) for group in members], np.int64)
+    )
+    return net
+
+
+def _in_groups(board: PackedBoard, lines: list[int]) -> list[list[int]]:
+    """Lines of like slack go together, since a group works as hard as its extremes demand."""
+    lines.sort(key=lambda line: board.puzzle.lines[line].slack)
+    return [lines[first : first + LANES] for first in range(0, len(lines), LANES)]
+
+
+def _aligned_table(rows: int) -> Table:
+    """Zeros, with each row in a cache line of its own."""
+    memory = np.zeros((rows + 1) * LANES)
+    skip = -memory.__array_interface__["data"][0] // memory.itemsize % LANES
+    return memory[skip : skip + rows * LANES].reshape(rows, LANES)

@@ -1,0 +1,114 @@
+"""A board packed into arrays, on which the kernels run line logic and probing."""
+
+import math
+from itertools import accumulate, chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpmodels.budget import Budget
+from cpmodels.nonogram.board import Board, Masks
+from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.presolve.kernels import probing, propagation
+from cpmodels.nonogram.presolve.kernels.state import (
+    CONTRADICTION,
+    COUNTERS,
+    HEAD,
+    IN_QUEUE,
+    IS_TOUCHED,
+    PAUSED,
+    TOUCHED,
+    WAITING,
+    WORK,
+    Probes,
+    State,
+)
+
+SLICE_WORK = 20_000_000  # about 20 ms: a kernel notices neither the clock nor Ctrl-C
+
+
+class PackedBoard:
+    """A working copy of a board whose clues all fit their lines."""
+
+    def __init__(self, board: Board) -> None:
+        self.puzzle = board.puzzle
+        self.state = _pack(board)
+        self._probes: Probes | None = None
+
+    def propagate(self, budget: Budget) -> Line | None:
+        """Run line logic to its end. Returns the line that cannot meet its clue, if any."""
+        state, outcome = self.state, PAUSED
+        while outcome == PAUSED:
+            budget.check()
+            outcome = propagation.propagate(state, int(state.counters[WORK]) + SLICE_WORK)
+        if outcome == CONTRADICTION:
+            return self.puzzle.lines[int(state.queue[state.counters[HEAD]])]
+        return None
+
+    def probe(self, budget: Budget, work: float = math.inf) -> bool:
+        """Probe to the end, or for about `work` nanoseconds. False on a contradiction."""
+        self._probes = self._probes or _new_probes(self.state)
+        outcome = PAUSED
+        while outcome == PAUSED and work > 0:
+            budget.check()
+            outcome = probing.probe(self.state, self._probes, int(min(work, SLICE_WORK)))
+            work -= SLICE_WORK
+        return outcome != CONTRADICTION and not self.propagate(budget)
+
+    def masks(self) -> list[Masks]:
+        """What is known by now, as a `Board` keeps it."""
+        state = self.state
+        if state.words == 1:
+            return list(map(tuple, state.masks.tolist()))
+        by_colour = state.masks.astype("<u8").reshape(-1, state.colours, state.words)
+        return [tuple(int.from_bytes(m.tobytes(), "little") for m in line) for line in by_colour]
+
+    def allowed(self) -> NDArray[np.uint8]:
+        """`allowed[row, colour, column]` is 1 if the cell may take the colour."""
+        state = self.state
+        octets = state.masks[: state.height].astype("<u8").view(np.uint8)
+        by_colour = octets.reshape(state.height, state.colours, -1)
+        return np.unpackbits(by_colour, axis=2, count=state.width, bitorder="little")
+
+
+def _pack(board: Board) -> State:
+    puzzle = board.puzzle
+    lines, colours, longest = (
+        len(board.masks),
+        len(puzzle.palette),
+        max(puzzle.width, puzzle.height),
+    )
+    words = longest // 64 + 1  # n cells have n + 1 positions
+    octets = b"".join([mask.to_bytes(8 * words, "little") for mask in chain(*board.masks)])
+    masks = np.frombuffer(octets, "<u8").astype(np.uint64).reshape(lines, -1)
+    blocks = [n or 0 for line in puzzle.lines for block in line.blocks for n in block]
+    counters = np.zeros(COUNTERS, np.int64)
+    counters[WAITING] = counters[TOUCHED] = lines
+    return State(
+        height=puzzle.height,
+        width=puzzle.width,
+        colours=colours,
+        words=words,
+        first_block=np.array([0, *accumulate([len(ln.blocks) for ln in puzzle.lines])], np.int64),
+        blocks=np.array(blocks, np.int64).reshape(-1, 2),
+        masks=masks,
+        settled=masks.copy(),
+        queue=np.arange(1 << lines.bit_length(), dtype=np.int64),
+        touched=np.arange(lines, dtype=np.int64),
+        flags=np.full(lines, IN_QUEUE | IS_TOUCHED, np.int64),
+        counters=counters,
+        used=np.zeros(colours * words, np.uint64),
+        scratch=np.empty((longest + colours + 3, 2 * words), np.uint64),
+    )
+
+
+def _new_probes(state: State) -> Probes:
+    cells = state.height * state.width
+    return Probes(
+        merged=np.zeros_like(state.masks),
+        branches=np.zeros_like(state.flags),
+        candidates=np.zeros_like(state.flags),
+        probed_at=np.zeros(cells, np.int64),
+        depends_on=np.zeros((cells, 2), np.uint64),
+        changed_at=np.zeros((2, 64), np.int64),
+    )
