@@ -1,9 +1,8 @@
 """The solution file of the TAAI, TCGA and ICGA tournaments."""
 
 import re
-import tempfile
 import warnings
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from cpmodels.nonogram.batch.checked import Checked
 from cpmodels.nonogram.batch.growing import GrowingFile
@@ -20,7 +19,7 @@ class Answers:
     def __init__(self, file: GrowingFile, *, may_replace: bool) -> None:
         file.require_kind("solutions", _is_answers, may_reuse=may_replace)
         self._file = file
-        self._spare = tempfile.TemporaryFile() if file.size else None  # noqa: SIM115
+        self._spare = _scratch_file() if file.size else None
         self._left_out = 0
 
     def write(self, task: Task, checked: Checked) -> None:
@@ -53,6 +52,12 @@ class Answers:
         """End the batch, complete or not."""
         if self._spare is not None:
             self._spare.close()
+
+
+def _scratch_file() -> IO[bytes]:
+    import tempfile  # slow to import, and seldom needed
+
+    return tempfile.TemporaryFile()
 
 
 def _is_answers(stream: BinaryIO) -> bool:

@@ -53,7 +53,7 @@ class Dispatcher:
         self._tasks = tasks
         self._crew = crew
         self._assigned: dict[int, Task] = {}
-        self._returned: list[Task] = []  # a heap, since the earliest holds up the output
+        self._ready: list[Task] = []  # a heap, since the earliest holds up the output
         self._taken = self._yielded = 0
         self._exhausted = False
         self._chunk_size = 1
@@ -80,22 +80,23 @@ class Dispatcher:
         self._crew.close()
 
     def _assign(self) -> None:
-        while self._crew.has_room() and (chunk := self._next_chunk()):
+        self._read_ahead()
+        while self._ready and self._crew.has_room():
+            size = min(self._chunk_size, len(self._ready))
+            chunk = [heapq.heappop(self._ready) for _ in range(size)]
             self._assigned.update((task.number, task) for task in chunk)
             self._crew.assign(chunk)
+            self._read_ahead()
 
-    def _next_chunk(self) -> list[Task]:
-        chunk: list[Task] = []
-        while self._returned and len(chunk) < self._chunk_size:
-            chunk.append(heapq.heappop(self._returned))
-        while len(chunk) < self._chunk_size and (task := self._take()):
+    def _read_ahead(self) -> None:
+        """Have a chunk ready, so that no worker waits while files are read."""
+        while len(self._ready) < self._chunk_size and (task := self._take()):
             if not isinstance(task.work, Checked):
-                chunk.append(task)
+                heapq.heappush(self._ready, task)
                 continue
             self.finished[task.number] = (task, task.work)
-            if task.number == self._yielded:
+            if self._yielded in self.finished:
                 break  # a long run of known outcomes should flow through, not fill the window
-        return chunk
 
     def _take(self) -> Task | None:
         if self._exhausted or self._taken - self._yielded >= WINDOW:
@@ -109,7 +110,7 @@ class Dispatcher:
         for task, checked in progress.done:
             self.finished[task.number] = (self._assigned.pop(task.number), checked)
         for task in progress.returned:
-            heapq.heappush(self._returned, self._assigned.pop(task.number))
+            heapq.heappush(self._ready, self._assigned.pop(task.number))
         if progress.done and progress.seconds:
             fitting = int(len(progress.done) * CHUNK_SECONDS / progress.seconds)
             self._chunk_size = max(1, min(fitting, 2 * self._chunk_size, MAX_CHUNK))

@@ -33,7 +33,7 @@ class _Item(NamedTuple):
     name: str
     work: Callable[[], Puzzle] | Checked
     digest: str = ""
-    label: int | None = None
+    label: str | None = None
 
 
 class Reader:

@@ -25,7 +25,7 @@ class Task(NamedTuple):
     """How a worker gets the puzzle, or the outcome if that is known without solving."""
     digest: str = ""
     """Changes if the input does."""
-    label: int | None = None
+    label: str | None = None
     """Its `$` number in a tournament file."""
     recorded: bool = False
     """Whether its outcome comes from the results file."""

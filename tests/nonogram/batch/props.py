@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import signal
 import time
 from pathlib import Path
@@ -33,10 +32,11 @@ def easy(number):
     return Puzzle.from_picture(["#" * 16, bits], title=f"easy {number}")
 
 
-def hopeless():
-    """Far beyond any solver."""
-    chance = random.Random(0)
-    return Puzzle.from_picture([[chance.random() < 0.4 for _ in range(90)] for _ in range(90)])
+def spin(_):
+    """Stands in for a puzzle that no solver finishes."""
+    Path(f"spinning-{os.getpid()}").touch()
+    while True:
+        pass
 
 
 AMBIGUOUS = Puzzle([[1], [1]], [[1], [1]])

@@ -16,7 +16,7 @@ def here(tmp_path, monkeypatch):
     (tmp_path / "easy.non").write_text(non(easy(1)))
     (tmp_path / "two.non").write_text(non(props.AMBIGUOUS))
     (tmp_path / "none.non").write_text(non(props.IMPOSSIBLE))
-    (tmp_path / "broken.non").write_text("width x\n")
+    (tmp_path / "broken.non").write_text("width 1\nheight 1\nrows\n!\ncolumns\n1\n")
 
 
 @pytest.mark.parametrize(

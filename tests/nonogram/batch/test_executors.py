@@ -2,11 +2,13 @@ import json
 import multiprocessing
 import socket
 import sys
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
 from cpmodels import nonogram
+from cpmodels.nonogram import solving
 from cpmodels.nonogram.batch import cluster
 from tests.nonogram.batch import props
 from tests.nonogram.batch.props import easy, fill, names
@@ -54,11 +56,23 @@ def test_workers_that_cannot_run_anything_blame_no_puzzle():
         next(nonogram.check(PUZZLES, executor=executor))
 
 
-def test_closing_stops_the_puzzles_in_threads():
+def test_closing_stops_the_puzzles_in_threads(monkeypatch):
+    solve_within, began, stopped = solving.solve_within, threading.Event(), threading.Event()
+
+    def slow_on_one(puzzle, budget, wanted):
+        if puzzle == easy(1):
+            began.set()
+            props.wait_until(lambda: budget.expired)
+            stopped.set()
+        return solve_within(puzzle, budget, wanted)
+
+    monkeypatch.setattr(solving, "solve_within", slow_on_one)
     with ThreadPoolExecutor(2) as executor:
-        results = nonogram.check([easy(1), props.hopeless()], executor=executor)
+        results = nonogram.check([easy(0), easy(1)], executor=executor)
         assert next(results).status == "unique"
+        props.wait_until(began.is_set)
         results.close()
+    assert stopped.is_set()
 
 
 @pytest.fixture(scope="module")

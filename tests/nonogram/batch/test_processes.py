@@ -12,10 +12,20 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.nonogram.batch.props import PATIENCE_SECONDS, fill, hopeless, non, records, wait_until
+from tests.nonogram.batch.props import PATIENCE_SECONDS, fill, records, wait_until
 
 CHECK = [sys.executable, "-m", "cpmodels", "nonogram", "check"]
 RESULTS = Path("results.jsonl")
+BATCH = ["f", "example:p98", "example:p98", "--jobs", "2", "-o", RESULTS]
+SPIN_ON_EXAMPLES = f"""
+import sys
+sys.path.append({str(Path(__file__).parents[3])!r})
+from cpmodels.cli import main
+from cpmodels.nonogram.batch import sources
+from tests.nonogram.batch.props import spin
+sources.example = spin
+main()
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -40,9 +50,8 @@ def is_gone(process):
 @pytest.fixture
 def stuck():
     """A batch with 40 results written and both workers on puzzles that they cannot finish."""
-    Path("slow.non").write_text(non(hopeless()))
     with subprocess.Popen(
-        [*CHECK, "f", "slow.non", "slow.non", "--jobs", "2", "-o", RESULTS],
+        [sys.executable, "-c", SPIN_ON_EXAMPLES, "nonogram", "check", *BATCH],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,
@@ -51,7 +60,8 @@ def stuck():
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as batch:
         try:
-            wait_until(lambda: RESULTS.exists() and RESULTS.read_text().count("\n") == 40)
+            wait_until(lambda: len(list(Path().glob("spinning-*"))) == 2)
+            wait_until(lambda: RESULTS.read_text().count("\n") == 40)
             workers = psutil.Process(batch.pid).children()
             assert len(workers) == 2
             yield batch, workers
@@ -78,10 +88,7 @@ def test_workers_end_with_a_killed_parent_and_the_batch_resumes(stuck):
     batch.wait(PATIENCE_SECONDS)
     wait_until(lambda: all(map(is_gone, workers)))
     kept = records(RESULTS)
-    resumed = run(
-        [*CHECK, "f", "slow.non", "slow.non", "-o", RESULTS, "--resume", "--time-limit=0"]
-    )
-    assert resumed.returncode == 3
+    assert run([*CHECK, *BATCH, "--resume"]).returncode == 0
     assert records(RESULTS)[:-2] == kept
 
 
