@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board, Masks, positions
 from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.presolve import lines
 
 Paint = tuple[int, int, int]
@@ -107,9 +108,27 @@ def lost(line: Line, before: Masks, after: Masks) -> list[Paint]:
     ]
 
 
-def position_in(line: Line, paint: Paint) -> int:
+def other_colours(board: Board, solution: Picture) -> list[Paint]:
+    """The colours that the board allows its cells, apart from those of the solution."""
+    return [
+        (row, column, colour)
+        for row in range(board.puzzle.height)
+        for column in positions(board.open_cells(row))
+        for colour in board.colours(row, column)
+        if colour != solution[row][column]
+    ]
+
+
+def rule_out(board: Board, paint: Paint) -> list[int]:
+    """Take a colour from a cell. Returns the lines to look at again."""
+    row, column, colour = paint
+    masks = (m & ~(1 << column) if c == colour else m for c, m in enumerate(board.masks[row]))
+    return [row, *board.narrow(row, tuple(masks))]
+
+
+def position_in(line: Line, cell: Cell | Paint) -> int:
     """How far along the line the cell lies."""
-    return paint[1] if line.axis == "row" else paint[0]
+    return cell[1] if line.axis == "row" else cell[0]
 
 
 def _premises(

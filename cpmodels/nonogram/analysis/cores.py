@@ -1,6 +1,6 @@
 """From assumptions that cannot all hold to a set of them with none to spare."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ortools.sat.python import cp_model
 
@@ -9,30 +9,34 @@ from cpmodels.budget import Budget
 from cpmodels.nonogram.models.formula import Literal
 
 
-def run_assuming(
-    cp: cp_model.CpModel,
-    assumptions: Iterable[Literal],
-    budget: Budget,
-    parameters: cpsat.Parameters = cpsat.LEAN,
-) -> cpsat.Outcome:
-    """Solve with these literals true. Presolve stays off: it can put strangers in the core."""
-    assumed = cp.clone()
-    assumed.proto.assumptions.extend(list(assumptions))
-    return cpsat.run(assumed, budget.part(workers=1), parameters)
-
-
 def shrink(
-    cp: cp_model.CpModel, clashing: Sequence[Literal], budget: Budget
+    cp: cp_model.CpModel, clashing: Sequence[Literal], budget: Budget, held: Sequence[Literal] = ()
 ) -> tuple[list[Literal], bool]:
-    """Those of the `clashing` assumptions that are needed, and whether each is proved to be."""
-    kept, minimal = list(clashing), True
-    for literal in clashing:
-        if literal not in kept:
-            continue
-        outcome = run_assuming(cp, [other for other in kept if other != literal], budget)
+    """Those of the `clashing` assumptions that are needed, and whether each is proved to be.
+
+    The `held` literals are true throughout.
+    """
+    kept = list(clashing)
+    needed: list[Literal] = []
+    while kept:
+        dropped, *others = kept
+        outcome = _run_assuming(cp, others, [*held, *needed], budget)
         if outcome.status == "infeasible":
             core = set(outcome.core)
-            kept = [other for other in kept if other in core]
-        elif not outcome.found:
-            return kept, False  # a time-out proves nothing, so the assumption stays
-    return kept, minimal
+            kept = [literal for literal in others if literal in core]
+        elif outcome.found:
+            needed.append(dropped)
+            kept = others
+        else:
+            return needed + kept, False  # a time-out proves nothing, so the rest stay
+    return needed, True
+
+
+def _run_assuming(
+    cp: cp_model.CpModel, assumed: list[Literal], held: list[Literal], budget: Budget
+) -> cpsat.Outcome:
+    trial = cp.clone()
+    trial.proto.assumptions.extend(assumed)
+    trial.proto.constraints.add().bool_and.literals.extend(held)
+    # Presolve must stay off: it can put a literal in the core that was never assumed.
+    return cpsat.run(trial, budget.part(workers=1), cpsat.LEAN)

@@ -11,6 +11,7 @@ from cpmodels.nonogram.analysis.chains import (
     ends_in_contradiction,
     follow,
     prune,
+    rule_out,
 )
 from cpmodels.nonogram.board import Board, positions
 from cpmodels.nonogram.picture import Cell, Picture
@@ -58,13 +59,11 @@ def _moves(board: Board, solution: Picture, budget: Budget) -> Iterator[Move]:
     """Narrow the board by line logic, and by a failed trial whenever that is stuck."""
     yield from follow(board, range(len(board.masks)), budget)
     while trial := _shortest_trial(board, solution, budget):
-        assert trial[0].supposed is not None
-        row, column, colour = trial[0].supposed
-        before = board.masks[row]
-        after = tuple(m & ~(1 << column) if c == colour else m for c, m in enumerate(before))
-        crossing = board.narrow(row, after)
-        yield Move(row, before, after, trial=trial)
-        yield from follow(board, [row, *crossing], budget)
+        row, before, _, supposed, _ = trial[0]
+        assert supposed is not None
+        touched = rule_out(board, supposed)
+        yield Move(row, before, board.masks[row], trial=trial)
+        yield from follow(board, touched, budget)
 
 
 def _shortest_trial(board: Board, solution: Picture, budget: Budget) -> list[Move] | None:

@@ -47,7 +47,7 @@ def completion(puzzle: Puzzle, progress: Picture | None, budget: Budget) -> Pict
         return None
     known = progress or puzzle.givens
     if (goal := puzzle.goal) and is_solution(
-        puzzle.rows, puzzle.columns, goal.cells, known and known.cells
+        puzzle.rows, puzzle.columns, goal.cells, known.cells if known else None
     ):
         return goal
     if arithmetic.overlong_line(puzzle):
@@ -76,7 +76,7 @@ def find_mistakes(puzzle: Puzzle, progress: Picture, solution: Picture, budget: 
     from cpmodels.nonogram.analysis.cores import shrink
     from cpmodels.nonogram.analysis.space import Space
 
-    space = Space(puzzle, solution, budget)
+    space = Space(board, budget)
     if wrong := space.never(suspects):
         return Mistakes(wrong, True)
     marks = {

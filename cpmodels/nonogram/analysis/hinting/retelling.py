@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from cpmodels.nonogram.analysis.chains import Link, Paint, position_in
+from cpmodels.nonogram.analysis.chains import Link, Paint, position_in, rule_out
 from cpmodels.nonogram.analysis.phrases import (
-    capitalised,
     cell_name,
     colour_name,
     listed,
     places,
-    places_are,
 )
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.picture import Cell
 
 
 def retell(board: Board, links: Sequence[Link]) -> Iterator[str]:
@@ -28,9 +27,9 @@ def retell(board: Board, links: Sequence[Link]) -> Iterator[str]:
             yield f"Then {line} cannot meet its clue."
         elif link.trial:
             yield from retell(board, link.trial)
-            yield f"So in {line}, {_rule_out(board, link, line)}."
+            yield f"So {_outcome(board, link, line)}."
         else:
-            yield capitalised(f"{line}'s clue means that {_rule_out(board, link, line)}.")
+            yield f"By its clue, {_outcome(board, link, line)}."
 
 
 def cell_is(board: Board, paint: Paint) -> str:
@@ -39,24 +38,20 @@ def cell_is(board: Board, paint: Paint) -> str:
     return f"{cell_name(row, column)} is {colour_name(board.puzzle.palette, colour)}"
 
 
-def _rule_out(board: Board, link: Link, line: Line) -> str:
-    """Strike the link's colours from the board, and say what that does to its cells."""
-    masks = list(board.masks[link.move.line])
-    struck: dict[int, list[int]] = defaultdict(list)
+def _outcome(board: Board, link: Link, line: Line) -> str:
+    """Strike the link's colours from the board: `row 3 is empty in columns 1 and 2`."""
+    struck: dict[Cell, list[int]] = defaultdict(list)
     for paint in sorted(link.ruled_out):
-        masks[paint[2]] &= ~(1 << position_in(line, paint))
-        struck[position_in(line, paint)].append(paint[2])
-    board.narrow(link.move.line, tuple(masks))
-
-    decided: dict[str, int] = defaultdict(int)
-    narrowed: dict[str, int] = defaultdict(int)
+        rule_out(board, paint)
+        struck[paint[:2]].append(paint[2])
     palette = board.puzzle.palette
-    for position, colours in struck.items():
-        left = [colour for colour, mask in enumerate(masks) if mask >> position & 1]
+    states: dict[str, int] = defaultdict(int)
+    for cell, colours in struck.items():
+        left = board.colours(*cell)
         if len(left) == 1:
-            decided[colour_name(palette, left[0])] |= 1 << position
+            state = f"is {colour_name(palette, left[0])}"
         else:
-            narrowed[listed([colour_name(palette, c) for c in colours], "or")] |= 1 << position
-    clauses = [places_are(line, cells, state) for state, cells in decided.items()]
-    clauses += [f"{places(line, cells)} cannot be {state}" for state, cells in narrowed.items()]
-    return ", and ".join(clauses)
+            state = f"cannot be {listed([colour_name(palette, c) for c in colours], 'or')}"
+        states[state] |= 1 << position_in(line, cell)
+    clauses = [f"{state} in {places(line, cells)}" for state, cells in states.items()]
+    return f"{line} {', and '.join(clauses)}"

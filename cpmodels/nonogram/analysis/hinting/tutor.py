@@ -1,10 +1,9 @@
 """A game in progress, and the easiest hint of each kind for it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cpmodels.budget import Budget
-from cpmodels.nonogram.analysis.chains import Link, Paint
+from cpmodels.nonogram.analysis.chains import Link, Paint, other_colours, rule_out
 from cpmodels.nonogram.analysis.hinting.advice import Hint, Kind
 from cpmodels.nonogram.analysis.hinting.lookahead import argue, frontier_first
 from cpmodels.nonogram.analysis.hinting.mistakes import repainted
@@ -73,8 +72,10 @@ class Tutor:
         self._forced = [(r, c) for r, c in self._forced if self.progress[r][c] == UNKNOWN]
         cells = frontier_first(self._board)
         if not self._forced:
-            rest = replace(self.puzzle, givens=self.progress)
-            common = Space(rest, solution, self.budget).common()
+            space = Space(self._board, self.budget)
+            for paint in space.never(other_colours(space.board, solution)):
+                rule_out(space.board, paint)
+            common = space.board.picture()
             self._forced = [(r, c) for r, c in cells if common[r][c] != UNKNOWN]
         row, column = (self._forced or cells)[0]
         paint = (row, column, solution[row][column])

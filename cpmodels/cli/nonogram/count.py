@@ -1,0 +1,74 @@
+"""`cpmodels nonogram count`."""
+
+from pathlib import Path
+
+import click
+
+from cpmodels.cli import exits
+from cpmodels.cli.nonogram.inputs import load, puzzle_argument
+from cpmodels.cli.nonogram.pictures import check_picture_path, picture_option
+from cpmodels.cli.options import budget_options, example, json_option
+from cpmodels.cli.output import is_terminal, say, show, show_json
+from cpmodels.nonogram import display
+from cpmodels.nonogram.analysis.counting import DEFAULT_LIMIT, count
+from cpmodels.nonogram.analysis.tally import Count
+from cpmodels.text import counted
+
+
+@click.command(
+    "count",
+    epilog=example(
+        "cpmodels nonogram count example:ambiguous",
+        "cpmodels nonogram count example:ambiguous --limit 100 -o regions.png",
+    ),
+)
+@puzzle_argument
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    default=DEFAULT_LIMIT,
+    metavar="N",
+    help=f"Count no further than this; {DEFAULT_LIMIT:,} by default.",
+)
+@picture_option
+@json_option
+@budget_options
+def command(
+    source: str,
+    format: str | None,
+    index: int | None,
+    limit: int,
+    output: Path | None,
+    as_json: bool,
+    time_limit: float | None,
+    workers: int,
+    seed: int,
+) -> int:
+    """Count the solutions, and show where they differ.
+
+    Exit code: 0 some found, 1 impossible, 2 bad input, 3 out of time with none.
+    """
+    name, puzzle = load(source, format, index)
+    check_picture_path(output, source)
+    answer = count(puzzle, limit=limit, time_limit=time_limit, workers=workers, seed=seed)
+    if as_json:
+        show_json({"name": name, **answer.to_dict()})
+    else:
+        _report(answer)
+    if output:
+        display.save(answer, output)
+    if answer.count:
+        return exits.FOUND
+    return exits.NONE_EXISTS if answer.exact else exits.UNDECIDED
+
+
+def _report(answer: Count) -> None:
+    if answer.count:
+        show(display.text(answer, terminal=is_terminal()))
+    say(str(answer))
+    if not (answer.count and answer.common and answer.common.undecided):
+        return
+    undecided, varying = answer.common.undecided, len(answer.varying)
+    same = counted(answer.common.width * answer.common.height - undecided, "cell")
+    unsettled = "" if answer.common_exact else f"; not proved either way: {undecided - varying:,}"
+    say(f"the same in every solution: {same}; varying, and marked: {varying:,}{unsettled}")
