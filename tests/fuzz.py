@@ -7,6 +7,7 @@ An input that breaks this is saved as `crash-...`; pass that file to run it agai
 import argparse
 import contextlib
 import gzip
+import pkgutil
 import sys
 import tempfile
 import warnings
@@ -104,7 +105,9 @@ def main():
     with atheris.instrument_imports(include=["cpmodels"], enable_loader_override=False):
         from cpmodels.nonogram.formats.catalogue import FORMATS, module_of
 
-        import_module("cpmodels.tetromino.formats")
+        readers = import_module("cpmodels.tetromino.formats")
+        for module in pkgutil.iter_modules(readers.__path__):
+            import_module(f"{readers.__name__}.{module.name}")
         for format in FORMATS:
             module_of(format)
     with tempfile.TemporaryDirectory() as scratch:

@@ -14,14 +14,14 @@ from cpmodels.cli.output import show_json
 from cpmodels.errors import InputError
 from cpmodels.files import write_atomically
 from cpmodels.nonogram import display
-from cpmodels.nonogram.formats.catalogue import WRITABLE, format_of_suffix
+from cpmodels.nonogram.formats.catalogue import WRITABLE, format_of_suffix, has_room
 from cpmodels.nonogram.formats.solutions import read_solutions
 from cpmodels.nonogram.formats.writing import serialise, write
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
 from cpmodels.nonogram.models.exporting import MODEL_FORMATS, export
 from cpmodels.nonogram.puzzle import Puzzle
 
-PAGE_FORMATS = ("svg", "png", "pdf")
+PAGE_FORMATS = tuple(suffix.removeprefix(".") for suffix in display.PICTURE_SUFFIXES)
 TARGETS = (*WRITABLE, *PAGE_FORMATS, *MODEL_FORMATS)
 
 
@@ -73,10 +73,11 @@ def command(
     to = to or _target_of(out)
     _check_usage(source, out, to, bool(model or forbid), as_json)
     puzzles = load_all(source, format) if index is None else [load(source, format, index)[1]]
-    if len(puzzles) > 1 and to not in WRITABLE:
+    if len(puzzles) > 1 and not has_room(to, "several"):
+        roomy = [name for name in WRITABLE if has_room(name, "several")]
         raise InputError(
             f"{source}: holds {len(puzzles):,} puzzles, and {to} has room for one; "
-            f"choose it with --index, from 1 to {len(puzzles)}"
+            f"choose it with --index, from 1 to {len(puzzles)}, or write {' or '.join(roomy)}"
         )
     if to in MODEL_FORMATS:
         forbidden = [picture for path in forbid for picture in read_solutions(path, puzzles[0])]

@@ -61,7 +61,8 @@ def _too_many_pixels(name: str) -> InputError:
 
 @contextmanager
 def _as_input_error(name: str) -> Iterator[None]:
-    from PIL.Image import DecompressionBombError, UnidentifiedImageError
+    from PIL import UnidentifiedImageError
+    from PIL.Image import DecompressionBombError
 
     try:
         with warnings.catch_warnings(action="ignore"):  # our own limit is the stricter
@@ -99,7 +100,8 @@ def read(source: Source) -> Puzzle:
 def _plain_pbm(text: str) -> bytes:
     """A plain PBM as Pillow wants it, whatever an editor has done to its encoding."""
     magic = re.search(r"^[ \t]*[Pp]1\s", text, re.MULTILINE)
-    return b"P1\n" + text[magic.end() :].encode(errors="replace") if magic else b""
+    body = text[magic.end() :].replace("\xa0", " ") if magic else ""
+    return b"P1\n" + body.encode(errors="replace") + b"\n"
 
 
 def _on_white(image: Image) -> Image:

@@ -21,13 +21,13 @@ class Format(NamedTuple):
     room: tuple[str, ...] | None = None
 
 
-_NON = ("colour", "goal", "saved", *TEXTS)
+_NON = ("colour", "ink", "goal", "saved", *TEXTS)
 
 FORMATS = {
     "non": Format("non", (".non",), _NON),
     "nonpack": Format("nonpack", (".nonpack", ".nonopack"), (*_NON, "several")),
     "xml": Format("webpbn", (".xml", ".pbn"), (*_NON, "background", "unknown", "several")),
-    "g": Format("olsak", (".g",), ("colour", "background", *TEXTS)),
+    "g": Format("olsak", (".g",), ("colour", "ink", "background", *TEXTS)),
     "mk": Format("mk", (".mk",), ()),
     "nin": Format("nin", (".nin",), ()),
     "nin-transposed": Format("nin_transposed"),
@@ -59,6 +59,11 @@ def format_of_suffix(filename: str) -> str | None:
     """The format that a file's name suggests, looking through a final `.gz`."""
     _, dot, suffix = filename.lower().removesuffix(".gz").rpartition(".")
     return _BY_SUFFIX.get(dot + suffix)
+
+
+def has_room(format: str, *needs: str) -> bool:
+    """Whether all these things can be written in a format."""
+    return format in WRITABLE and set(needs) <= set(FORMATS[format].room or ())
 
 
 @cache

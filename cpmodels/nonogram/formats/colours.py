@@ -6,10 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS
+from cpmodels.nonogram.formats.assembly import marks_in
+from cpmodels.nonogram.formats.cluelines import RawClue
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import (
     BLACK,
     BLACK_AND_WHITE,
+    FILLED,
     UNKNOWN_CHAR,
     WHITE,
     Colour,
@@ -67,9 +70,15 @@ def letters_for(colours: Sequence[Colour], alphabet: str) -> list[str]:
 
 
 def lettered_palette(
-    source: Source, declared: Mapping[str, str], used: Sequence[str]
+    source: Source, declared: Mapping[str, str], rows: Sequence[RawClue], columns: Sequence[RawClue]
 ) -> tuple[Palette, dict[str, int]]:
     """The palette and each letter's index, where letters need no declaring and none is black."""
+    used = marks_in(rows, columns)
+    if used == [""]:
+        return BLACK_AND_WHITE, {"": FILLED}
+    for mark in sorted(set(marks_in(rows)) ^ set(marks_in(columns))):
+        if mark and mark not in declared and mark.swapcase() not in declared:
+            _refuse_stray_letter(source, mark)
     rgbs = dict(declared)
     aliases = {mark: mark.swapcase() for mark in used if mark not in rgbs}
     aliases = {mark: other for mark, other in aliases.items() if other in rgbs}
@@ -85,3 +94,10 @@ def lettered_palette(
     indices = {mark: index for index, mark in enumerate(rgbs, 1)}
     indices |= {mark: indices[other] for mark, other in aliases.items()}
     return palette_of(source, [(WHITE.char, WHITE.rgb, WHITE.name), *inks]), indices
+
+
+def _refuse_stray_letter(source: Source, letter: str) -> None:
+    """A colour that only the rows have, or only the columns, is a slip such as `1O` for `10`."""
+    block = re.search(rf"(?<!\w)(?:\d++|\?){letter}(?!\w)", source.text)
+    if block:
+        raise source.expected(source.offset_of(block.start()), "a block length", block[0])

@@ -7,36 +7,39 @@ from cpmodels.errors import InputError
 from cpmodels.nonogram.formats.catalogue import FORMATS, module_of
 from cpmodels.nonogram.formats.cluelines import uncommented
 from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.picture import EMPTY_CHARS, FILLED_CHARS
 from cpmodels.nonogram.puzzle import Puzzle
 
 SNIFFED_CHARS = 2**20  # every format shows its mark well within this
 
 _LINE = r"\n[ \t]*+"
 _XML = r"<(?:\?xml|!doctype|puzzle(?:set)?[\s>/])"
-_JSON = r"(?:\[\s*+)?\{\s*+\""
+_JSON = r'(?:\[\s*+)?\{\s*+"'
+_GAP = r"(?:\s|#[^\n]*+)"
+_HEADING = r'\n[ \t#*\["]*+%s(?:s|[ _]clues)?[ \t*\]",;]*+(?:[\n:=(#/\d]|\Z)'
+_NO_LISTS = r"(?![^\[]{0,200}\[\s*+\[)"
 
 # The first that matches wins, so a format that can quote free text precedes those it could quote.
 # Each is searched for in the text in lower case, with a line end put in front.
 _MARKS = (
-    ("xml", rf"\s*+(?:{_XML}|<!--)", True),
-    ("json", rf"\s*+{_JSON}", True),
-    ("g", r"\n:[^\n]*+(?:\n(?!:)[^\n]*+)*+\n:", False),
+    ("xml", rf"\A\s*+(?:{_XML}|<!--)"),
+    ("json", rf"\A\s*+{_JSON}"),
+    ("g", r"\n:[^\n]*+(?:\n(?!:)[^\n]*+)*+\n:"),
+    ("non", rf'{_LINE}(?:width|height)[ \t:=,;"]++\d++[^\n\[]*+\n{_NO_LISTS}'),
+    ("xml", _LINE + _XML),
+    ("json", _LINE + _JSON),
+    ("pbm", rf"{_LINE}p1{_GAP}++\d++{_GAP}++\d++(?:[01]|{_GAP})*+\Z"),
+    ("tournament", rf"{_LINE}\$[ \t]*+\d++[ \t,;]*+[\n#/%]"),
+    ("dzn", r"maxlen\s*+=|(?:rows|cols)\s*+=\s*+\[\||\nrows\s*+=\s*+\d++;"),
+    ("lists", r"""[\[(]\s*+[\[(][\d\s,;?"']*+[\])]"""),
+    ("non", rf"{_LINE}(?:rows|columns)[ \t]++\d++[ \t]*+\n"),
+    ("typed", rf"\A(?=(?s:.*?){_HEADING % 'row'})(?=(?s:.*?){_HEADING % 'col(?:umn)?'})"),
     (
-        "non",
-        rf"{_LINE}(?:width|height)[ \t:=,;\"]++\d++[^\n\[]*+\n(?![^\[]{{0,200}}\[\s*\[)",
-        False,
+        "puzzlink",
+        r"[\n?/]nonogram(?:_edit)?/(?:[^\s/]{0,40}+/){0,2}\d++/\d|(?:puzz\.link|pzv\.jp)/p",
     ),
-    ("xml", _LINE + _XML, False),
-    ("json", _LINE + _JSON, False),
-    ("pbm", r"(?:\s|#[^\n]*+)*+p1\s(?:\s|#[^\n]*+)*+\d++\s++\d++\s++(?:#|[01]{2}|[01\s]*+$)", True),
-    ("tournament", rf"{_LINE}\$[ \t]*+\d", False),
-    ("dzn", r"maxlen\s*+=|(?:rows|cols)\s*+=\s*+\[\|", False),
-    ("lists", r"[\[(]\s*+[\[(][\d\s,;?\"']*+[\])]", False),
-    ("non", rf"{_LINE}(?:rows|columns)[ \t]++\d++[ \t]*+\n", False),
-    ("typed", r"\n[ \t#*\[\"]*+(?:rows|row[ _]clues|columns|cols|column[ _]clues)\b", False),
-    ("puzzlink", rf"{_LINE}(?:url=|[^\s#]*?[?/])?nonogram(?:_edit)?/|{_LINE}url=", False),
-    ("tatham", rf"{_LINE}(?:\S*?#)?\d++(?:x\d++)?(?::|%3a)[\d. ]*+(?:/|%2f)", False),
-    ("tatham", rf"{_LINE}\d++x\d++[:#]\d", False),
+    ("tatham", rf'(?:{_LINE}"?|\S#)\d++(?:x\d++)?(?::|%3a)[\d. ]*+(?:/|%2f)'),
+    ("tatham", rf"{_LINE}\d++x\d++[:#]\d"),
 )
 
 _UNMARKED = ("mk", "nin", "cwd", "csv", "art")
@@ -46,8 +49,8 @@ _UNMARKED = ("mk", "nin", "cwd", "csv", "art")
 def detect(source: Source, suggested: str | None) -> str:
     """The format of a text, given the one that its suffix suggests."""
     text = "\n" + source.text[:SNIFFED_CHARS].lower()
-    for format, mark, at_start in _MARKS:
-        if (re.match if at_start else re.search)(mark, text):
+    for format, mark in _MARKS:
+        if re.search(mark, text):
             return format
     return _unmarked_format(source, suggested)
 
@@ -72,7 +75,7 @@ def _unmarked_format(source: Source, suggested: str | None) -> str:
     elif chosen == "nin" != suggested:
         source.notice(
             "read as --format nin: width and height, then rows, then columns. "
-            "If the columns come first, use --format nin-transposed"
+            "If the height comes first, use --format mk, or with columns first, nin-transposed"
         )
     return chosen
 
@@ -83,11 +86,15 @@ def _differ(one: Puzzle, other: Puzzle) -> bool:
 
 def _likeliest(source: Source) -> str:
     """The reader whose complaint about a text that none can read will help the most."""
+    if re.search(_HEADING % "(?:row|col(?:umn)?)", "\n" + source.text[:SNIFFED_CHARS].lower()):
+        return "typed"
     lines = source.text[:SNIFFED_CHARS].split("\n", 5000)[:5000]
     numbers = (re.split(r"[\s,;]+", text) for text in map(uncommented, lines) if text)
     header = next((words for words in numbers if all(map(str.isdecimal, words))), [])
     if len(header) in (1, 2) and not header[0].startswith("0"):
         return "cwd" if len(header) == 1 else "mk" if "#" in map(str.strip, lines) else "nin"
+    if len(lines) > 1 and set("".join(lines[:2])) <= set(EMPTY_CHARS + FILLED_CHARS):
+        return "art"
     if re.match(r"\s*[\[{<]", source.text):
         return {"[": "lists", "{": "json", "<": "xml"}[source.text.lstrip()[0]]
     raise source.error(

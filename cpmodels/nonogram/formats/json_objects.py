@@ -7,6 +7,7 @@ nonogram-solver, whose `content` gives cells.
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -15,7 +16,7 @@ from cpmodels.errors import InputError
 from cpmodels.nonogram.clues import Block
 from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.source import Source
-from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN, Colour, PaletteLike
+from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN, Colour
 from cpmodels.nonogram.puzzle import Puzzle
 
 NAME = "cpmodels-nonogram"
@@ -42,9 +43,8 @@ def split(source: Source) -> Iterator[Source]:
     position, offset = start.end(), source.offset_of(start.end())
     while text.startswith("{", position):
         content, end = _object_at(source, position)
-        yield Source(source.name, "", source.first_line + offset, content=content)
-        between = _BETWEEN.match(text, end)
-        following = between.end() if between else end
+        yield Source(source.name, text[position:end], source.first_line + offset, content=content)
+        following = _next_value(text, end)
         position, offset = following, offset + text.count("\n", position, following)
     if text[position:].strip() != ("]" if start[1] else ""):
         wanted = "another puzzle, or the end" + (" of the array" if start[1] else "")
@@ -53,7 +53,7 @@ def split(source: Source) -> Iterator[Source]:
 
 def _object_at(source: Source, position: int) -> tuple[dict[str, Any], int]:
     try:
-        return json.JSONDecoder(object_pairs_hook=_object).raw_decode(source.text, position)
+        return _DECODER.raw_decode(source.text, position)
     except json.JSONDecodeError as error:
         problem, position = f"{error.msg} (column {error.colno})", error.pos
     except RecursionError:
@@ -68,12 +68,20 @@ def _object_at(source: Source, position: int) -> tuple[dict[str, Any], int]:
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
-        name = key if len(key) == 1 else key.strip().lower()  # one character is a colour's
+        name = key.strip().lower()
         name = _SPELLINGS.get(name, name)
         if name in fields:
             raise InputError(f"the key {name[:40]!r} occurs twice")
         fields[name] = value
     return fields
+
+
+def _number(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number)
 
 
 def read(source: Source) -> Puzzle:
@@ -83,17 +91,40 @@ def read(source: Source) -> Puzzle:
     for axis in ("rows", "columns"):
         if not isinstance(fields.get(axis), list):
             raise source.error(0, f'expected "{axis}", a list of clues like [[2, 1], [1]]')
+        if any(isinstance(clue, list) and None in clue for clue in fields[axis]):
+            raise source.error(0, f'expected a length or "?" for each block of {axis}, not null')
     details = {key: fields[key] for key in (*_PICTURES, *TEXTS) if key in fields}
     if fields.get("content"):
         if "givens" in details:
             raise source.error(0, 'expected "givens" or "content", not both')
         details["givens"] = _givens(fields["content"], len(fields["columns"]), len(fields["rows"]))
     palette = _palette(fields["palette"]) if "palette" in fields else None
-    puzzle = Puzzle(fields["rows"], fields["columns"], palette=palette, **details)
+    try:
+        puzzle = Puzzle(fields["rows"], fields["columns"], palette=palette, **details)
+    except InputError as error:
+        raise source.error(_offset_of_fault(source, str(error)), str(error)) from None
     for side, length in (("width", puzzle.width), ("height", puzzle.height)):
         if fields.get(side, length) not in (length, str(length)):
             raise source.expected(0, f"the {side} that the clues have, {length}", str(fields[side]))
     return puzzle
+
+
+def _offset_of_fault(source: Source, message: str) -> int:
+    """The line of the clue or the key that a message starts with. Parsing keeps no positions."""
+    place = re.match(r"(\w+)(?: (\d+))?", message)
+    key = place and re.search(rf'"{place[1]}s?"\s*+:\s*+\[?', source.text)
+    if not place or not key:
+        return 0
+    position = key.end()
+    with suppress(ValueError):
+        for _ in range(int(place[2] or 1) - 1):
+            position = _DECODER.raw_decode(source.text, _next_value(source.text, position))[1]
+    return source.offset_of(_next_value(source.text, position))
+
+
+def _next_value(text: str, position: int) -> int:
+    between = _BETWEEN.match(text, position)
+    return between.end() if between else position
 
 
 def _check_version(source: Source, fields: dict[str, Any]) -> None:
@@ -117,9 +148,7 @@ def _givens(content: object, width: int, height: int) -> list[list[int]]:
     return [cells[start : start + width] for start in range(0, len(cells), width)]
 
 
-def _palette(colours: Any) -> PaletteLike:
-    if isinstance(colours, dict):
-        return colours
+def _palette(colours: Any) -> list[Colour]:
     if not isinstance(colours, list) or not all(isinstance(colour, dict) for colour in colours):
         raise InputError('palette: expected a list of colours like {"char": "r", "rgb": "#ff0000"}')
     return [Colour(c.get("char"), c.get("rgb"), c.get("name", "")) for c in colours]

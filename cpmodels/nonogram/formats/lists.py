@@ -13,6 +13,7 @@ from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.puzzle import Puzzle
 
 _COMMENT = re.compile(r"(?:#|//|%|--).*")
+_COMMENTED_LABEL = re.compile(r"(?im)(?:#|//|%|--)[ \t]*+(rows|columns|cols)[ \t:]*+$")
 _GROUP_START = re.compile(r"[\[(](?=\s*+[\[(]\s*+[^\[(\s])")
 _CLUE = re.compile(r"[\s,;]*+[\[(]([^\[\]()]*+)[\])]")
 _GROUP_END = re.compile(r"[\s,;]*+[\])]")
@@ -21,17 +22,19 @@ _PUNCTUATION = re.compile(r"[\s,;.\[\](){}]*+")
 
 def read(source: Source) -> Puzzle:
     """One puzzle."""
+    remarks = _COMMENTED_LABEL.findall(source.text)
     source = source._replace(text="\n".join(_COMMENT.sub("", line) for line in source.lines()))
-    text = source.text
-    first, before, end = _group(source, 0)
-    second, between, end = _group(source, end)
+    first, before, middle = _group(source, 0)
+    second, between, end = _group(source, middle)
     _refuse_stray_text(source, end)
     labels = _label(before), _label(between)
+    if not any(labels) and len(remarks) == 2:
+        labels = _label(remarks[0]), _label(remarks[1])
     if labels[0] and labels[0] == labels[1]:
         raise source.error(source.offset_of(end), f"expected rows and columns, not two {labels[0]}")
-    if not labels[1] and re.search(r"\d|[^\W\d]\w*+\s*+[:=]", between[:1000]):
-        place = source.offset_of(text.find(between, len(before)))
-        raise source.expected(place, "the second list, or the label 'rows' or 'columns'", between)
+    if not labels[1] and re.search(r"\w", between.replace("and", "")):
+        wanted = "the second list, or the label 'rows' or 'columns'"
+        raise source.expected(source.offset_of(middle), wanted, between)
     if labels[0] == "columns" or labels[1] == "rows":
         first, second = second, first
     above = before.rstrip().split("\n")[: -1 if labels[0] else None]

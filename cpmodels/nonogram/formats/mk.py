@@ -14,7 +14,9 @@ def read(source: Source) -> Puzzle:
     if divider is None:
         # Without its `#` this looks like `.nin`, and only the totals can speak for it.
         rows, columns = sized.two_groups(source, header, (height, width))
-        if not source.forced and (height == width or not cluelines.balanced(rows, columns)):
+        clues = rows + columns
+        is_nin = cluelines.balanced(clues[:width], clues[width:])
+        if not source.forced and (is_nin or not cluelines.balanced(rows, columns)):
             raise source.error(header.start + height, "expected a '#' line before the columns")
     else:
         rows, columns = cluelines.fit_both(

@@ -5,12 +5,13 @@ import string
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.clues import Clue, blocks_of_clue
 from cpmodels.nonogram.formats import cluelines, colours, metadata
-from cpmodels.nonogram.formats.assembly import assemble, assemble_plain, marks_in, picture_of
+from cpmodels.nonogram.formats.assembly import assemble, assemble_plain, picture_of
 from cpmodels.nonogram.formats.cluelines import SEPARATORS, RawClue, uncommented
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN, Palette
@@ -61,9 +62,9 @@ def read(source: Source) -> Puzzle:
         if side not in parts.size:
             raise source.error(0, f"expected a line like '{side} 10', but found none")
     if not parts.groups and "goal" in parts.images:
-        palette, indices = colours.lettered_palette(source, parts.rgbs, [])
-        goal = _pictures(source, parts, palette, indices)
-        return Puzzle.from_picture(goal["goal"], **goal, **parts.texts)  # type: ignore[arg-type]
+        palette, indices = colours.lettered_palette(source, parts.rgbs, [], [])
+        details: dict[str, Any] = parts.texts | _pictures(source, parts, palette, indices)
+        return Puzzle.from_picture(details["goal"], **details)
     for axis in _SIDES:
         if axis not in parts.groups:
             raise source.error(len(lines) - 1, f"expected a '{axis}' line and its clues")
@@ -71,8 +72,7 @@ def read(source: Source) -> Puzzle:
     if rows and columns:
         return assemble_plain(source, rows, columns, parts.texts | _pictures(source, parts))
     rows, columns = cluelines.fit_both(source, *(_group(source, lines, parts, a) for a in _SIDES))
-    used = marks_in(rows, columns)
-    palette, indices = colours.lettered_palette(source, {} if used == [""] else parts.rgbs, used)
+    palette, indices = colours.lettered_palette(source, parts.rgbs, rows, columns)
     details = parts.texts | _pictures(source, parts, palette, indices)
     return assemble(source, rows, columns, details, palette, indices)
 
@@ -90,7 +90,9 @@ def _collect(source: Source, lines: list[str]) -> _Parts:
             _set_side(source, offset, parts, key, value)
         elif key in _HEADINGS:
             _start_group(source, lines, body, parts, _HEADINGS[key], value)
-        elif key in ("color", "colour") and (parts.size or "#" in value or len(value.split()) > 1):
+        elif not parts.size and re.fullmatch(r"(?:\s++[^\W\d]{2,}+\b)++[^\"#]*+", value):
+            pass  # a title such as "Goal of the year"
+        elif key in ("color", "colour"):
             _declare_colour(source, offset, parts, value)
         elif key in ("goal", "saved"):
             if key in parts.images:

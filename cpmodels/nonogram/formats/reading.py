@@ -113,6 +113,8 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
                 raise InputError(f"{name}: expected the {format} format, but this is an image")
             return Source(name, "", content=data), "png"
     text = decode(data) if isinstance(data, bytes) else normalise(data)
+    if text.startswith("```"):  # copied from Markdown with its fence
+        text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
     source = Source(name, text, forced=format is not None)
     if not text or text.isspace():
         raise source.error(0, "expected a nonogram, but there is nothing")

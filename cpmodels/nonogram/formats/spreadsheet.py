@@ -2,78 +2,99 @@
 
 import csv
 import re
+from functools import lru_cache
+from itertools import compress
 
 from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
-from cpmodels.nonogram.formats.art import picture_lines
+from cpmodels.nonogram.formats.art import is_comment
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.picture import EMPTY_CHARS, FILLED_CHARS, check_size
 from cpmodels.nonogram.puzzle import Puzzle
 
 _MAX_ROW_CHARS = 30 * MAX_NONOGRAM_SIDE
-_MEANINGS = (
-    dict.fromkeys(["", "false", *EMPTY_CHARS], 0)
-    | dict.fromkeys(["true", *FILLED_CHARS], 1)
-    | {f"{n}{zeros}": n for n in range(MAX_COLOURS + 1) for zeros in ("", ".0", ".00", ",0", ",00")}
-)
+_MARKS = dict.fromkeys(["", "false", *EMPTY_CHARS], 0) | dict.fromkeys(["true", *FILLED_CHARS], 1)
+
+Table = dict[int, list[str]]
+"""The words of each row, by the offset of its line."""
 
 
 def read(source: Source) -> Puzzle:
     """The puzzle whose clues describe the cells."""
-    title, start, lines = _cell_lines(source)
-    table = _table(source, start, lines)
-    cells = [[_MEANINGS.get(word.lower()) for word in row] for row in table]
-    words = {word for row in table for word in row}
-    if not source.forced and not _looks_like_cells(table, cells, words):
-        raise source.error(start, "expected a table of cells; if this is one, use --format csv")
+    title, table = _table(source)
+    cells = [list(map(_colour, row)) for row in table.values()]
+    if not source.forced and not _looks_like_cells(table, cells):
+        raise source.error(0, "expected a table of cells; if this is one, use --format csv")
     if not any(None in row for row in cells):
         return Puzzle.from_picture(cells, title=title)
-    for offset, row in enumerate(table, start):  # then letters stand for the colours
-        for word in row:
-            if len(word) > 1 or word == "?" or (word.isdigit() and word != "0"):
-                wanted = f"all numbers up to {MAX_COLOURS} or all single characters for the cells"
-                raise source.expected(offset, wanted, word)
-    return Puzzle.from_picture([[word or "." for word in row] for row in table], title=title)
+    words = [(offset, word) for offset, row in table.items() for word in row]
+    wrong = [(offset, word) for offset, word in words if not re.fullmatch(r"[^1-9?]?", word)]
+    if wrong:
+        offset, word = next((pair for pair in wrong if _colour(pair[1]) is None), wrong[0])
+        wanted = f"cells that are all numbers from 0 to {MAX_COLOURS}, or all single letters"
+        raise source.expected(offset, wanted, word)
+    letters = [[word or "." for word in row] for row in table.values()]
+    return Puzzle.from_picture(letters, title=title)
 
 
-def _cell_lines(source: Source) -> tuple[str, int, list[str]]:
-    title, start, lines = picture_lines(source)
-    if title.lower().startswith("sep="):  # Excel's hint; the separator shows anyway
-        title = ""
-    # Rows of empty cells are all tabs, which would pass for blank lines.
-    everything, stop = source.lines(), start + len(lines)
-    blank = "\t" * lines[0].count("\t")
-    while blank and not title and start > 0 and everything[start - 1] == blank:
-        start -= 1
-    while blank and stop < len(everything) and everything[stop] == blank:
-        stop += 1
-    return title, start, everything[start:stop]
+@lru_cache(maxsize=256)
+def _colour(word: str) -> int | None:
+    try:
+        number = float(word.replace(",", "."))
+    except ValueError:
+        return _MARKS.get(word.lower())
+    return int(number) if number.is_integer() and 0 <= number <= MAX_COLOURS else None
 
 
-def _table(source: Source, start: int, lines: list[str]) -> list[list[str]]:
-    if max(map(len, lines)) > _MAX_ROW_CHARS or len(lines) > MAX_NONOGRAM_SIDE:
-        raise source.error(start, f"expected 1 to {MAX_NONOGRAM_SIDE} cells a side")
-    separator = next((char for char in "\t;,|" if char in lines[0].rstrip(" ")), None)
-    table: list[list[str]] = []
-    for offset, line in enumerate(lines, start):
-        try:
-            words = next(csv.reader([line], delimiter=separator or ",", skipinitialspace=True), [])
-        except csv.Error as error:
-            raise source.error(offset, f"expected a row of cells: {error}") from None
-        table.append([word.strip() for word in (words if separator else " ".join(words).split())])
-        check_size(len(table[0]), len(table), source.place(offset))
-        if len(table[-1]) != len(table[0]):
-            raise source.error(offset, f"expected {len(table[0])} cells, not {len(table[-1])}")
-    if any("0" in row for row in table):  # then a wholly blank row or column is only a margin
-        table = [row for row in table if any(row)]
-        table = [list(row) for row in zip(*filter(any, zip(*table, strict=True)), strict=True)]
-    return table
+def _table(source: Source) -> tuple[str, Table]:
+    """Any title, and the rows below it."""
+    lines = {n: x for n, x in enumerate(source.lines()) if x.strip(" ") and not is_comment(x)}
+    last = next((line for line in reversed(lines.values()) if line.strip()), "")
+    separator = next((char for char in "\t;,|" if char in last.strip()), "\t" * ("\t" in last))
+    title = ""
+    table: Table = {}
+    for offset, line in lines.items():
+        row = _words(source, offset, line, separator)
+        if not table and _is_heading(row):
+            title = title or (line.strip(' \t,;"') if not line.startswith("sep=") else "")
+        elif line.strip() or (separator == "\t" and len(row) == last.count("\t") + 1):
+            table[offset] = row
+            width = len(next(iter(table.values())))
+            check_size(width, len(table), source.place(offset))
+            if len(row) != width:
+                raise source.error(offset, f"expected {width} cells, not {len(row)}")
+    if not table:
+        raise source.error(0, "expected rows of cells, but found none")
+    return title, _without_margins(table)
 
 
-def _looks_like_cells(
-    table: list[list[str]], cells: list[list[int | None]], words: set[str]
-) -> bool:
+def _words(source: Source, offset: int, line: str, separator: str) -> list[str]:
+    if len(line) > _MAX_ROW_CHARS:
+        raise source.error(offset, f"expected 1 to {MAX_NONOGRAM_SIDE} cells a side")
+    if not separator:
+        return line.replace('"', " ").split()
+    return [word.strip() for word in next(csv.reader([line], delimiter=separator))]
+
+
+def _is_heading(row: list[str]) -> bool:
+    """A title, or names of columns: it starts with a word, and the rest are not cells either."""
+    written = [word for word in row if word]
+    if not written or len(written[0]) < 2 or _colour(written[0]) is not None:
+        return False
+    return not any(_colour(word) in (0, 1) for word in written[1:])
+
+
+def _without_margins(table: Table) -> Table:
+    """Where an empty cell is written as 0, a wholly blank row or column is not in the picture."""
+    if not any("0" in row for row in table.values()):
+        return table
+    used = [any(column) for column in zip(*table.values(), strict=True)]
+    return {offset: list(compress(row, used)) for offset, row in table.items() if any(row)}
+
+
+def _looks_like_cells(table: Table, cells: list[list[int | None]]) -> bool:
     """Without a suffix to say so, clues with a line missing must not pass for a picture."""
     values = {cell for row in cells for cell in row}
-    if len(table[0]) < 2 or (0 not in values and values != {1}):
+    words = {word for row in table.values() for word in row}
+    if len(cells[0]) < 2 or (0 not in values and values != {1}):
         return False
     return values <= {0, 1} or "0" in words or not re.search(r"\d", "".join(words))

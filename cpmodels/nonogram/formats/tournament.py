@@ -44,25 +44,24 @@ def read(source: Source) -> Puzzle:
             side = len(clues) // 2
             return assemble_plain(source, clues[side:], clues[:side])
     group = cluelines.read_group(source, lines, 1, len(lines))
-    side = _side(source, group)
-    clues = [clue or () for clue in [*group, None]]
+    clues = [clue or () for clue in group] + [()] * MAX_NONOGRAM_SIDE
+    side = _side(source, group, clues)
     return assemble(source, clues[side : 2 * side], clues[:side])
 
 
-def _side(source: Source, group: list[RawClue | None]) -> int:
-    """Half the lines, with as many of the final blank ones as make the totals agree."""
-    clues = [clue or () for clue in [*group, None]]  # an editor may strip a last blank line
+def _side(source: Source, group: list[RawClue | None], clues: list[RawClue]) -> int:
+    """Half the lines, with as many final blank ones as make the totals agree.
+
+    The first puzzle's size is the likeliest. An editor may have stripped blank lines, too.
+    """
     written = len(group) - cluelines.blank_edges(group)[1]
+    usual: int = source.content // 2
     least = max(1, (written + 1) // 2)
-    # The totals change only while rows turn into columns; a few steps settle it.
-    sides = {*range(least, least + 4), len(group) // 2, source.content // 2}
-    sides = {side for side in sides if least <= side <= min(len(clues) // 2, MAX_NONOGRAM_SIDE)}
-    agreeing = [n for n in sorted(sides) if cluelines.balanced(clues[:n], clues[n : 2 * n])]
-    for side in (source.content // 2, len(group) // 2, *agreeing):
-        if side in agreeing:
-            return int(side)
+    for side in (usual, len(group) // 2, least, least + 1, least + 2):
+        if least <= side < written and cluelines.balanced(clues[:side], clues[side : 2 * side]):
+            return side
     if source.content % 2 == 0 and written <= source.content <= len(group):
-        return int(source.content // 2)
+        return usual  # well formed, though impossible or blank
     wanted = "as many row clues as column clues"
     if source.content % 2 == 0:
         wanted = f"{source.content} clues like the first puzzle"

@@ -4,8 +4,9 @@ import re
 import string
 from typing import NamedTuple
 
+from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines, colours
-from cpmodels.nonogram.formats.assembly import assemble, marks_in
+from cpmodels.nonogram.formats.assembly import assemble
 from cpmodels.nonogram.formats.cluelines import RawClue, uncommented
 from cpmodels.nonogram.formats.metadata import read_preamble
 from cpmodels.nonogram.formats.source import Source
@@ -52,7 +53,7 @@ def read(source: Source) -> Puzzle:
             raise cluelines.miscounted(
                 source, section.offset, section.wanted or 1, len(clues), noun
             )
-    palette, indices = colours.lettered_palette(source, {}, marks_in(rows, columns))
+    palette, indices = colours.lettered_palette(source, {}, rows, columns)
     return assemble(source, rows, columns, read_preamble(lines[: ends[0]]), palette, indices)
 
 
@@ -83,7 +84,7 @@ def _section(source: Source, lines: list[str], offset: int, stop: int) -> _Secti
         divider = "[/|]" if re.search("[/|]", rest) else ";"
         if "," in rest and re.search(r"\d\s+\d", rest) and not re.search(divider, rest):
             divider = ","
-        parts = re.split(divider, rest, maxsplit=len(rest) if len(rest) < 2**20 else 2000)
+        parts = re.split(divider, rest, maxsplit=MAX_NONOGRAM_SIDE)
         group = [cluelines.read_clue(source, offset, part, string.ascii_letters) for part in parts]
     return _Section(offset, group, int(stated[1]) if stated else None)
 

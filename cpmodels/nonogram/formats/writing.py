@@ -11,10 +11,10 @@ from cpmodels.checks import one_of
 from cpmodels.errors import InputError
 from cpmodels.files import PathLike, write_atomically
 from cpmodels.nonogram.formats.catalogue import (
-    FORMATS,
     TEXTS,
     WRITABLE,
     format_of_suffix,
+    has_room,
     module_of,
 )
 from cpmodels.nonogram.formats.reading import path_name
@@ -59,26 +59,21 @@ def serialise(puzzles: Sequence[Puzzle], format: str, name: str) -> bytes:
     for puzzle in puzzles:
         require_puzzle(puzzle)
         needs |= _needs(puzzle)
-    lacking = needs - _room(format)
+    lacking = {need for need in needs if not has_room(format, need)}
     if essential := [words for need, words in _ESSENTIAL.items() if need in lacking]:
-        roomy = [other for other in WRITABLE if needs & _ESSENTIAL.keys() <= _room(other)]
+        roomy = [other for other in WRITABLE if has_room(other, *needs & _ESSENTIAL.keys())]
         raise InputError(
             f"{name}: the {format} format has no room for {' or '.join(essential)}; "
             f"use {' or '.join(roomy)}"
         )
     try:
-        text: str = module_of(format).write(puzzles if "several" in _room(format) else puzzles[0])
+        text: str = module_of(format).write(puzzles if has_room(format, "several") else puzzles[0])
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     if carried := [words for need, words in _CARRIED.items() if need in lacking]:
         left_out = f"left out, as the {format} format has no room: {', '.join(carried)}"
         warnings.warn(f"{name}: {left_out}", stacklevel=3)
     return text.encode(errors="backslashreplace")  # which is how JSON spells a lone surrogate
-
-
-def _room(format: str) -> set[str]:
-    room = set(FORMATS[format].room or ())
-    return room | {"ink"} if "colour" in room else room
 
 
 def _needs(puzzle: Puzzle) -> set[str]:

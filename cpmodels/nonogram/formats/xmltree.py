@@ -40,7 +40,7 @@ class Element:
 
 def top_elements(source: Source, root: str) -> Iterator[Element]:
     """The children of the document's `root`, each as it closes; or any other root itself."""
-    text = source.text
+    text = source.text[: source.text.rfind(">") + 1 or None]  # above any closing remark
     start = re.search(r"^[ \t]*+(?=<[?!A-Za-z])", text, re.MULTILINE)  # below any title
     position = start.end() if start else 0
     if declaration := re.compile(r"<\?xml\s[^>]*+>", re.IGNORECASE).match(text, position):

@@ -72,7 +72,8 @@ saved "r?????"
 </puzzle></puzzleset>
 """,
     "g": "Flag\n#d\n 0:. white\n 1:X black\n r:r red\n:\n1r 2\n1r\n:\n2r\n1\n1\n:\n",
-    "json": """{"palette": {"#": "#000000", "r": "#ff0000"},
+    "json": """{"palette": [{"char": ".", "rgb": "#ffffff"},
+ {"char": "#", "rgb": "#000000"}, {"char": "r", "rgb": "#ff0000"}],
  "rows": [[[1, "r"], 2], [[1, 2]]], "columns": [[[2, "r"]], [1], [1]], "givens": ["r??", "???"]}
 """,
 }

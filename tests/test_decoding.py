@@ -1,0 +1,68 @@
+import codecs
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cpmodels.decoding import decode
+
+TEXT = 'title "Café 고양이"\n2 1\n'
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_unicode_with_any_line_end(encoding, line_end):
+    assert decode(TEXT.replace("\n", line_end).encode(encoding)) == TEXT
+
+
+def test_big_endian_with_a_mark():
+    assert decode(codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be")) == TEXT
+
+
+@pytest.mark.parametrize(
+    "title", ["고양이", "꽃", "네모네모 로직 12", "똠방각하", "Logic퍼즐", "꽃 花"]
+)
+def test_korean_title(title):
+    assert decode(f'title "{title}"\n1\n'.encode("cp949")) == f'title "{title}"\n1\n'
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Café",
+        "Größe",
+        "coração",
+        "Ärger",
+        "SÄÄ",
+        "© 2004",
+        "élève",
+        "it\u2019s “here”",
+        "«Été»",
+        "5 €",
+    ],
+)
+def test_western_title(title):
+    assert decode(f"title {title}\n1\n".encode("cp1252")) == f"title {title}\n1\n"
+
+
+def test_xml_names_its_own_encoding():
+    text = '<?xml version="1.0" encoding="windows-1251"?><title>Кот</title>'
+    assert decode(text.encode("cp1251")) == text
+    assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "nonsense", "hex", "idna", "undefined"])
+def test_a_false_declaration_is_ignored(encoding):
+    text = f'<?xml version="1.0" encoding="{encoding}"?><title>Café</title>'
+    assert decode(text.encode("latin-1")) == text
+
+
+def test_marks_left_by_joining_files_and_by_dos():
+    assert decode(b"\xef\xbb\xbf1\n\xef\xbb\xbf2\n\x1a") == "1\n2\n"
+
+
+@given(st.binary())
+def test_any_bytes_decode(data):
+    assert "\r" not in decode(data)
