@@ -47,6 +47,9 @@ class Encoding:
 
     def _forbid_overlaps(self) -> None:
         """At most one piece lies on a cell."""
+        if self._puzzle._most_pieces == 1:
+            self.cp.add_at_most_one(self.placed)  # says as much, in a fraction of the memory
+            return
         for cell in self._paced(sorted(self.covering.keys() - {NO_CELL})):
             self.cp.add_at_most_one(self.covering[cell])
 

@@ -67,16 +67,20 @@ def _row(row: Any, number: int) -> Row:
 def _value(value: Any, row: int, column: int) -> int | None:
     if value is None or (isinstance(value, str) and value in BLOCKED):
         return None
-    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
-        if value.denominator == 1:
-            return int(value.numerator)
-    elif isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
-        number = float(value)
-        if number.is_integer() and abs(number) < EXACT_FLOATS and value == int(number):
-            return int(number)
-    hint = ""
-    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
-        is_fraction = abs(float(value)) < EXACT_FLOATS
-        hint = "; scale fractions to whole numbers" if is_fraction else "; use an int, or None"
-    shown = f"{value!s:.40}" if hint else f"{value!r:.40}"
-    raise InputError(f"row {row}, column {column}: expected an integer, not {shown}{hint}")
+    try:
+        return _integer(value)
+    except InputError as error:
+        raise InputError(f"row {row}, column {column}: expected an integer, {error}") from None
+
+
+def _integer(value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
+        raise InputError(f"not {value!r:.40}")
+    number: Any = value
+    if not isinstance(value, numbers.Rational):
+        is_nan = isinstance(value, Decimal) and value.is_nan()
+        if is_nan or not abs(float(value)) < EXACT_FLOATS:
+            raise InputError(f"not {value!s:.40}; use an int, or None for a blocked cell")
+    if number != int(number):
+        raise InputError(f"not {value!s:.40}; scale fractions to whole numbers")
+    return int(number)

@@ -87,7 +87,7 @@ def solve_and_forbid(
     """Find the best answer, forbid it in `cp`, and go on until there are `top` or no more."""
     candidates, is_tiling = encoding.candidates, findings.puzzle.cover
     if parameters is None:
-        parameters = cpsat.LEAN if is_tiling else PACKING
+        parameters = _tuned_parameters(findings.puzzle)
     for rank in range(top):
         outcome = cpsat.run(cp, budget, parameters)
         if outcome.status == "infeasible":
@@ -96,11 +96,17 @@ def solve_and_forbid(
             chosen = encoding.chosen(outcome.values)
             findings.record(rank, candidates[chosen].placements())
             if rank == 0 and not is_tiling:
-                findings.bound = candidates.total_for(int(encoding.ceiling(outcome)))
+                findings.tighten(candidates.total_for(int(encoding.ceiling(outcome))))
         if outcome.status != "optimal":
             raise GaveUpError(OUT_OF_TIME)
         if rank + 1 < top:
             cp.add_bool_or(encoding.other_than(chosen))
+
+
+def _tuned_parameters(puzzle: Puzzle) -> cpsat.Parameters:
+    if puzzle.cover:
+        return cpsat.LEAN  # with no objective, the linear relaxation only costs time
+    return {**PACKING, "cp_model_presolve": puzzle._most_pieces == 1}  # it finds the lone best
 
 
 def _objective(cp: cp_model.CpModel) -> str:

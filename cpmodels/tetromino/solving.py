@@ -33,6 +33,8 @@ def solve(
     top = whole_number("top", top, 1)
     budget, findings = Budget(time_limit, workers, seed), Findings(puzzle)
     with findings.until_given_up():
+        if engine == "reference" or not presolve:
+            findings.tighten(arithmetic.best_cells(puzzle, budget))
         if engine == "reference":
             try_everything(findings, top, budget)
         elif not presolve:

@@ -33,7 +33,7 @@ class Standings:
         """Take note of a proof that no answer still in the race gains more."""
         self.ceiling = min(self.ceiling, ceiling)
         if not self.proved and isinstance(self.ceiling, int):
-            self._findings.bound = self.candidates.total_for(self.ceiling)
+            self._findings.tighten(self.candidates.total_for(self.ceiling))
 
     def retire_leader(self) -> None:
         """Count the settled leader as proved, and open the race for the next place."""

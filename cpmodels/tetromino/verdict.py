@@ -44,6 +44,11 @@ class Findings:
             raise VerificationError("a placement breaks the rules of its puzzle")
         self.answers[rank : rank + 1] = [Answer(reference.total(self.puzzle.grid, plain), ordered)]
 
+    def tighten(self, bound: int) -> None:
+        """Take note of a proof that no answer has a better total."""
+        tighter = max if self.puzzle.minimize else min
+        self.bound = bound if self.bound is None else tighter(self.bound, bound)
+
     def result(self, budget: Budget) -> Result:
         """The verdict."""
         status: Status = "feasible" if self.answers else "unknown"

@@ -1,7 +1,6 @@
 """JSON: an array of rows, alone or as the `grid` of an object. `null` or `"x"` is blocked."""
 
 import json
-import re
 from decimal import Decimal
 from typing import Any
 
@@ -15,8 +14,8 @@ RULES = ("pieces", "at_most", "flip", "rotate", "minimize", "cover")
 
 
 def looks_like_json(text: str) -> bool:
-    """Whether the text opens an array or an object."""
-    return re.match(r"\s*[\[{]", text) is not None
+    """Whether the text ends by closing an array or an object, or begins by opening one."""
+    return text[:100].lstrip().startswith(("[", "{")) or text[-100:].rstrip().endswith(("]", "}"))
 
 
 def read_grid(text: str, source: str) -> Grid:

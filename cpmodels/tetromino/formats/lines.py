@@ -13,7 +13,8 @@ MARGIN = 100  # room for titles, headings and empty columns around the largest g
 MOST = MAX_TETROMINO_SIDE + MARGIN
 
 _BLANK = re.compile(r'[\s,;"]*')
-_COMMENT_MARK = re.compile(r"(?<!\S)(?:#|//)")
+_COMMENT_MARK = re.compile(r"(?<!\S)(?:#(?![A-Z/\d]+[!?]|N/A|#+[,;\t])|//)")  # not #DIV/0!
+_WRAPPERS = ("sep=", "```")  # Excel's first line, and Markdown's fences
 _ROW_WITH_HASHES = re.compile(r"[\s\d#xX,;+-]*")
 
 
@@ -66,7 +67,7 @@ def lines_of(text: str, source: str, format: str | None) -> list[Line]:
     for match in re.finditer(r"[^\n]+", text):
         number, seen = number + text.count("\n", seen, match.start()), match.end()
         line = _without_comment(match[0])
-        if not _BLANK.fullmatch(line) and not line.startswith("sep="):  # Excel's, on its own line
+        if not _BLANK.fullmatch(line) and not line.startswith(_WRAPPERS):
             lines.append(Line(source, number, line))
         if len(lines) > MOST:
             raise error_at(source, number, TOO_LARGE)

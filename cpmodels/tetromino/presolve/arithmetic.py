@@ -1,13 +1,28 @@
-"""Impossibility that counting cells can prove, and that a search would take ages over."""
+"""What counting cells can prove: a rough bound, and impossibility that would stall a search."""
 
+import heapq
+from collections.abc import Iterator
 from math import gcd
 
 from cpmodels.budget import Budget
 from cpmodels.tetromino.puzzle import Puzzle
 from cpmodels.text import counted
 
+MAX_SORTED = 100_000  # picking more cells than this would overrun a time limit
 COLOURINGS = {"like a chessboard": (1, 1), "in rows": (1, 0), "in columns": (0, 1)}
 """A cell is dark when its row and its column, with these weights, add up to an odd number."""
+
+
+def best_cells(puzzle: Puzzle, budget: Budget) -> int:
+    """A bound on the total: the best cells, as many as the pieces can cover."""
+
+    def gains() -> Iterator[int]:
+        for row in puzzle.grid:
+            budget.check()
+            yield from [sign * value for value in row if value and sign * value > 0]
+
+    sign, area = puzzle._sign, sum(puzzle._most(quota) * quota.size for quota in puzzle._quotas)
+    return sign * sum(gains() if area > MAX_SORTED else heapq.nlargest(area, gains()))
 
 
 def obstacle(puzzle: Puzzle, budget: Budget) -> str | None:

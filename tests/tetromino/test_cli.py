@@ -1,0 +1,94 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+STATEMENT = "example:statement"
+
+
+@pytest.fixture
+def run(cli):
+    return lambda *arguments: cli("tetromino", "solve", *arguments)
+
+
+@pytest.fixture
+def grid(tmp_path):
+    def write(text):
+        (tmp_path / "grid.txt").write_text(text)
+        return tmp_path / "grid.txt"
+
+    return write
+
+
+@pytest.mark.parametrize("engine", ["cpsat", "reference"])
+def test_a_judge_gets_the_sum_alone(engine):
+    command = [sys.executable, "-X", "importtime", "-m", "cpmodels", "tetromino", "solve"]
+    trap = "4 4\n2 1 1 1\n2 2 1 1\n2 1 1 1\n1 1 1 1\n"
+    done = subprocess.run(
+        [*command, "--engine", engine], input=trap, text=True, capture_output=True
+    )
+    assert (done.returncode, done.stdout) == (0, "8\n")
+    assert ("numpy" in done.stderr) == ("ortools" in done.stderr) == (engine == "cpsat")
+
+
+@pytest.mark.parametrize(
+    ("options", "out"),
+    [
+        ([], "65"),
+        (["--no-presolve"], "65"),
+        (["--minimize"], "9"),
+        (["--pieces", "O"], "56"),
+        (["--pieces", "S", "--no-rotate"], "37"),
+        (["--pieces", "L", "--no-flip"], "65"),
+        (["--pieces", "5"], "120"),
+        (["--at-most"], "120"),
+        (["--cover"], "120"),
+        (["--top", "3"], "65\n56\n54"),
+    ],
+)
+def test_options(run, options, out):
+    assert run(STATEMENT, *options) == (0, out + "\n", "")
+    assert run(STATEMENT, *options, "--engine", "reference").out == out + "\n"
+
+
+def test_json(run):
+    record = json.loads(run(STATEMENT, "--json", "--top", 2).out)
+    assert (record["status"], record["total"], record["bound"]) == ("optimal", 65, 65)
+    assert [answer["total"] for answer in record["answers"]] == [65, 56]
+
+
+def test_show_draws_under_the_total(run):
+    total, *drawing = run(STATEMENT, "--show").out.splitlines()
+    assert (total, "[16][20]" in "".join(drawing)) == ("65", True)
+
+
+def test_exit_codes(run, grid):
+    assert run(grid("9 9 9"))[:2] == (1, "")
+    assert run(STATEMENT, "--time-limit", 0) == (3, "", "unknown: time ran out\n")
+    code, out, err = run(grid("1 2 3\n4 5 six"))
+    assert (code, out, "grid.txt, line 2" in err) == (2, "", True)
+    assert run(STATEMENT, "--pieces", "Q").code == run("example:none").code == 2
+
+
+def test_a_very_long_total(run, grid):
+    path = grid(f"1{'0' * 5000} 0 0 1")
+    assert run(path).out == f"1{'0' * 4999}1\n"
+    assert f'"total": 1{"0" * 4999}1,' in run(path, "--json").out
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.svg", b"<"), ("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF"), ("a.json", b"{"), ("a", b"65\n")],
+)
+def test_saving(run, tmp_path, name, start):
+    assert run(STATEMENT, "-o", tmp_path / name) == (0, "65\n", "")
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_saving_loses_nothing(run, grid, tmp_path):
+    path = grid("9 9 9")
+    assert run(path, "-o", path).code == run(path, "-o", tmp_path / "no" / "a.txt").code == 2
+    (tmp_path / "old.txt").write_text("old")
+    assert run(path, "-o", tmp_path / "old.txt").code == 1
+    assert (path.read_text(), (tmp_path / "old.txt").read_text()) == ("9 9 9", "old")

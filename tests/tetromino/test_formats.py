@@ -1,0 +1,145 @@
+import contextlib
+import io
+import json
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cpmodels import InputError
+from cpmodels.tetromino import Puzzle, parse, read
+
+GRID = ((6, -5, 1400), (3, None, 0))
+CLEAN = [
+    "2 3\n6 -5 1400\n3 x 0\n",
+    "6 -5 1400\n3 X 0",
+    "\ufeff2 3 \r\n\r\n  6  -5 1400\r\n  3   x    0 \r\n\r\n",
+    "# a grid\n2 3  # size\n#-----\n6 -5 1400\n3 x 0 // last\n",
+    "2 3\n6\t-5\t1400\n3\tx\t0\n",
+    "6 -5\t1400\n3 x 0\t\n",
+    "6,-5,1400\n3,x,0\n",
+    "6, -5, 1400,\n3, x, 0,\n",
+    '2,3,\n"6","-5","1,400"\n"3","x","0"\n,,\n',
+    "2 3,,\n6,-5,1400\n3,x,0\n",
+    "sep=;\n6,0;\u22125;1\u00a0400\n3;x;0\n",
+    ",,,,\n,6.00,-5.00,1400.00,\n,3,x,0,\n",
+    "6.0e+00 -5.0e+00 1.400e+03\n+3 x 0\n",
+    "```csv\n6,-5,1400\n3,x,0\n```",
+    "[[6, -5, 1400], [3, null, 0]]",
+    '{"name": "a", "grid": [[6.0, -5, 1400], [3, "x", 0]]}',
+]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("text", CLEAN)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_files_as_they_come(text, encoding):
+    assert parse(text.encode(encoding)).grid == GRID
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Grid 7\n2 3\n6 -5 1400\n3 x 0",
+        "Sales by plot, 2024,,\n\n6,-5,1400\n3,x,0",
+        "A,B,C\n6,-5,1400\n3,x,0",
+        ",0,1,2\n0,6,-5,1400\n1,3,x,0",
+        "\tA\tB\tC\n1\t6\t-5\t1400\n2\t3\tx\t0",
+        "name,A,B,C\nnorth,6,-5,1400\nsouth,3,x,0",
+    ],
+)
+def test_headings_are_skipped_with_a_note(text):
+    with pytest.warns(UserWarning, match=r"line \d: .*skipped"):
+        assert parse(text).grid == GRID
+
+
+def test_files_from_pandas_and_numpy():
+    grid = ((6, -5, 1400), (3, 2**40, 0))
+    np.savetxt(saved := io.StringIO(), grid)
+    assert parse(saved.getvalue()).grid == grid
+    with pytest.warns(UserWarning, match="skipped"):
+        assert parse(pd.DataFrame(grid).to_csv()).grid == grid
+    with pytest.warns(UserWarning, match="column numbers"):
+        parse(pd.DataFrame(grid).to_csv(index=False))
+
+
+def test_two_readings_name_the_option():
+    with pytest.warns(UserWarning, match="--format plain"):
+        assert parse("2 2\n1 2\n3 4").grid == ((1, 2), (3, 4))
+    for text in ("2,2\n1,2\n3,4", "2\t2\n1\t2\n3\t4", "3 2\n1 2\n3 4", "4 5"):
+        with pytest.raises(InputError, match=r"line 1: .*--format judge"):
+            parse(text)
+    assert parse("2,2\n1,2\n3,4", format="judge").height == 2
+    assert parse("2,2\n1,2\n3,4", format="csv").height == 3
+    assert parse("2 2\n1 2\n3 4", format="plain").height == 3
+    assert parse("2 7\n1 2\n3 4").height == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "found none"),
+        ("3 3\n1 2 3\n4 5 6", "line 1: promises 3 rows, but the file has 2"),
+        ("1 3\n1 2 3\n4 5 6", "line 1: promises 1 row"),
+        ("3 4\n1 2 3\n4 5 6\n7 8 9\n1 2 3", "line 2: expected 4 values"),
+        ("0 3\n1 2 3", "line 1: expected the numbers of rows and columns"),
+        ("1 2 3\n\n4 5", "line 3: expected 3 values as on line 1"),
+        ("1 a 3\n4 5 6", "line 1: column 2: .* not 'a'"),
+        ("# 2 3\n4 5 6", "line 1: column 1: .* not '#'"),
+        ("#DIV/0!,2,3\n4,5,6", "line 1: column 1"),
+        ("#N/A\t2\t3\n4\t5\t6", "line 1: column 1"),
+        ("NA,NA,NA\n4,5,6", "line 1: column 1"),
+        ("1,,3\n4,5,6", "line 1: column 2"),
+        (",7,3\n4,5,6", "line 1: column 1"),
+        ("1 2.5 3", "scale fractions"),
+        ("1;2,5;3", "scale fractions"),
+        ("1;1.400;3", "thousands or a decimal"),
+        ("1,1.23457E+11,3", "rounded"),
+        ("1 2 " + "9" * 30_000, "digits"),
+        ("2001 3\n1 2 3", "limit of 2000"),
+        ("1 " * 100_000, "limit of 2000"),
+        ("1," * 100_000, "limit of 2000"),
+        ("1\n" * 100_000, "limit of 2000"),
+        ("[[1, 2],\n [3, 4,]]", "line 2: not valid JSON"),
+        ("[[1, 2], [3]]", "row 2"),
+        ("[" * 100_000, "array of rows"),
+        ('{"rows": []}', '"grid"'),
+        ('{"grid": [[1]], "pieces": 2}', "as an option"),
+        (b"PK\x03\x04", "save the grid as CSV"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_errors_name_the_place(text, message):
+    with pytest.raises(InputError, match=f"<text>.*{message}"):
+        parse(text)
+
+
+def test_numbers_longer_than_python_reads():
+    for text in (f"1 2 -1{'0' * 5000}", f"[[1, 2, -1{'0' * 5000}]]"):
+        assert parse(text).grid == ((1, 2, -(10**5000)),)
+
+
+def test_read_takes_the_rules_and_ignores_the_suffix(tmp_path):
+    path = tmp_path / "grid.csv"
+    path.write_text(json.dumps(GRID))
+    assert read(path, pieces="T:2", minimize=True) == Puzzle(GRID, "T:2", minimize=True)
+    with pytest.raises(InputError, match=r"missing\.txt"):
+        read(tmp_path / "missing.txt")
+
+
+@given(st.data(), st.integers(3, 5), st.sampled_from(" ,;\t"), st.booleans())
+def test_written_grids_read_back(data, width, separator, sized):
+    grid = data.draw(st.lists(st.tuples(*[st.none() | st.integers()] * width), min_size=1))
+    rows = [(len(grid), width)] * sized + grid
+    text = "\n".join(separator.join("x" if x is None else str(x) for x in row) for row in rows)
+    with warnings.catch_warnings(action="ignore"):
+        assert parse(text).grid == tuple(grid)
+
+
+@given(st.sampled_from(CLEAN), st.integers(0, 40), st.text('012 ,;\t\n"#xe.-[]{}\0²', max_size=6))
+def test_damaged_files_raise_only_our_error(text, place, damage):
+    with contextlib.suppress(InputError), warnings.catch_warnings(action="ignore"):
+        assert parse(text[:place] + damage + text[place + 2 :]).height > 0

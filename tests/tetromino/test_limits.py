@@ -1,0 +1,75 @@
+import _thread
+import gc
+import itertools
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from cpmodels import InputError, cpsat
+from cpmodels.budget import Budget
+from cpmodels.tetromino import Puzzle, build_model, example, solve
+
+MIXED = np.random.default_rng(0).integers(-50, 50, (60, 60))
+WAYS = [{}, {"presolve": False}, {"engine": "reference"}]
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("rules", [{}, {"minimize": True}, {"cover": True}])
+def test_time_may_run_out_anywhere(monkeypatch, way, rules):
+    puzzle = Puzzle(MIXED[:3, :4], 3, **rules)
+    best = solve(puzzle, top=2)
+    sign, statuses = puzzle._sign, set()
+    for patience in itertools.count():
+        looks = itertools.count()
+        clock = property(lambda _, n=patience, looks=looks: 60.0 * (next(looks) < n + n * n // 50))
+        monkeypatch.setattr(Budget, "remaining", clock)
+        result = solve(puzzle, top=2, **way)
+        statuses.add(result.status)
+        if result.status == "optimal":
+            assert [a.total for a in result.answers] == [a.total for a in best.answers]
+            break
+        assert result.status == ("feasible" if result.answers else "unknown")
+        assert result.reason == "time ran out"
+        if result.answers:
+            assert sign * result.total <= sign * best.total <= sign * result.bound
+    assert "unknown" in statuses
+
+
+@pytest.mark.parametrize("minimize", [False, True])
+@pytest.mark.parametrize("presolve", [False, True])
+def test_an_unproved_answer_is_feasible_with_a_true_bound(monkeypatch, minimize, presolve):
+    puzzle = Puzzle(MIXED[:8, :8], 10, minimize=minimize)
+    best, run = solve(puzzle).total, cpsat.run
+    hasty = {"stop_after_first_solution": True}
+    monkeypatch.setattr(cpsat, "run", lambda cp, budget, given: run(cp, budget, {**given, **hasty}))
+    result = solve(puzzle, presolve=presolve)
+    low, high = (result.bound, result.total) if minimize else (result.total, result.bound)
+    assert low <= best <= high
+    assert result.status == ("optimal" if low == high else "feasible")
+
+
+def test_a_model_too_large_gives_the_reason():
+    puzzle = Puzzle(np.ones((500, 500), int), 2)
+    result = solve(puzzle, presolve=False)
+    assert (result.status, "too large" in result.reason) == ("unknown", True)
+    with pytest.raises(InputError, match="too large"):
+        build_model(puzzle)
+    assert solve(puzzle).total == 8
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_ctrl_c_stops_the_work(request, way):
+    gc.disable()  # hypothesis hooks the collector, where an interrupt would be swallowed
+    request.addfinalizer(gc.enable)
+    timer = threading.Timer(0.3, _thread.interrupt_main)
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        solve(Puzzle(MIXED, at_most=True), time_limit=60, **way)
+    timer.join()
+
+
+def test_several_threads_at_once():
+    with ThreadPoolExecutor(4) as pool:
+        assert {result.total for result in pool.map(solve, [example()] * 8)} == {65}
