@@ -10,6 +10,9 @@ from cpmodels.drawing.shapes import Box, Fill, Label, Raster, Segment, Shape
 
 MAX_VECTOR_CELLS = 160 * 160
 """With more cells than this, a shape for each run would make a page slow to scroll."""
+LARGEST_FONT = 14
+DIGITS_ROOM = 1.45
+"""A digit is 0.56 of its font's size wide, so this fills four fifths of a cell."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Grid:
 
     def label(self, row: float, column: float, text: str, colour: str, room: int = 0) -> Label:
         """Text in the middle of a cell, small enough for `room` digits, or for its own."""
-        size = self.cell * min(0.62, 1.45 / max(room, len(text)))
+        size = min(LARGEST_FONT, self.cell * DIGITS_ROOM / max(2, room, len(text)))
         x, y, _, _ = self.box(row + 0.5, column + 0.5)
         return Label(x, y, text, size, colour)
 

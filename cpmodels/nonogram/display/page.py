@@ -59,5 +59,5 @@ def clues_fit(puzzle: Puzzle) -> bool:
 
 
 def _credits(puzzle: Puzzle) -> str:
-    credits = (puzzle.author and f"by {puzzle.author}", puzzle.copyright, puzzle.licence)
-    return " · ".join(filter(None, credits))
+    owners = [text for text in (puzzle.author and f"by {puzzle.author}", puzzle.copyright) if text]
+    return " · ".join([*owners, puzzle.licence] if owners and puzzle.licence else owners)

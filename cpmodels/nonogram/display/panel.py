@@ -13,7 +13,7 @@ from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
 CLUE_PAPER = "#f3f1ea"
-LIGHT_RULE = "#b4b9c0"
+LIGHT_RULE = "#9aa1aa"
 HEAVY_RULE = "#4a525c"
 UNDECIDED = "#d5deea"
 MARKED_LINE = "#ffc933"

@@ -13,7 +13,7 @@ from cpmodels.tetromino.result import Placement
 from cpmodels.tetromino.shapes import Cell
 
 LEVELS = 24
-_FREE = [blend("#f1f6fb", "#3a78b5", level / (LEVELS - 1)) for level in range(LEVELS)]
+_FREE = [blend("#f1f6fb", "#5f9bd3", level / (LEVELS - 1)) for level in range(LEVELS)]
 _COVERED = [blend("#ffe3a3", "#ff9130", level / (LEVELS - 1)) for level in range(LEVELS)]
 _COLOURS = [*_FREE, *_COVERED, "#3d434b", *PIECE_COLOURS]
 _BLOCKED = 2 * LEVELS

@@ -1,0 +1,27 @@
+"""What the widgets share."""
+
+from pathlib import Path
+from typing import Any
+
+from anywidget import AnyWidget
+
+from cpmodels.nonogram import display
+from cpmodels.nonogram.figure import Figure
+
+
+def asset(name: str) -> str:
+    """A script or a style sheet from this folder."""
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+class FigureWidget(AnyWidget):
+    """A widget with a still picture, for where it cannot run: a code host, or an export."""
+
+    _css = asset("widgets.css")
+
+    def _figure(self) -> Figure:
+        raise NotImplementedError
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
+        return data | {"text/plain": repr(self), "image/svg+xml": display.svg(self)}, metadata

@@ -1,0 +1,52 @@
+"""A widget that replays a solve, one deduction at a time."""
+
+from dataclasses import replace
+from typing import Any
+
+import traitlets
+
+from cpmodels.nonogram import display
+from cpmodels.nonogram.analysis.hints import steps
+from cpmodels.nonogram.figure import Figure
+from cpmodels.nonogram.picture import PictureLike
+from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
+from cpmodels.nonogram.widgets.base import FigureWidget, asset
+
+
+class Replay(FigureWidget):
+    """A slider over the `steps` of a puzzle, from the blank grid or from a player's `progress`.
+
+    Finding the steps gives up after `time_limit` seconds, and then the last one says so.
+    """
+
+    _esm = asset("replay.js")
+    step = traitlets.Int(0, help="How many steps have been taken.").tag(sync=True)
+    _last = traitlets.Int(0).tag(sync=True)
+    _frame = traitlets.Dict().tag(sync=True)
+
+    def __init__(
+        self, puzzle: Puzzle, progress: PictureLike | None = None, *, time_limit: float | None = 60
+    ) -> None:
+        self._hints = list(steps(puzzle, progress, time_limit=time_limit))
+        start = puzzle.saved if progress is None else fitting_picture(puzzle, progress, "progress")
+        self._start = Figure(puzzle, start, caption="The start.")
+        super().__init__(_last=len(self._hints))
+        self._draw()
+
+    def __repr__(self) -> str:
+        return f"<Replay of {self._start.puzzle!r}: step {self.step} of {self._last}>"
+
+    def _figure(self) -> Figure:
+        return self._hints[self.step - 1]._figure() if self.step else self._start
+
+    @traitlets.validate("step")
+    def _within_the_steps(self, proposal: dict[str, int]) -> int:
+        return max(0, min(proposal["value"], self._last))
+
+    @traitlets.observe("step")
+    def _draw(self, _change: Any = None) -> None:
+        figure = self._figure()
+        reasons = self._hints[self.step - 1].reasons if self.step else ()
+        # A caption would change the picture's size from step to step, so the page shows it.
+        svg = display.svg(replace(figure, caption=""))
+        self._frame = {"svg": svg, "sentence": figure.caption, "reasons": list(reasons)}

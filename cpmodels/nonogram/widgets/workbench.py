@@ -1,0 +1,157 @@
+"""What the editor does, apart from any widget: strokes, undo, checks and repairs.
+
+Every change cancels the job in hand and starts a check. A job may report only while it is still
+the current one, so a verdict always belongs to the picture beside it.
+"""
+
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from cpmodels.budget import Budget
+from cpmodels.nonogram.analysis.authoring.edits import painted, with_picture
+from cpmodels.nonogram.analysis.repairs import repair_within
+from cpmodels.nonogram.palette import UNKNOWN
+from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.result import Result
+from cpmodels.nonogram.solving import solve_within
+from cpmodels.nonogram.widgets.background import Job
+from cpmodels.text import counted
+
+MAX_UNDO = 1000
+
+
+@dataclass(frozen=True)
+class State:
+    """A puzzle, and all that is known about it."""
+
+    puzzle: Puzzle
+    status: str = "checking"
+    """`checking`, `repairing`, `error`, or the status of the result."""
+    sentence: str = "Checking…"
+    result: Result | None = None
+    ambiguous: frozenset[Cell] = frozenset()
+    repaired: tuple[Cell, ...] = ()
+    """The cells that a repair has just changed."""
+
+    @property
+    def picture(self) -> Picture:
+        """What the author has drawn."""
+        assert self.puzzle.goal
+        return self.puzzle.goal
+
+
+class Workbench:
+    """A puzzle being drawn. No method waits for a solver, but `wait`."""
+
+    def __init__(self, puzzle: Puzzle, time_limit: float | None, tell: Callable[[], None]) -> None:
+        """`tell` is called after each change of `state`, from any thread, one call at a time."""
+        self.state = State(puzzle)
+        self.past: list[Puzzle] = []
+        self.future: list[Puzzle] = []
+        self.lock = threading.RLock()
+        self._time_limit, self._tell = time_limit, tell
+        self._job: Job | None = None
+
+    def check(self) -> None:
+        """Start on the verdict of the current picture."""
+        with self.lock:
+            self._start(self.state, self._check)
+
+    def paint(self, cells: Iterable[Cell], colour: int) -> None:
+        """One stroke, and one step for `undo`. A given cell that is painted over is let go."""
+        with self.lock:
+            puzzle, picture = self.state.puzzle, self.state.picture
+            if changed := [(r, c) for r, c in cells if picture[r][c] != colour]:
+                givens = puzzle.givens and painted(puzzle.givens, dict.fromkeys(changed, UNKNOWN))
+                picture = painted(picture, dict.fromkeys(changed, colour))
+                self._advance(State(with_picture(replace(puzzle, givens=givens), picture)))
+
+    def undo(self) -> None:
+        """Take back the last stroke or repair, if there is one."""
+        self._travel(self.past, self.future)
+
+    def redo(self) -> None:
+        """Take back the last `undo`."""
+        self._travel(self.future, self.past)
+
+    def repair(self) -> None:
+        """Start looking for a few cells to flip. A stroke in the meantime calls it off."""
+        with self.lock:
+            state = replace(self.state, status="repairing", sentence="Looking for a repair…")
+            self._start(state, self._repair)
+
+    def wait(self) -> None:
+        """Block until there is nothing more to find out."""
+        waited = None
+        while self._job and self._job is not waited:  # a repair goes on to a check
+            waited = self._job
+            waited.wait()
+
+    def cancel(self) -> None:
+        """Stop the job in hand."""
+        if self._job:
+            self._job.budget.cancel()
+
+    def _travel(self, source: list[Puzzle], target: list[Puzzle]) -> None:
+        with self.lock:
+            if source:
+                target.append(self.state.puzzle)
+                self._start(State(source.pop()), self._check)
+
+    def _advance(self, state: State) -> None:
+        self.past = [*self.past[1 - MAX_UNDO :], self.state.puzzle]
+        self.future = []
+        self._start(state, self._check)
+
+    def _start(self, state: State, work: Callable[[State, Budget], None]) -> None:
+        self.cancel()
+        self.state = state
+        self._tell()
+        self._job = Job(partial(self._attempt, work, state), Budget(self._time_limit), self._job)
+
+    def _attempt(self, work: Callable[[State, Budget], None], state: State, budget: Budget) -> None:
+        try:
+            if self._is_current(budget):
+                work(state, budget)
+        except Exception as error:  # a thread's traceback would leave "Checking…" up for ever
+            self._report(replace(state, status="error", sentence=f"Failed: {error!r}"), budget)
+
+    def _is_current(self, budget: Budget) -> bool:
+        with self.lock:
+            return self._job is not None and self._job.budget is budget
+
+    def _report(self, state: State, budget: Budget) -> None:
+        with self.lock:
+            if self._is_current(budget):
+                self.state = state
+                self._tell()
+
+    def _check(self, state: State, budget: Budget) -> None:
+        self._report(_judged(state, solve_within(state.puzzle, budget, 2)), budget)
+
+    def _repair(self, state: State, budget: Budget) -> None:
+        repair = repair_within(state.puzzle, budget)
+        with self.lock:
+            if repair.changes and self._is_current(budget):
+                self._advance(State(repair.puzzle, repaired=repair.changes))
+            else:
+                status = "unique" if repair.unique else "multiple" if state.ambiguous else "unknown"
+                sentence = f"{str(repair).capitalize()}."
+                self._report(replace(state, status=status, sentence=sentence), budget)
+
+
+def _judged(state: State, result: Result) -> State:
+    ambiguous = frozenset(c for other in result.solutions for c in other.differences(state.picture))
+    if ambiguous:
+        status, sentence = "multiple", "Ambiguous: the marked cells can be painted another way."
+    elif result.status == "unique":
+        how = "line logic solves it" if result.decided_by == "lines" else "line logic is not enough"
+        status, sentence = "unique", f"Unique, and {how}."
+    else:
+        status, sentence = "unknown", f"Undecided: {result.reason}."
+    if state.repaired:
+        sentence += f" The repair flipped {counted(len(state.repaired), 'cell')}."
+    return replace(state, status=status, sentence=sentence, result=result, ambiguous=ambiguous)

@@ -1,0 +1,166 @@
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from cpmodels import nonogram
+from cpmodels.errors import InputError
+from cpmodels.nonogram.widgets import workbench
+
+DIAGONAL = ["#.", ".#"]
+
+
+def request(editor, action, **details):
+    """Deliver what the browser would send."""
+    editor._handle_custom_msg({"action": action, **details}, [])
+
+
+def paint(editor, cells, colour=1):
+    request(editor, "paint", id=f"stroke {cells}", cells=cells, colour=colour)
+
+
+def settled(editor):
+    editor._bench.wait()
+    return editor._shown
+
+
+class Gate:
+    """Holds up the first call of a solver, whatever its budget says, until it is opened."""
+
+    def __init__(self, monkeypatch, name):
+        self.reached, self.opened = threading.Event(), threading.Event()
+        self._solver, self.budgets = getattr(workbench, name), []
+        monkeypatch.setattr(workbench, name, self)
+
+    def __call__(self, puzzle, budget, *more):
+        self.budgets.append(budget)
+        answer = self._solver(puzzle, budget, *more)
+        self.reached.set()
+        assert self.opened.wait(60)
+        return answer
+
+
+def test_painting_changes_the_clues_and_the_verdict():
+    editor = nonogram.Editor(DIAGONAL)
+    shown = settled(editor)
+    assert (shown["status"], shown["ambiguous"]) == ("multiple", [0, 1, 2, 3])
+    paint(editor, [0, 1])
+    assert editor.puzzle.rows == ((2,), (1,))
+    assert editor.picture.to_strings() == ["##", ".#"]
+    shown = settled(editor)
+    assert (shown["status"], shown["ambiguous"], shown["cells"]) == ("unique", [], [1, 1, 0, 1])
+    assert editor.result.solution == editor.picture
+
+
+def test_undo_and_redo_go_stroke_by_stroke():
+    editor = nonogram.Editor(["..."])
+    paint(editor, [0, 1])
+    paint(editor, [1])  # changes nothing, so it is no step
+    assert editor._shown["lastStroke"] == "stroke [1]"
+    paint(editor, [2])
+    seen = []
+    for action in ("undo", "undo", "undo", "redo"):
+        request(editor, action)
+        seen.append(str(editor.picture))
+    assert seen == ["##.", "...", "...", "##."]
+    paint(editor, [0], 0)
+    assert not editor._shown["canRedo"]
+
+
+def test_a_repair_makes_it_unique_and_can_be_undone():
+    editor = nonogram.Editor(DIAGONAL)
+    request(editor, "repair")
+    shown = settled(editor)
+    assert (shown["status"], len(shown["repaired"])) == ("unique", 1)
+    assert nonogram.solve(editor.puzzle).status == "unique"
+    request(editor, "undo")
+    assert editor.picture.to_strings() == DIAGONAL
+
+
+def test_a_slow_check_neither_blocks_painting_nor_reports_late(monkeypatch):
+    gate = Gate(monkeypatch, "solve_within")
+    editor, published = nonogram.Editor(DIAGONAL), []
+    assert gate.reached.wait(60)
+    editor.observe(lambda change: published.append(change.new["status"]), "_shown")
+    paint(editor, [1])
+    paint(editor, [2])
+    assert (str(editor.picture), editor.result) == ("##\n##", None)
+    assert gate.budgets[0].expired
+    gate.opened.set()
+    settled(editor)
+    assert published == ["checking", "checking", "unique"]
+    assert len(gate.budgets) == 2  # the picture in between was never checked
+
+
+def test_a_late_repair_does_not_overwrite_a_stroke(monkeypatch):
+    gate = Gate(monkeypatch, "repair_within")
+    editor = nonogram.Editor(DIAGONAL)
+    request(editor, "repair")
+    assert gate.reached.wait(60)
+    paint(editor, [0, 3], 0)
+    gate.opened.set()
+    assert settled(editor)["cells"] == [0, 0, 0, 0]
+
+
+def test_a_time_out_is_no_verdict():
+    editor = nonogram.Editor(DIAGONAL, time_limit=0)
+    assert settled(editor)["status"] == "unknown"
+    request(editor, "repair")
+    assert settled(editor)["status"] == "unknown"
+    assert editor.picture.to_strings() == DIAGONAL
+
+
+def test_a_failing_solver_is_reported(monkeypatch):
+    monkeypatch.setattr(workbench, "solve_within", lambda *_: 1 / 0)
+    assert "ZeroDivisionError" in settled(nonogram.Editor())["sentence"]
+
+
+def test_a_puzzle_keeps_its_details_and_the_givens_that_are_not_painted_over():
+    puzzle = nonogram.Puzzle([[1], [1]], [[1], [1]], givens=["#?", "?#"], title="Dots")
+    editor = nonogram.Editor(puzzle)
+    assert (editor.picture.to_strings(), settled(editor)["status"]) == (DIAGONAL, "unique")
+    paint(editor, [0], 0)
+    assert (editor.puzzle.title, str(editor.puzzle.givens)) == ("Dots", "??\n?#")
+
+
+def test_painting_in_colour():
+    editor = nonogram.Editor(["..."], palette={"r": "#ff0000", "b": "#0000ff"})
+    paint(editor, [0, 1], 2)
+    assert editor.puzzle.rows == ((nonogram.Block(2, 2),),)
+
+
+@pytest.mark.parametrize(
+    "start", [["#?"], ["#" * 151], nonogram.Puzzle([[2]], [[1]]), ["#", "##"], 7]
+)
+def test_what_cannot_be_edited_is_refused(start):
+    with pytest.raises(InputError):
+        nonogram.Editor(start)
+
+
+def test_a_replay_goes_from_the_blank_grid_to_the_solution():
+    puzzle = nonogram.example("p98")
+    hints, replay = list(nonogram.steps(puzzle)), nonogram.Replay(puzzle)
+    assert replay._frame["svg"] == puzzle._repr_svg_()
+    replay.step = 1
+    assert replay._frame["sentence"] == hints[0].sentence
+    replay.step = 10**6
+    assert replay.step == len(hints)
+    assert replay._figure().picture == nonogram.solve(puzzle).solution
+
+
+def test_widgets_carry_a_still_picture_for_code_hosts():
+    for widget in (nonogram.Editor(DIAGONAL), nonogram.Replay(nonogram.example("p98"))):
+        data, _ = widget._repr_mimebundle_()
+        assert data["image/svg+xml"].startswith("<svg")
+        assert "application/vnd.jupyter.widget-view+json" in data
+
+
+def test_without_the_extra_the_error_names_it():
+    script = (
+        "import sys; sys.modules['anywidget'] = None\n"
+        "from cpmodels.nonogram import Editor; print('imported'); Editor()"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert run.stdout == "imported\n"
+    assert "ImportError: widgets need the notebook extra" in run.stderr
