@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from hashlib import blake2b
@@ -25,6 +26,7 @@ Sources = Source | Iterable[Source]
 
 EXAMPLE = "example:"
 STANDARD_INPUT = "<stdin>"
+_SUFFIXES = tuple(SUFFIXES)
 
 
 class _Item(NamedTuple):
@@ -77,8 +79,9 @@ class Reader:
             yield from self._at_path(path_name(source))
 
     def _at_path(self, path: str) -> Iterator[_Item]:
-        if self._is_output(path):
-            raise InputError(f"{path}: cannot be both an input and an output")
+        if self._is_output(path):  # as when `check *` is resumed
+            warnings.warn(f"{path}: skipped, since it is this batch's output", stacklevel=1)
+            return
         is_folder = os.path.isdir(path)  # noqa: PTH112 (to Path, "" is the current folder)
         found = walk(path, self._is_puzzle, self._is_output) if is_folder else [(path, None)]
         for name, error in found:
@@ -107,9 +110,6 @@ class Reader:
                 if os.path.samefile(path, output):  # noqa: PTH121
                     return True
         return False
-
-
-_SUFFIXES = tuple(SUFFIXES)
 
 
 def _read_standard_input() -> bytes:

@@ -72,6 +72,14 @@ def test_the_batch_does_not_read_its_own_files():
             assert len(list(nonogram.check(folder, **files, resume=True))) == 2
 
 
+def test_a_glob_may_take_in_the_results_file():
+    put("a.non")
+    list(nonogram.check("a.non", output="results"))
+    with pytest.warns(UserWarning, match="results: skipped"):
+        found = names(nonogram.check(["a.non", "results"], output="results", resume=True))
+    assert found == ["a.non"]
+
+
 def test_counting_never_consumes_a_stream():
     fill(Path("f"), 3)
     os.mkfifo("pipe")
