@@ -112,7 +112,7 @@ def repair_within(
     """`repair`, for callers that share a budget or may cancel it."""
     one_of("by", by, METHODS)
     work = Work(budget, ALLOWANCE * whole_number("effort", effort, 1, 10**6))
-    picture, search = _goal(puzzle), None
+    picture, search = goal_of(puzzle), None
     with suppress(GaveUpError):
         search = _search(puzzle, picture, by, logic, work)
         search.run()
@@ -137,7 +137,8 @@ def _search(puzzle: Puzzle, picture: Picture, by: Method, logic: bool, work: Wor
     return Search(flips, partial(flip_until_solved, flips), logic)
 
 
-def _goal(puzzle: Puzzle) -> Picture:
+def goal_of(puzzle: Puzzle) -> Picture:
+    """The picture to repair. Raises `InputError` unless the puzzle carries a true one."""
     if puzzle.goal is None or puzzle.goal.undecided:
         raise InputError(
             "repair needs a whole picture, and the puzzle has only clues: solve it first"

@@ -27,11 +27,7 @@ def run(
     limit = {"max_deterministic_time": allowance / DETERMINISTIC_SECOND}
     outcome = cpsat.run(cp, work.budget, {**parameters, **limit})
     loading = RUN_WORK + CONSTRAINT_WORK * len(cp.proto.constraints)
-    solving = (
-        allowance
-        if outcome.status == "unknown"
-        else getattr(outcome, "work", 0) * DETERMINISTIC_SECOND
-    )
+    solving = allowance if outcome.status == "unknown" else outcome.work * DETERMINISTIC_SECOND
     work.spend(loading + solving)
     return outcome
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from cpmodels.nonogram.analysis.authoring import obstacles
 from cpmodels.nonogram.analysis.authoring.edits import Changes, Edits
+from cpmodels.nonogram.analysis.authoring.greedy import KEPT
 
 if TYPE_CHECKING:
     from cpmodels.nonogram.analysis.authoring.hitting import HittingSet
@@ -38,7 +39,7 @@ class Search:
         while self.best is None or (self.at_least < len(self.best) and not work.exhausted):
             if self.best is None or greedy_work < work.spent / 2:  # each side gets half
                 before = work.spent
-                self._prune(self.complete(changes))
+                self._prune(self.complete(self._restart(changes)))
                 greedy_work += work.spent - before
             elif (smallest := self._hitting_set.smallest(self.at_least)) is not None:
                 changes, self.at_least = smallest, len(smallest)
@@ -50,6 +51,13 @@ class Search:
         from cpmodels.nonogram.analysis.authoring.hitting import HittingSet
 
         return HittingSet(self.edits)
+
+    def _restart(self, promising: Changes) -> Changes:
+        """Where the greedy side starts: the latest hitting set, or most of the best repair."""
+        rng = self.edits.work.rng
+        if self.best is None or rng.random() > KEPT:
+            return promising
+        return {cell: colour for cell, colour in self.best.items() if rng.random() < KEPT}
 
     def _prune(self, changes: Changes) -> None:
         """Take back each change that a repair can do without."""
@@ -76,5 +84,5 @@ class Search:
         return found == []
 
     def _keep(self, changes: Changes) -> None:
-        if self.best is None or len(changes) < len(self.best):
+        if self.best is None or len(changes) <= len(self.best):
             self.best = changes

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import count
 
 from cpmodels.nonogram.analysis.authoring.drafts import Draft
 from cpmodels.nonogram.analysis.authoring.edits import Changes, Flips, Reveals
@@ -13,8 +12,10 @@ Harm = Callable[[Cell, int], float]
 """How much a picture suffers if a cell takes a colour. Always positive."""
 
 CANDIDATES = 48  # weighed for each change; more find hardly fewer changes
-HURRIED_CANDIDATES = 12  # once the allowance of work is used up
-FREE_PASSES = 12  # few pictures need more, and the passes after these are sure to end
+HURRIED_CANDIDATES = 8  # once the work is far past its allowance
+TIGHTENING = 2.0  # with less weight on it, flips that decide a few cells turn a drawing into noise
+KEPT = 0.7  # the share of the best changes from which the next try starts
+SOLVES_PER_PASS = 2  # a pass of flips may take the work of this many fresh starts
 
 
 def reveal_until_solved(reveals: Reveals, start: Changes) -> Changes:
@@ -33,29 +34,26 @@ def flip_until_solved(flips: Flips, start: Changes, harm: Harm = lambda *_: 1.0)
     """`start`, and enough further flips for line logic to finish.
 
     A pass keeps what it has deduced from flip to flip, which is quick but hopeful, so the next
-    pass starts afresh. Late passes only fill cells, and a line with no gaps solves itself.
+    pass starts afresh. It all ends, because a cell flips a second time only to be filled, and a
+    line with no gaps solves itself.
     """
-    changes = dict(start)
-    for passes in count():
+    changes, work = dict(start), flips.work
+    while True:
+        before = work.spent
         draft = flips.draft(changes)
         if draft.board.is_decided:
-            break
-        flipped = set(changes) if passes < FREE_PASSES else None
-        while cells := draft.open_cells():
-            moves = list(_moves(flips, draft, cells, flipped)) or list(_fills(draft, cells))
+            return {cell: to for cell, to in changes.items() if to in flips.colours(cell)}
+        pass_end = work.spent + SOLVES_PER_PASS * (work.spent - before)
+        while work.spent < pass_end and (cells := draft.open_cells()):
+            moves = list(_moves(flips, draft, cells, changes)) or list(_fills(draft, cells))
             cell, colour, draft = _best_flip(draft, moves, harm)
             changes[cell] = colour
-            if flipped is not None:
-                flipped.add(cell)
-    return {cell: colour for cell, colour in changes.items() if colour in flips.colours(cell)}
 
 
 def _moves(
-    flips: Flips, draft: Draft, cells: list[Cell], flipped: set[Cell] | None
+    flips: Flips, draft: Draft, cells: list[Cell], flipped: Changes
 ) -> Iterator[tuple[Cell, int]]:
     """Some open cells and neighbours, not yet flipped, each with the colours found around it."""
-    if flipped is None:
-        return
     nearby = dict.fromkeys(near for cell in _sample(draft, cells) for near in _around(draft, cell))
     for cell in _sample(draft, [cell for cell in nearby if cell not in flipped]):
         local = {EMPTY, *(draft.cells[row][column] for row, column in _around(draft, cell))}
@@ -77,7 +75,7 @@ def _best_flip(draft: Draft, moves: list[tuple[Cell, int]], harm: Harm) -> tuple
         trial.settle(numbers)
         # Where no flip decides anything yet, tightening the clues is the way forward.
         tightened = sum(_freedom(draft, number) - _freedom(trial, number) for number in numbers)
-        gain = trial.progress - draft.progress + tightened / 4
+        gain = math.sqrt(max(0, trial.progress - draft.progress)) + TIGHTENING * tightened
         worth = gain / harm(cell, colour) if gain > 0 else gain * harm(cell, colour)
         return worth, cell, colour, trial
 
@@ -98,5 +96,6 @@ def _around(draft: Draft, cell: Cell) -> list[Cell]:
 
 
 def _sample(draft: Draft, cells: list[Cell]) -> list[Cell]:
-    wanted = HURRIED_CANDIDATES if draft.work.exhausted else CANDIDATES
-    return draft.work.rng.sample(cells, min(wanted, len(cells)))
+    work = draft.work
+    wanted = CANDIDATES if work.spent < 2 * work.allowance else HURRIED_CANDIDATES
+    return work.rng.sample(cells, min(wanted, len(cells)))

@@ -1,0 +1,53 @@
+"""Where `repair` and `make` put the puzzle that they arrive at."""
+
+import warnings
+from pathlib import Path
+
+import click
+
+from cpmodels.errors import InputError
+from cpmodels.files import check_destination, write_atomically
+from cpmodels.nonogram import display
+from cpmodels.nonogram.formats.catalogue import FORMATS, WRITABLE, format_of_suffix
+from cpmodels.nonogram.formats.writing import serialise, write
+from cpmodels.nonogram.puzzle import Puzzle
+
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT",
+    help="Save the puzzle, as .non, .xml, .json and so on; as a .txt picture; "
+    "or as an .svg, .png or .pdf to print.",
+)
+
+
+def check_room(output: Path, source: str, like: Puzzle) -> None:
+    """Refuse, before the work, an output that could not hold a puzzle `like` this one."""
+    check_destination(output, source)
+    suffix, format = output.suffix.lower(), format_of_suffix(output.name)
+    if suffix == ".txt" and like.givens:
+        raise InputError(f"{output}: a text picture has no room for given cells; use .json")
+    if suffix in (".txt", *display.PICTURE_SUFFIXES):
+        return
+    if format is None or format not in WRITABLE:
+        suffixes = [FORMATS[name].suffixes[0] for name in WRITABLE]
+        choices = ", ".join([*suffixes, ".txt", *display.PICTURE_SUFFIXES])
+        raise InputError(f"{output}: expected one of the suffixes {choices}")
+    with warnings.catch_warnings(action="ignore"):  # saving says what is left out
+        serialise([like], format, str(output))
+
+
+def save_puzzle(puzzle: Puzzle, output: Path) -> None:
+    """Write a puzzle that has a goal, in the way that the suffix asks for."""
+    suffix = output.suffix.lower()
+    if suffix in display.PICTURE_SUFFIXES:
+        display.save(puzzle, output)
+    elif suffix == ".txt":
+        write_atomically(output, f"{puzzle.goal}\n")
+        if puzzle.is_coloured or puzzle.title or puzzle.author:
+            warnings.warn(
+                f"{output}: a text picture keeps no palette, title or author", stacklevel=2
+            )
+    else:
+        write(puzzle, output)
