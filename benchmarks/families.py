@@ -50,3 +50,9 @@ def _draw_shape(pen, size, rng):
         pen.line(points, fill=1, width=width)
     else:
         pen.ellipse((x - across / 2, y - down / 2, x + across / 2, y + down / 2), fill=1)
+
+
+def dominoes(count):
+    """A diagonal chain of dominoes: unique, and line logic finds almost nothing."""
+    rows = [[3], *[[1], [3, 1]] * (count - 1), [1], [1]]
+    return Puzzle(rows, [clue[::-1] for clue in reversed(rows)])

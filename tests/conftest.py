@@ -17,16 +17,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+CORPUS = Path(os.environ.get("CPMODELS_CORPUS", ROOT.parent / "shared" / "puzzles"))
 
 
 @pytest.fixture(scope="session")
 def corpus():
     """The folder of other people's puzzles, which are read in place and never committed."""
-    folder = Path(os.environ.get("CPMODELS_CORPUS", ROOT.parent / "shared" / "puzzles"))
-    if not folder.is_dir():
+    if not CORPUS.is_dir():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"no puzzle corpus at {folder}: set CPMODELS_CORPUS")
-    return folder
+        stop(f"no puzzle corpus at {CORPUS}: set CPMODELS_CORPUS")
+    return CORPUS
 
 
 class Finished(NamedTuple):

@@ -14,7 +14,7 @@ import click
 
 from cpmodels.cli import exits
 from cpmodels.cli.groups import root
-from cpmodels.cli.output import note, show_json
+from cpmodels.cli.output import error_fields, note, show_json
 from cpmodels.errors import InputError, VerificationError
 
 
@@ -34,6 +34,7 @@ def main() -> NoReturn:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
+    error_fields.clear()
     try:
         with root.make_context("cpmodels", list(arguments)) as context:
             return int(root.invoke(context) or exits.FOUND)
@@ -63,7 +64,7 @@ def _fail(message: str, code: int, arguments: Sequence[str]) -> int:
     note(f"error: {message}")
     if "--json" in arguments:
         with contextlib.suppress(OSError):
-            show_json({"status": "error", "error": message})
+            show_json({**error_fields, "status": "error", "error": message})
     return code
 
 

@@ -1,5 +1,7 @@
 """Random puzzles of every kind, for comparing solvers with the reference."""
 
+from collections import defaultdict
+from functools import cache
 from itertools import islice, product
 
 from cpmodels.nonogram import Block, Puzzle
@@ -14,8 +16,13 @@ def random_picture(rng, width, height, density=0.5, colours=1):
     ]
 
 
-def all_pictures(width, height):
-    return product(product((0, 1), repeat=width), repeat=height)
+@cache
+def pictures_by_puzzle(width, height):
+    """Every black-and-white picture of this size, grouped by its clues."""
+    pictures = defaultdict(set)
+    for picture in product(product((0, 1), repeat=width), repeat=height):
+        pictures[Puzzle.from_picture(picture, goal=None)].add(picture)
+    return pictures
 
 
 def random_puzzle(rng, side):

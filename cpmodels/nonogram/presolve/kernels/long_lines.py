@@ -73,7 +73,7 @@ def reach_forward(state: State, line: int, size: int, span: int) -> None:
 
 @step
 def keep_backward(state: State, size: int, span: int) -> None:
-    """Keep the states that lead on to a kept state, and note in `used` the colours entering them."""
+    """Keep the states that lead on to a kept state, and note their colours in `used`."""
     table, loops, skips = state.scratch, state.colours, state.colours + 1
     start = skips + 1
     for p in range(size - 1, -1, -1):

@@ -1,0 +1,90 @@
+"""Bugs for `make planted`: a name, a file, the right text and the wrong text."""
+
+TESTS = [
+    f"tests/nonogram/test_{name}.py"
+    for name in ("line_logic", "models", "deduction", "guessing", "solving", "agreement")
+]
+
+MODELS = "cpmodels/nonogram/models/"
+PRESOLVE = "cpmodels/nonogram/presolve/"
+
+BUGS = [
+    ("runs: no gap", MODELS + "runs.py", "ended[start - gap]", "ended[start]"),
+    (
+        "runs: a gap between colours",
+        MODELS + "runs.py",
+        "int(earlier.block.colour == later.block.colour)",
+        "1",
+    ),
+    ("runs: a cell left free", MODELS + "runs.py", "range(first, stop)", "range(first + 1, stop)"),
+    ("runs: a block of no cells", MODELS + "runs.py", "started[end - 1]", "started[end]"),
+    (
+        "runs: too little slack",
+        MODELS + "runs.py",
+        "(2 << line.slack) - 1",
+        "(1 << line.slack) - 1 or 1",
+    ),
+    (
+        "automaton: a trailing gap is demanded",
+        MODELS + "automaton.py",
+        "[resting - 1, resting] if",
+        "[resting] if",
+    ),
+    ("automaton: no gap", MODELS + "automaton.py", "not in (EMPTY, block.colour)", "!= EMPTY"),
+    ("cells: givens ignored", MODELS + "cells.py", "if puzzle.givens:", "if False:"),
+    (
+        "cells: too much is forbidden",
+        MODELS + "cells.py",
+        "for literal in self.showing(picture)]",
+        "for literal in self.showing(picture)[:-3]]",
+    ),
+    ("search: a limit is a proof", "cpmodels/cpsat.py", 'in ("optimal", "infeasible") and', "and"),
+    ("arithmetic: a tight line", PRESOLVE + "arithmetic.py", "line.slack) < 0", "line.slack) <= 0"),
+    ("arithmetic: no stretching", PRESOLVE + "arithmetic.py", "max(0, line.slack)", "0"),
+    (
+        "lines: a possible gap is lost",
+        PRESOLVE + "lines.py",
+        "else between | starts",
+        "else between | starts & -starts",
+    ),
+    (
+        "short lines: no gap",
+        PRESOLVE + "kernels/short_lines.py",
+        "(ends & empty) << ONE if",
+        "ends if",
+    ),
+    ("long lines: a lost carry", PRESOLVE + "kernels/long_lines.py", " | below >> LAST | ", " | "),
+    (
+        "propagation: a crossing line is not queued",
+        PRESOLVE + "kernels/propagation.py",
+        "        disturb(state, crossing)\n",
+        "        if crossing != 3:\n            disturb(state, crossing)\n",
+    ),
+    (
+        "probing: one branch is believed",
+        PRESOLVE + "kernels/probing.py",
+        "probes.branches[line] == survivors",
+        "probes.branches[line] > 0",
+    ),
+    (
+        "probing: a stale probe is skipped",
+        PRESOLVE + "kernels/probing.py",
+        ">= probes.probed_at[cell]:",
+        ">= probes.probed_at[cell] + 50:",
+    ),
+    (
+        "messages: a cell hears itself",
+        PRESOLVE + "kernels/beliefs.py",
+        "(resting * load(table, at + ODDS))",
+        "resting",
+    ),
+    (
+        "messages: a missing block passes",
+        PRESOLVE + "kernels/beliefs.py",
+        "net.blocks[block, 0] != run",
+        "net.blocks[block, 0] < run",
+    ),
+    ("swaps: blocks merge", PRESOLVE + "swaps.py", " and _at(line, ahead + step) != colour", ""),
+    ("swaps: givens move", PRESOLVE + "swaps.py", "givens is None or", "True or"),
+    ("steering: the wrong way", MODELS + "runs.py", "hoped <= choice", "hoped < choice"),
+]

@@ -1,0 +1,102 @@
+"""Message passing and swaps prove nothing, so these tests show that they find things."""
+
+import itertools
+import math
+import random
+
+import pytest
+
+from benchmarks.families import random_grids, sparse_drawings
+from cpmodels import nonogram
+from cpmodels.budget import Budget
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.deduction import deduce
+from cpmodels.nonogram.handover import presolved
+from cpmodels.nonogram.models.encoding import run_formula
+from cpmodels.nonogram.picture import as_picture
+from cpmodels.nonogram.presolve.kernels import beliefs
+from cpmodels.nonogram.presolve.kernels.lanes import LANES
+from cpmodels.nonogram.presolve.messages import Messages, Run
+from cpmodels.nonogram.presolve.packed import PackedBoard
+from cpmodels.nonogram.presolve.swaps import nearby_solution
+from cpmodels_reference import nonogram as reference
+from tests.nonogram.generators import random_picture, random_puzzle, reference_solutions
+
+
+def test_a_line_sends_the_odds_of_its_weighted_placements():
+    puzzle = nonogram.Puzzle.from_picture(random_picture(random.Random(4), 11, 9, 0.3))
+    board = PackedBoard(Board.start(puzzle))
+    board.propagate(Budget())
+    messages = Messages(board, [0])
+    messages.guess(Run(sweeps=3, first_power=0.0, last_power=0.3, damping=0.0, noise=0.5), Budget())
+    net, known, compared = messages._net, Board(puzzle, board.masks()).picture(), 0
+    for row, clue in enumerate(puzzle.rows):
+        odds, sent = (net.flat[net.slots[0, row] + n * LANES] for n in (beliefs.ODDS, beliefs.SENT))
+        lines = [ln for ln in reference.placements(clue, 11) if reference.agrees(ln, known[row])]
+        for p in (p for p in range(11) if known[row][p] < 0):
+            weights = [0, 0]
+            for line in lines:
+                weights[line[p]] += math.prod(odds[q] for q in range(11) if line[q] and q != p)
+            most = beliefs.SUREST_MESSAGE
+            assert sent[p] == pytest.approx(min(max(weights[1] / weights[0], 1 / most), most))
+            compared += 1
+    assert compared > 50
+
+
+def test_most_random_grids_need_no_cpsat():
+    results = [nonogram.solve(puzzle, max_solutions=1) for puzzle in random_grids(40, 25, 0.4)]
+    assert sum(result.decided_by == "messages" for result in results) >= 36
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_large_drawings_need_no_cpsat(workers):
+    for puzzle in sparse_drawings(5, seed=1):
+        result = nonogram.solve(puzzle, workers=workers)
+        assert result.status == "multiple"
+        assert result.decided_by in ("messages", "swaps")
+
+
+def test_one_seed_gives_one_answer():
+    puzzle = next(random_grids(1, 25, 0.35))
+    answers = [nonogram.solve(puzzle, seed=seed).solutions for seed in (5, 6, 5)]
+    assert answers[0] == answers[2] != answers[1]
+
+
+@pytest.mark.parametrize(
+    ("picture", "neighbour"),
+    [
+        (["#.", ".#"], [".#", "#."]),
+        (["##.", "##.", "..#"], None),
+        (["##.", ".##"], [".##", "##."]),
+        (["#..", ".#.", "..#"], [".#.", "#..", "..#"]),
+        (["##.", "#.#", ".##"], [".##", "#.#", "##."]),
+        (["r.", ".b"], None),
+        (["r.", ".r"], [".r", "r."]),
+    ],
+)
+def test_swaps(picture, neighbour):
+    found = nearby_solution(as_picture(picture, None), None, Budget())
+    assert (found and found.to_strings()) == neighbour
+
+
+def test_a_swap_is_always_another_solution():
+    rng, found = random.Random(0), 0
+    for _ in range(600):
+        puzzle = random_puzzle(rng, 6)
+        solutions = reference_solutions(puzzle, 200)
+        for cells in itertools.islice(solutions, 5 if len(solutions) < 200 else 0):
+            other = nearby_solution(as_picture(cells, puzzle.palette), puzzle.givens, Budget())
+            if other:
+                assert other.cells in solutions - {cells}
+                found += 1
+    assert found > 100
+
+
+def test_a_steered_model_is_met_by_setting_every_variable_false():
+    for puzzle in random_grids(5, 15, 0.35):
+        board = Board.start(puzzle)
+        deduce(board, Budget())
+        formula, cells = run_formula(puzzle, Budget(), presolved(board, Budget(), puzzle.goal))
+        assert formula.variables > 100
+        assert all(min(clause) < 0 for clause in formula.clauses[1:])
+        assert cells.picture([1] + [0] * formula.variables) == puzzle.goal

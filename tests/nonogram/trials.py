@@ -1,0 +1,58 @@
+"""Comparing a way of solving with the reference. The tests and the soak run share this."""
+
+from cpmodels import nonogram
+from cpmodels.budget import Budget
+from cpmodels.nonogram.models import MODEL_NAMES
+from cpmodels.nonogram.pipeline import PRESOLVE
+from cpmodels.nonogram.solving import confirmed, solve_within
+from tests.nonogram.generators import random_picture, random_puzzle, reference_solutions, spoil
+
+MOST_LISTED = 40
+
+
+def assert_agrees(result, wanted, expected):
+    """`expected` has all the solutions, or else `MOST_LISTED` of them."""
+    found = {solution.cells for solution in result.solutions}
+    assert len(found) == len(result.solutions) == min(wanted, len(expected))
+    if len(expected) < MOST_LISTED:
+        assert found <= expected
+    if not expected:
+        assert result.status == "impossible"
+        assert result.reason
+    elif wanted == 1:
+        assert result.status in ({"solved", "unique"} if len(expected) == 1 else {"solved"})
+    else:
+        assert result.status == ("unique" if len(expected) == 1 else "multiple")
+
+
+def trial(rng, side=10, stages=None):
+    """One random puzzle under random options."""
+    puzzle = random_puzzle(rng, rng.randint(side // 2, side))
+    expected = reference_solutions(puzzle, MOST_LISTED)
+    wanted, model = rng.choice([1, 2, 2, 2, 3, MOST_LISTED]), rng.choice(MODEL_NAMES)
+    workers, seed = rng.choice([1, 1, 1, 1, 2, 4]), rng.randrange(2**31)
+    if stages is None and rng.random() < 0.15:
+        built = nonogram.build_model(puzzle, model)
+        result = built.solve(max_solutions=wanted, workers=workers, seed=seed)
+    else:
+        if stages is None:
+            stages = {stage for stage in sorted(PRESOLVE) if rng.random() < 0.75}
+        result = solve_within(puzzle, Budget(None, workers, seed), wanted, model, stages)
+    assert_agrees(result, wanted, expected)
+    if rng.random() < 0.1:
+        assert confirmed(result, Budget(), model).confirmed
+
+
+def trial_against_plain_model(rng):
+    """Too large for the reference, so the tuned path is compared with a model and no presolve."""
+    width, height = rng.choice([(rng.randint(12, 20),) * 2, (rng.randint(60, 70), 5), (4, 129)])
+    picture = random_picture(rng, width, height, rng.uniform(0.4, 0.7), rng.choice([1, 1, 1, 2]))
+    puzzle = nonogram.Puzzle.from_picture(picture)
+    clues = [list(line.blocks) for line in puzzle.lines]
+    if rng.random() < 0.3:
+        spoil(rng, clues, height)
+    puzzle = nonogram.Puzzle(clues[:height], clues[height:], palette=puzzle.palette)
+    tuned = nonogram.solve(puzzle, max_solutions=3, seed=rng.randrange(2**31))
+    plain = nonogram.build_model(puzzle, "runs").solve(max_solutions=3)
+    assert (tuned.status, len(tuned.solutions)) == (plain.status, len(plain.solutions))
+    assert len(tuned.solutions) == 3 or set(tuned.solutions) == set(plain.solutions)
