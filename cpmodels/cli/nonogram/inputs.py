@@ -30,7 +30,7 @@ format_option = click.option(
 )
 _index_option = click.option(
     "--index",
-    type=click.IntRange(min=0),  # 0 is refused later, by a message that gives the range
+    type=int,
     metavar="N",
     help="Which puzzle of a file that holds several, counting from 1.",
 )

@@ -49,6 +49,9 @@ def _title_lines(source: Source, lines: list[str]) -> int:
 
 def _rows(source: Source, start: int, lines: list[str]) -> list[str]:
     stripped = [line.rstrip() for line in lines]
+    if all(len(line) > 2 and line[0] == line[-1] == "|" for line in stripped):  # a frame
+        lines = [line[1:-1] for line in stripped]
+        stripped = [line.rstrip() for line in lines]
     check_size(max(map(len, stripped)), len(lines), source.place(start))
     if set("".join(stripped)) & set(EMPTY_CHARS) - {" "}:
         rows = [line.strip() for line in lines]  # spaces are not cells, so they are only padding

@@ -79,7 +79,7 @@ def _as_input_error(name: str) -> Iterator[None]:
 
 def read(source: Source) -> Puzzle:
     """The puzzle whose clues describe the image."""
-    image = _opened(source.content or _plain_pbm(source.text), source.name)
+    image = _opened(source.content or _plain_pbm(source), source.name)
     if max(image.size) > MAX_NONOGRAM_SIDE:
         raise InputError(
             f"{source.name}: expected 1 to {MAX_NONOGRAM_SIDE} cells a side, one pixel each, "
@@ -97,11 +97,17 @@ def read(source: Source) -> Puzzle:
     return Puzzle.from_picture(Picture(tuple(zip(*[cells] * flat.width, strict=True)), palette))
 
 
-def _plain_pbm(text: str) -> bytes:
+def _plain_pbm(source: Source) -> bytes:
     """A plain PBM as Pillow wants it, whatever an editor has done to its encoding."""
-    magic = re.search(r"^[ \t]*[Pp]1\s", text, re.MULTILINE)
-    body = text[magic.end() :].replace("\xa0", " ") if magic else ""
-    return b"P1\n" + body.encode(errors="replace") + b"\n"
+    text = source.text
+    magic = re.search(r"(?m)^[ \t]*+[Pp]1\s", text)
+    body = re.sub("#.*", "", text[magic.end() :]) if magic else ""
+    if not (size := re.match(r"\s*+([0-9]{1,9})\s++([0-9]{1,9})\s", body)):
+        raise source.expected(0, "an image, or 'P1' and a width and a height", text)
+    bits = body[size.end() :].translate(dict.fromkeys(map(ord, " \t\n\xa0")))
+    if len(bits) != int(size[1]) * int(size[2]):  # Pillow would ignore any extra
+        raise source.error(0, f"expected {size[1]}x{size[2]} bits, but found {len(bits):,}")
+    return f"P1 {size[1]} {size[2]} {bits}".encode(errors="replace")
 
 
 def _on_white(image: Image) -> Image:

@@ -64,8 +64,8 @@ def distinct(wanted: Sequence[str], usable: Iterable[str], spare: Iterable[str])
 
 
 def letters_for(colours: Sequence[Colour], alphabet: str) -> list[str]:
-    """A letter for each colour: its own character if that will do, and `k` for black."""
-    wanted = ["k" if colour.char == BLACK.char else colour.char for colour in colours]
+    """A letter for each colour: `k` for black, or else its own character if that will do."""
+    wanted = ["k" if colour.rgb == BLACK.rgb else colour.char for colour in colours]
     return distinct(wanted, set(alphabet), alphabet)
 
 

@@ -34,10 +34,10 @@ _MARKS = (
     ("lists", r"""[\[(]\s*+[\[(][\d\s,;?"']*+[\])]"""),
     ("non", rf"{_LINE}(?:rows|columns)[ \t]++\d++[ \t]*+\n"),
     ("typed", rf"\A(?=(?s:.*?){_HEADING % 'row'})(?=(?s:.*?){_HEADING % 'col(?:umn)?'})"),
-    (
-        "puzzlink",
-        r"[\n?/]nonogram(?:_edit)?/(?:[^\s/]{0,40}+/){0,2}\d++/\d|(?:puzz\.link|pzv\.jp)/p",
-    ),
+    ("typed", _HEADING.replace("#", "") % "(?:row|col(?:umn)?)"),  # which will miss the other
+    ("csv", r'\n"?(?:rows"?[,;\t]"?columns|columns"?[,;\t]"?rows)"?\n'),  # which will refuse
+    ("puzzlink", r"[\n?/]nonogram(?:_edit)?/(?:[^\s/]{0,40}+/){0,2}\d++/\d"),
+    ("puzzlink", r"(?:puzz\.link|pzv\.jp)/p"),
     ("tatham", rf'(?:{_LINE}"?|\S#)\d++(?:x\d++)?(?::|%3a)[\d. ]*+(?:/|%2f)'),
     ("tatham", rf"{_LINE}\d++x\d++[:#]\d"),
 )
@@ -86,8 +86,6 @@ def _differ(one: Puzzle, other: Puzzle) -> bool:
 
 def _likeliest(source: Source) -> str:
     """The reader whose complaint about a text that none can read will help the most."""
-    if re.search(_HEADING % "(?:row|col(?:umn)?)", "\n" + source.text[:SNIFFED_CHARS].lower()):
-        return "typed"
     lines = source.text[:SNIFFED_CHARS].split("\n", 5000)[:5000]
     numbers = (re.split(r"[\s,;]+", text) for text in map(uncommented, lines) if text)
     header = next((words for words in numbers if all(map(str.isdecimal, words))), [])

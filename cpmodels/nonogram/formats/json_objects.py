@@ -32,7 +32,7 @@ _BETWEEN = re.compile(r"[\s,]*+")
 
 
 def split(source: Source) -> Iterator[Source]:
-    """Each object of an array, or of a file that has one after another. It is the `content`."""
+    """Each object of an array, or of a file that has one after another."""
     if sum(map(source.text.count, ",[{")) > MAX_VALUES:
         raise source.error(0, f"expected at most {MAX_VALUES:,} JSON values")
     source = source._replace(text=re.sub(_COMMENT_LINE, "", source.text))
@@ -42,8 +42,8 @@ def split(source: Source) -> Iterator[Source]:
         raise source.expected(0, 'a JSON object with "rows" and "columns"', text)
     position, offset = start.end(), source.offset_of(start.end())
     while text.startswith("{", position):
-        content, end = _object_at(source, position)
-        yield Source(source.name, text[position:end], source.first_line + offset, content=content)
+        _, end = _object_at(source, position)
+        yield Source(source.name, text[position:end], source.first_line + offset)
         following = _next_value(text, end)
         position, offset = following, offset + text.count("\n", position, following)
     if text[position:].strip() != ("]" if start[1] else ""):
@@ -86,7 +86,14 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number)
 
 def read(source: Source) -> Puzzle:
     """One puzzle."""
-    fields = {key: value for key, value in source.content.items() if value is not None}
+    content, _ = _object_at(source, 0)
+    try:
+        return _puzzle(source, {key: value for key, value in content.items() if value is not None})
+    except RecursionError:  # shallow enough to parse, but not to quote in a message
+        raise source.error(0, "expected a puzzle, but the JSON is nested too deeply") from None
+
+
+def _puzzle(source: Source, fields: dict[str, Any]) -> Puzzle:
     _check_version(source, fields)
     for axis in ("rows", "columns"):
         if not isinstance(fields.get(axis), list):

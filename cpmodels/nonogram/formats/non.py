@@ -90,7 +90,7 @@ def _collect(source: Source, lines: list[str]) -> _Parts:
             _set_side(source, offset, parts, key, value)
         elif key in _HEADINGS:
             _start_group(source, lines, body, parts, _HEADINGS[key], value)
-        elif not parts.size and re.fullmatch(r"(?:\s++[^\W\d]{2,}+\b)++[^\"#]*+", value):
+        elif not parts.size and re.match(r"[^\W\d]{2,}+(?:\s|$)", value[:200]):
             pass  # a title such as "Goal of the year"
         elif key in ("color", "colour"):
             _declare_colour(source, offset, parts, value)

@@ -92,7 +92,7 @@ def entries_in(data: str | bytes, name: str, format: str | None = None) -> Itera
 
 def pick(found: Iterator[Entry], index: int | None, option: str = "index", base: int = 0) -> Puzzle:
     """The only puzzle, or the one that the caller's `option` names, counting from `base`."""
-    wanted = None if index is None else whole_number(option, index, 0) - base
+    wanted = None if index is None else whole_number(option, index, base) - base
     for entry in found:
         if entry.index == wanted or (wanted is None and not entry.several):
             return entry.load()

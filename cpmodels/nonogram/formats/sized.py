@@ -1,11 +1,12 @@
 """What `.mk`, `.nin` and `.cwd` share: a size, then bare clues that only the size divides."""
 
+import re
 from typing import NamedTuple
 
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines
 from cpmodels.nonogram.formats.assembly import assemble
-from cpmodels.nonogram.formats.cluelines import RawClue, uncommented
+from cpmodels.nonogram.formats.cluelines import RawClue, balanced, uncommented
 from cpmodels.nonogram.formats.metadata import read_preamble
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.puzzle import Puzzle
@@ -28,9 +29,8 @@ def read_header(source: Source, *wanted: tuple[str, ...]) -> Header:
     sides: list[int] = []
     for names in wanted:
         offset = next(written, offset) if sides else offset
-        words = (uncommented(lines[offset][:200]) or "").lower()
-        words = words.translate(str.maketrans(',;x×"', "     "))
-        numbers = [int(word) if word.isdecimal() else 0 for word in words.split()]
+        words = re.findall(r'[^\s,;"]+', uncommented(lines[offset][:200]) or "")
+        numbers = [int(word) if word.isdecimal() else 0 for word in words]
         if len(numbers) != len(names) or not all(1 <= n <= MAX_NONOGRAM_SIDE for n in numbers):
             what = f"the {' and the '.join(names)}, from 1 to {MAX_NONOGRAM_SIDE}"
             raise source.expected(offset, what, lines[offset])
@@ -39,7 +39,7 @@ def read_header(source: Source, *wanted: tuple[str, ...]) -> Header:
 
 
 def _is_prose(line: str) -> bool:
-    return any(char.isalpha() and char not in "xX" for char in uncommented(line[:200]) or "")
+    return any(map(str.isalpha, uncommented(line[:200]) or ""))
 
 
 def divider_of(header: Header) -> int | None:
@@ -61,12 +61,13 @@ def two_groups(
         return written[:first], written[first:]
     leading, trailing = cluelines.blank_edges(group)
     core = len(group) - leading - trailing
-    if core <= total + gap <= len(group):
-        lines = cluelines.fit(source, header.offset, group, total + gap, "clue")
-        one, other = lines[:first], lines[first + gap :]
-        is_whole = core == total + gap or cluelines.balanced(one, other)
-        if is_whole and not any(lines[first : first + gap]):
-            return one, other
+    for blanks in (gap, 1 - gap):  # people add a blank line, or drop one
+        if core <= total + blanks <= len(group):
+            lines = cluelines.fit(source, header.offset, group, total + blanks, "clue")
+            one, other = lines[:first], lines[first + blanks :]
+            is_certain = core == total + blanks and blanks == gap
+            if not any(lines[first : first + blanks]) and (is_certain or balanced(one, other)):
+                return one, other
     raise cluelines.miscounted(source, header.offset, total, len(written), "clue")
 
 

@@ -19,9 +19,8 @@ def read_solutions(path: str, puzzle: Puzzle) -> list[Picture]:
     data = read_bytes(path)
     if len(data) <= _MAX_BYTES:
         text = decode(data)
-        with suppress(ValueError, RecursionError, LookupError, TypeError):
-            if solutions := json.loads(text)["solutions"]:
-                return [fitting_picture(puzzle, picture, path) for picture in solutions]
+        if solutions := _printed_solutions(text):
+            return [fitting_picture(puzzle, picture, path) for picture in solutions]
         with suppress(InputError):  # in the puzzle's own characters, with a verdict above or below
             chars = {colour.char for colour in puzzle.palette}
             lines = text.split("\n", 2 * MAX_NONOGRAM_SIDE)
@@ -30,6 +29,13 @@ def read_solutions(path: str, puzzle: Puzzle) -> list[Picture]:
     if goal is None:
         raise InputError(f"{path}: expected a picture of a solution, but this has only clues")
     return [fitting_picture(puzzle, _recoloured(goal, puzzle, path), path)]
+
+
+def _printed_solutions(text: str) -> list[object]:
+    try:
+        return list(json.loads(text)["solutions"])
+    except (ValueError, RecursionError, LookupError, TypeError):
+        return []
 
 
 def _recoloured(picture: Picture, puzzle: Puzzle, path: str) -> list[list[int]] | Picture:

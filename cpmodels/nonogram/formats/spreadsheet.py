@@ -55,6 +55,8 @@ def _table(source: Source) -> tuple[str, Table]:
     for offset, line in lines.items():
         row = _words(source, offset, line, separator)
         if not table and _is_heading(row):
+            if {"rows", "columns"} <= set(map(str.lower, row)):
+                raise source.error(offset, "expected the columns below the rows, not beside them")
             title = title or (line.strip(' \t,;"') if not line.startswith("sep=") else "")
         elif line.strip() or (separator == "\t" and len(row) == last.count("\t") + 1):
             table[offset] = row
@@ -64,7 +66,7 @@ def _table(source: Source) -> tuple[str, Table]:
                 raise source.error(offset, f"expected {width} cells, not {len(row)}")
     if not table:
         raise source.error(0, "expected rows of cells, but found none")
-    return title, _without_margins(table)
+    return title, _without_margins(_without_numbering(source, table))
 
 
 def _words(source: Source, offset: int, line: str, separator: str) -> list[str]:
@@ -78,9 +80,23 @@ def _words(source: Source, offset: int, line: str, separator: str) -> list[str]:
 def _is_heading(row: list[str]) -> bool:
     """A title, or names of columns: it starts with a word, and the rest are not cells either."""
     written = [word for word in row if word]
-    if not written or len(written[0]) < 2 or _colour(written[0]) is not None:
+    first = written[0] if written else ""
+    if len(first) < 2 or not any(map(str.isalpha, first)) or _colour(first) is not None:
         return False
     return not any(_colour(word) in (0, 1) for word in written[1:])
+
+
+def _without_numbering(source: Source, table: Table) -> Table:
+    """Without the column numbers that pandas writes on top, and its row numbers if it did."""
+    (_, top), *rest = table.items()
+    skip = int(top[0] == "" and all(row[0] == str(n) for n, (_, row) in enumerate(rest)))
+    numbers = [str(number) for number in range(len(top) - skip)]
+    if not rest or len(numbers) < 3 or top[skip:] != numbers:
+        return table
+    if any(numbers[-1] in row[skip:] for _, row in rest):
+        return table  # they are colours after all
+    source.notice("took the first row, 0, 1, 2..., for the numbers of the columns")
+    return {offset: row[skip:] for offset, row in rest}
 
 
 def _without_margins(table: Table) -> Table:

@@ -80,20 +80,29 @@ def _section(source: Source, lines: list[str], offset: int, stop: int) -> _Secti
     if rest and any(clue is not None for clue in group):
         if not (stated := re.fullmatch(r"(\d{1,9}):?", rest)):
             raise source.expected(offset, "the clues either beside the heading or below it", rest)
-    elif rest:  # all on one line, like `rows: 2 1 / 1 / 2`
-        divider = "[/|]" if re.search("[/|]", rest) else ";"
-        if "," in rest and re.search(r"\d\s+\d", rest) and not re.search(divider, rest):
-            divider = ","
-        parts = re.split(divider, rest, maxsplit=MAX_NONOGRAM_SIDE)
-        group = [cluelines.read_clue(source, offset, part, string.ascii_letters) for part in parts]
+    elif rest:
+        group = _one_line_group(source, offset, rest)
     return _Section(offset, group, int(stated[1]) if stated else None)
 
 
+def _one_line_group(source: Source, offset: int, text: str) -> Group:
+    """Clues beside their heading, like `2 1 / 1 / 2`."""
+    dividers = [r"(?<=\])[\s,]*+(?=\[)", "[/|]", ";", "\t"]
+    if re.search(r"\d +\d", text):  # then commas are free to divide the clues
+        dividers.append(",")
+    divider = next((divider for divider in dividers if re.search(divider, text)), "/")
+    parts = re.split(divider, text, maxsplit=MAX_NONOGRAM_SIDE)
+    clues = [cluelines.read_clue(source, offset, part, string.ascii_letters) for part in parts]
+    if len(clues) == 1 and len(clues[0]) > 1:
+        raise source.expected(offset, "a '/' between the clues, or each on its own line", text)
+    return [*clues]
+
+
 def _unnumbered(source: Source, lines: list[str], start: int, stop: int) -> list[str]:
-    """The lines without a `3:` or `Row 3:` in front. An underline becomes a comment."""
+    """The lines without a bullet, `3:` or `Row 3:`. An underline becomes a comment."""
     bare, due = [], None
     for offset in range(start, stop):
-        line = lines[offset]
+        line = re.sub(r"^\s*+[-*] (?=.)", "", lines[offset])
         if number := _NUMBERING.match(line):
             if int(number[1]) not in ((0, 1) if due is None else (due,)):
                 raise source.expected(offset, f"clue number {due or 1}", line)

@@ -47,8 +47,8 @@ def test_every_puzzle_is_converted_or_none(convert, tmp_path):
 def test_index_counts_from_one(convert):
     assert convert("set.txt", "second.non", "--index", 2).code == 0
     assert nonogram.read("second.non") == nonogram.read("set.txt", index=1)
-    for index in (0, 3):
-        assert "expected --index from 1 to 2" in convert("set.txt", "a.non", "--index", index).err
+    assert "at least 1, not 0" in convert("set.txt", "a.non", "--index", 0).err
+    assert "expected --index from 1 to 2" in convert("set.txt", "a.non", "--index", 3).err
 
 
 @pytest.mark.parametrize(("to", "mark"), [("svg", b"<svg"), ("png", b"PNG"), ("pdf", b"%PDF")])

@@ -63,6 +63,11 @@ SPELLINGS = [
     "4x3%3A1.1%2F3%2F%2F1%2F2.1%2F1%2F2",
     "http://pzv.jp/p.html?nonogram/v:/4/3/113i1g121g2",
     "[InternetShortcut]\nURL=https://puzz.link/p?nonogram/4/3/113i1g121g2g\n",
+    "rows: [2,1], [1], [2]\ncolumns\t1 1\t3\t0\t1",
+    "rows:\n  - [2, 1]\n  - [1]\n  - [2]\ncolumns:\n- 1 1\n- 3\n-\n- 1",
+    f"5x5\n{PLAIN['cwd']}",
+    "3\n4\n2 1\n1\n2\n1 1\n3\n\n1\n",
+    "|XX X|\n| X  |\n|XX  |",
     "XX X\n X\nXX",
     "1101\n0100\n1100",
     "■■□■\n□■□□\n■■□□",
@@ -186,6 +191,14 @@ def test_raw_pbm_pixels_may_look_like_whitespace():
 @pytest.mark.parametrize("rows", [["rrkk", "....", "..#."], ["rgb.", "....", "####"]])
 def test_a_row_of_colours_is_not_a_title(rows):
     assert nonogram.parse("\n".join(rows)).goal.to_strings() == rows
+
+
+@pytest.mark.parametrize(
+    "text", ["0,1,2,3\n" + PLAIN["csv"], ",0,1,2,3\n0,1,1,0,1\n1,0,1,0,0\n2,1,1,0,0\n"]
+)
+def test_the_numbering_that_pandas_writes_is_not_cells(text):
+    with pytest.warns(UserWarning, match="numbers of the columns"):
+        assert clues(nonogram.parse(text)) == (ROWS, COLUMNS)
 
 
 def test_a_title_as_wide_as_the_picture_gets_a_notice():

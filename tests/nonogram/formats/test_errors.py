@@ -2,6 +2,7 @@
 
 import random
 import re
+import sys
 
 import pytest
 
@@ -25,6 +26,9 @@ BAD = [
     ("a.non", COLOURED["non"].replace("rkkr", "rkkz"), "line 13: expected one of the puzzle's"),
     ("a.non", PLAIN["non"].replace("2,1", "2,1O"), "line 5: expected a block length, not '1O'"),
     ("a.txt", "top [[1]] left [[1]]", "line 1: expected the second list, or the label"),
+    ("a.txt", "rows: 1 2 3\ncolumns: 3 2 1", "line 1: expected a '/' between the clues"),
+    ("a.txt", "rows,columns\n1,1\n0,1\n", "line 1: expected the columns below the rows"),
+    ("a.pbm", PLAIN["pbm"] + "1 1 1 1\n", "line 1: expected 4x3 bits, but found 16"),
     ("a.non", "", "line 1: expected a nonogram"),
     ("a.xml", PLAIN["xml"].replace(">3<", ">x<"), "line 4: expected a <count> of cells"),
     ("a.xml", PLAIN["xml"].replace("<line></line>", "<line>2</line>"), "line 5: expected a <line>"),
@@ -97,6 +101,12 @@ def test_xml_loads_no_dtd(tmp_path):
     (dtd := tmp_path / "own.dtd").write_text('<!ENTITY secret "loaded">')
     with pytest.raises(InputError, match="not &secret;"):
         nonogram.parse(f'<!DOCTYPE p SYSTEM "{dtd}"><puzzle><title>&secret;</title></puzzle>')
+
+
+def test_json_nested_almost_too_deeply_to_parse():
+    for depth in range(sys.getrecursionlimit() - 200, sys.getrecursionlimit()):
+        with pytest.raises(InputError):
+            nonogram.parse(f'{{"columns": [[1]], "rows": {"[" * depth}{"]" * depth}}}')
 
 
 def mutated(data, chance):
