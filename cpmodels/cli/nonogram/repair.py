@@ -13,7 +13,8 @@ from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import error_fields, is_terminal, say, show, show_json
 from cpmodels.errors import InputError
 from cpmodels.nonogram import display
-from cpmodels.nonogram.analysis.repairs import METHODS, Method, Repair, goal_of, repair_within
+from cpmodels.nonogram.analysis.repairs import MAX_EFFORT, METHODS, Method, Repair, repair_within
+from cpmodels.nonogram.palette import EMPTY
 from cpmodels.nonogram.picture import Picture
 
 
@@ -35,7 +36,7 @@ from cpmodels.nonogram.picture import Picture
 @click.option("--logic", is_flag=True, help="Demand a puzzle that needs no guessing.")
 @click.option(
     "--effort",
-    type=click.IntRange(min=1),
+    type=click.IntRange(1, MAX_EFFORT),
     default=1,
     metavar="N",
     help="Look N times as long for a smaller repair.",
@@ -65,29 +66,29 @@ def command(
     error_fields["name"] = source
     budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
+    if output:
+        with_givens = replace(puzzle, givens=Picture(((EMPTY,) * puzzle.width,) * puzzle.height))
+        check_room(output, source, like=with_givens if by == "reveal" else puzzle)
     try:
-        original = goal_of(puzzle)
+        result = repair_within(puzzle, budget, by=by, logic=logic, effort=effort)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    if output:
-        check_room(output, source, replace(puzzle, givens=original) if by == "reveal" else puzzle)
-    result = repair_within(puzzle, budget, by=by, logic=logic, effort=effort)
     if output and result.unique:
         save_puzzle(result.puzzle, output)
     if as_json:
         show_json({"name": name, **result.to_dict()})
     else:
-        _report(result, original)
+        _report(result)
     return exits.FOUND if result.unique else exits.UNDECIDED
 
 
-def _report(result: Repair, original: Picture) -> None:
+def _report(result: Repair) -> None:
     if result.unique:
         show(display.text(result, terminal=is_terminal()))
-    names = [colour.name or repr(colour.char) for colour in original.palette]
+    names = [colour.name or repr(colour.char) for colour in result.puzzle.palette]
     names = ["empty", *(names[1:] if result.puzzle.is_coloured else ["filled"])]
     for row, column in result.changes:
-        before, after = names[original[row][column]], names[result.picture[row][column]]
+        before, after = names[result.original[row][column]], names[result.picture[row][column]]
         change = f"{before} becomes {after}" if result.by == "flip" else f"given as {after}"
         say(f"row {row + 1}, column {column + 1}: {change}")
     say(str(result))

@@ -78,7 +78,7 @@ class Creation:
         return f"<Creation {self}>"
 
     def _figure(self) -> Figure:
-        return Figure(self._puzzle, self._puzzle and self.picture, caption=str(self))
+        return Figure(self.puzzle, self.picture, caption=str(self))
 
     def _repr_svg_(self) -> str | None:
         from cpmodels.nonogram import display

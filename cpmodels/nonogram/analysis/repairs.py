@@ -2,7 +2,7 @@
 
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -13,10 +13,12 @@ from cpmodels.nonogram.analysis.authoring.edits import Flips, Reveals, with_pict
 from cpmodels.nonogram.analysis.authoring.fewest import Search
 from cpmodels.nonogram.analysis.authoring.greedy import flip_until_solved, reveal_until_solved
 from cpmodels.nonogram.analysis.authoring.work import SECOND, Work
+from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.picture import Cell, Picture, PictureLike
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import palette_field
+from cpmodels.nonogram.solving import solve_within
 from cpmodels.nonogram.verdict import verify
 from cpmodels.text import counted
 
@@ -24,6 +26,7 @@ Method = Literal["flip", "reveal"]
 METHODS: tuple[Method, ...] = ("flip", "reveal")
 
 ALLOWANCE = 2.5 * SECOND  # as long as an author will wait for a repair to get smaller
+MAX_EFFORT = 100_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,6 +35,8 @@ class Repair:
 
     puzzle: Puzzle
     picture: Picture
+    original: Picture
+    """The picture before any flips."""
     changes: tuple[Cell, ...]
     """The cells that were flipped or revealed, in reading order."""
     by: Method
@@ -111,19 +116,19 @@ def repair_within(
 ) -> Repair:
     """`repair`, for callers that share a budget or may cancel it."""
     one_of("by", by, METHODS)
-    work = Work(budget, ALLOWANCE * whole_number("effort", effort, 1, 10**6))
-    picture, search = goal_of(puzzle), None
+    work = Work(budget, ALLOWANCE * whole_number("effort", effort, 1, MAX_EFFORT))
+    picture, search = puzzle.goal or Board.start(puzzle).picture(), None
     with suppress(GaveUpError):
-        search = _search(puzzle, picture, by, logic, work)
+        picture = _goal(puzzle, budget)
+        search = _search(replace(puzzle, goal=picture), picture, by, logic, work)
         search.run()
     if search is None or search.best is None:
-        return Repair(puzzle, picture, (), by, logic, False, 0, budget.elapsed)
+        return Repair(puzzle, picture, picture, (), by, logic, False, 0, budget.elapsed)
     repaired, changes = search.edits.puzzle(search.best), tuple(sorted(search.best))
     assert repaired.goal
     verify(repaired, repaired.goal)
-    return Repair(
-        repaired, repaired.goal, changes, by, logic, True, search.at_least, budget.elapsed
-    )
+    proof = True, search.at_least
+    return Repair(repaired, repaired.goal, picture, changes, by, logic, *proof, budget.elapsed)
 
 
 def _search(puzzle: Puzzle, picture: Picture, by: Method, logic: bool, work: Work) -> Search:
@@ -137,14 +142,18 @@ def _search(puzzle: Puzzle, picture: Picture, by: Method, logic: bool, work: Wor
     return Search(flips, partial(flip_until_solved, flips), logic)
 
 
-def goal_of(puzzle: Puzzle) -> Picture:
-    """The picture to repair. Raises `InputError` unless the puzzle carries a true one."""
-    if puzzle.goal is None or puzzle.goal.undecided:
-        raise InputError(
-            "repair needs a whole picture, and the puzzle has only clues: solve it first"
-        )
-    try:
-        verify(puzzle, puzzle.goal)
-    except VerificationError:
-        raise InputError("the puzzle's goal does not agree with its clues and givens") from None
-    return puzzle.goal
+def _goal(puzzle: Puzzle, budget: Budget) -> Picture:
+    """The picture to repair: the puzzle's own, or failing that, one of its solutions."""
+    if puzzle.goal and not puzzle.goal.undecided:
+        try:
+            verify(puzzle, puzzle.goal)
+        except VerificationError:
+            raise InputError("the puzzle's goal does not agree with its clues and givens") from None
+        return puzzle.goal
+    result = solve_within(puzzle, budget, 1)
+    if result.status == "impossible":
+        raise InputError(f"there is no picture to repair, since {result.reason}; try `explain`")
+    if not result.solutions:
+        raise GaveUpError(result.reason)
+    warnings.warn("the puzzle has no goal, so one of its solutions is taken", stacklevel=4)
+    return result.solution

@@ -68,7 +68,7 @@ def _in_eight_bits(image: Image.Image) -> Image.Image:
 def _stretched(pixels: NDArray[Any]) -> NDArray[np.uint8]:
     values = np.nan_to_num(pixels.astype(np.float32), posinf=0, neginf=0)
     values -= min(values.min(), 0)
-    return np.rint(values * (255 / (values.max() or 1))).astype(np.uint8)
+    return np.asarray(np.rint(values * (255 / (values.max() or 1))), np.uint8)
 
 
 def _flattened(image: Image.Image) -> Image.Image:

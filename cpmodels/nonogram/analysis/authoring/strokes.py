@@ -88,11 +88,11 @@ def _without_fringes(keys: NDArray[np.int32]) -> NDArray[np.int32]:
     padded, (height, width) = np.pad(keys, 1, mode="edge"), keys.shape
     nearby = np.array([padded[y : y + height, x : x + width] for y, x in np.ndindex(3, 3)])
     boldest, faintest = nearby.max(axis=0), nearby.min(axis=0)
-    return np.where(boldest - keys <= keys - faintest, boldest, faintest)
+    return np.asarray(np.where(boldest - keys <= keys - faintest, boldest, faintest))
 
 
 def _one_ink(pixels: Pixels, paper: Pixels) -> tuple[Pixels, Pixels]:
-    offsets = (shades_of(pixels) - shades_of(paper)) * np.float32([1, HUE_WEIGHT, HUE_WEIGHT])
+    offsets = (shades_of(pixels) - shades_of(paper)) * np.array([1, HUE_WEIGHT, HUE_WEIGHT])
     contrast = np.linalg.norm(offsets, axis=2)
     is_inked = contrast > max(FAINT, shades.threshold(contrast))
     ink = pixels[is_inked].mean(axis=0) if is_inked.any() else 255 - paper
