@@ -1,6 +1,7 @@
 """From what a reader has collected to a `Puzzle`."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -37,6 +38,7 @@ def assemble(
     check_size(len(columns), len(rows), source.place(0))
     indices = colours or {"": FILLED}
 
+    @cache
     def coloured(block: RawBlock) -> tuple[int | None, int]:
         return (block, indices[""]) if isinstance(block, int) else (block[0], indices[block[1]])
 

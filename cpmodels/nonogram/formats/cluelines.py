@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 
 from cpmodels.errors import InputError
@@ -45,25 +46,30 @@ def plain_clues(lines: Sequence[str], separator: str | None) -> list[RawClue] | 
 
 def read_clue(source: Source, offset: int, text: str, marks: str = "") -> RawClue:
     """The blocks in a line that has no comment. `marks` may follow a length to give its colour."""
-    if len(text) > MAX_CLUE_CHARS:
-        raise source.error(offset, f"expected at most {MAX_NONOGRAM_SIDE} blocks in a clue")
-    bare = text.replace('"', " ").strip(SEPARATORS)
+    bare = text[:MAX_CLUE_CHARS].replace('"', " ").strip(SEPARATORS)
     if bare[:1] + bare[-1:] in ("[]", "()"):
         bare = bare[1:-1].strip()
+    words = re.findall(r"[^\s,;]+", bare)
+    if len(text) > MAX_CLUE_CHARS or len(words) > MAX_NONOGRAM_SIDE:
+        raise source.error(offset, f"expected at most {MAX_NONOGRAM_SIDE} blocks in a clue")
     if bare in ("", "0", "-"):
         return ()
     if re.search(r"[,;]\s*[,;]", bare):
         raise source.expected(offset, "a block length between each two separators", text)
-    return tuple(_block(source, offset, word, marks) for word in re.findall(r"[^\s,;]+", bare))
+    blocks = tuple(filter(None, (_block(word, marks) for word in words)))
+    if len(blocks) < len(words):
+        wrong = next(word for word in words if not _block(word, marks))
+        advice = " (0 stands alone, for an empty line)" if wrong == "0" else ""
+        raise source.expected(offset, f"a block length{advice}", wrong)
+    return blocks
 
 
-def _block(source: Source, offset: int, word: str, marks: str) -> RawBlock:
+@lru_cache(maxsize=4096)
+def _block(word: str, marks: str) -> RawBlock | None:
     match = _BLOCK.fullmatch(word)
-    if not match or match[2] not in marks:
-        raise source.expected(offset, "a block length", word)
+    if not match or match[2] not in marks or not match[1].strip("0"):
+        return None
     length = None if match[1] == "?" else int(match[1])
-    if length == 0:
-        raise source.error(offset, "expected lengths of at least 1, or a lone 0 for an empty line")
     return length if length and not match[2] else (length, match[2])
 
 

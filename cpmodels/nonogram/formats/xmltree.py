@@ -7,7 +7,6 @@ document that names an external DTD.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from sys import intern
 from xml.parsers import expat
 
 from cpmodels.errors import InputError
@@ -16,6 +15,7 @@ from cpmodels.nonogram.formats.source import Source
 
 MAX_DEPTH = 20
 MAX_ELEMENTS = 2 * MAX_NONOGRAM_SIDE * (MAX_NONOGRAM_SIDE + 10)  # a block for every cell, twice
+MAX_NAMES = 200_000  # different tags and attributes in a file, which expat never forgets
 MAX_ENTITY_CHARS = 40  # so that expanding one cannot multiply a file's size by much
 MAX_TAG_CHARS = 2**20
 CHUNK_CHARS = 2**16
@@ -27,8 +27,8 @@ _MARKUP = ("a", "b", "i", "em", "strong", "p", "span")  # HTML within a title or
 class Element:
     """Its tag and attribute names are in lower case. `text` is what its children leave over."""
 
-    tag: str
     offset: int
+    tag: str
     attributes: dict[str, str]
     children: "list[Element] | tuple[()]" = ()
     text: str = field(default="", repr=False)
@@ -60,8 +60,8 @@ class _Builder:
         self._source, self._root, self._first_offset = source, root, first_offset
         self._open: list[tuple[Element, int]] = []  # each with its first piece of text
         self._pieces: list[str] = []
-        self._attributes: dict[tuple[tuple[str, str], ...], dict[str, str]] = {}
-        self._elements = self._fed_bytes = 0
+        self._kinds: dict[object, tuple[str, dict[str, str]]] = {}
+        self._elements = self._names = self._fed_bytes = 0
         self._parser = parser = expat.ParserCreate()
         parser.buffer_text = parser.specified_attributes = True
         parser.UseForeignDTD(True)  # nothing is loaded, but unknown entities now come to us
@@ -94,14 +94,14 @@ class _Builder:
         return self._source.error(self._offset, message)
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        self._elements += 1 + len(attributes) // 2
-        if len(self._open) >= MAX_DEPTH or self._elements > MAX_ELEMENTS:
+        self._elements += 1
+        key = tag, *attributes.items()
+        if key not in self._kinds:  # all the blocks of a colour share one tag and one dictionary
+            self._kinds[key] = tag.lower(), {name.lower(): attributes[name] for name in attributes}
+            self._names += len(key)
+        if len(self._open) >= MAX_DEPTH or self._elements > MAX_ELEMENTS or self._names > MAX_NAMES:
             raise self._error("expected a puzzle, but the elements are too many or too deep")
-        key = tuple(attributes.items())
-        if key not in self._attributes:  # one dictionary for all the blocks of a colour
-            self._attributes[key] = {name.lower(): value for name, value in key}
-        element = Element(intern(tag.lower()), self._offset, self._attributes[key])
-        self._open.append((element, len(self._pieces)))
+        self._open.append((Element(self._offset, *self._kinds[key]), len(self._pieces)))
 
     def _end(self, _tag: str) -> None:
         element, first_piece = self._open.pop()
@@ -117,7 +117,6 @@ class _Builder:
         elif element.tag != self._root:
             self.finished.append(element)
             self._pieces.clear()
-            self._attributes.clear()
             self._elements = 0
 
     def _named_entity(self, name: str, _is_parameter: bool) -> None:

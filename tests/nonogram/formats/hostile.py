@@ -56,6 +56,7 @@ def oversized():
     yield '{"rows": ' + "[" * LONG, "nested too deeply"
     yield '{"rows": [[' + "9" * LONG + "]]}", "too long"
     yield "<puzzle>" + "<a>" * LONG, "too deep"
+    yield "<puzzle>" + "".join(f'<a b="{n}"/>' for n in range(LONG)), "too many"
 
 
 def repetitive():

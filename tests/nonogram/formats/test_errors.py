@@ -14,7 +14,11 @@ BAD = [
     ("a.non", PLAIN["non"].replace("2,1", "2,l"), "line 5: expected a block length, not 'l'"),
     ("a.non", PLAIN["non"].replace("2,1", "l,1"), "line 5: expected a block length"),
     ("a.non", PLAIN["non"].replace("2,1", "-2"), "line 5: expected a block length"),
-    ("a.non", PLAIN["non"].replace("2,1", "2,0"), "line 5: expected lengths of at least 1"),
+    (
+        "a.non",
+        PLAIN["non"].replace("2,1", "2,0"),
+        "line 5: expected a block length .0 stands alone",
+    ),
     ("a.non", PLAIN["non"].replace("2,1", "2,,1"), "line 5: expected a block length between"),
     ("a.non", PLAIN["non"].replace("2,1\n", ""), "line 4: expected 3 row clues, but found 2"),
     ("a.non", PLAIN["non"] + "1\n", "line 9: expected 4 column clues, but found 5"),
