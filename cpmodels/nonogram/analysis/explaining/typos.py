@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
@@ -9,29 +10,50 @@ from cpmodels.nonogram.analysis.chains import ends_in_contradiction, follow
 from cpmodels.nonogram.analysis.explaining.edits import Edit, Editor
 from cpmodels.nonogram.analysis.explaining.explanation import Fix
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.presolve import lines
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.solving import solve_within
+
+LARGEST_GROUP = 32  # edits in one model: more take longer to build than they save
 
 
 def find_fixes(puzzle: Puzzle, budget: Budget) -> tuple[list[Fix], bool]:
     """The fixes, unique ones first, and whether it is proved that there are no more."""
     fixes, complete = [], True
     try:
-        for edit in plausible_edits(puzzle, budget):
-            edited = _edited(puzzle, edit)
-            result = solve_within(edited, budget)
-            if result.status == "unknown":
-                complete = False
-                budget.check()
-            elif result.solutions:
-                unique = None if result.status == "solved" else result.status == "unique"
-                line = edit.line
-                fixes.append(Fix(line.axis, line.index, edit.slip, unique, edited, result.solution))
+        for fix in _fixes(puzzle, budget):
+            fixes.append(fix)
     except GaveUpError:
         complete = False
     fixes.sort(key=lambda fix: (not fix.unique, fix.axis != "row", fix.index))
     return fixes, complete
+
+
+def _fixes(puzzle: Puzzle, budget: Budget) -> Iterator[Fix]:
+    """Try edits one at a time while that is quick, and in groups while it takes CP-SAT to fail."""
+    edits = plausible_edits(puzzle, budget)
+    waiting = (e for e in edits if deduce(Board.start(_edited(puzzle, e)), budget, probe=True))
+    group: list[Edit] = []
+    size = 1
+    while group := [*group, *islice(waiting, max(0, size - len(group)))]:
+        edit: Edit | None = group[0]
+        if size > 1:
+            from cpmodels.nonogram.analysis.explaining.screening import one_that_works
+
+            edit = one_that_works(puzzle, group, budget)
+        if edit is None:
+            group, size = [], min(4 * size, LARGEST_GROUP)
+            continue
+        group.remove(edit)
+        result = solve_within(_edited(puzzle, edit), budget)
+        if result.status == "unknown":
+            raise GaveUpError(result.reason)
+        if result.solutions:
+            unique = None if result.status == "solved" else result.status == "unique"
+            line = edit.line
+            yield Fix(line.axis, line.index, edit.slip, unique, result.puzzle, result.solution)
+        size = 1 if result.solutions else 8
 
 
 def plausible_edits(puzzle: Puzzle, budget: Budget) -> Iterator[Edit]:
