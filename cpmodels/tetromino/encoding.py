@@ -1,35 +1,37 @@
-"""The CP-SAT model: a Boolean for each placement, and one method for each rule."""
+"""The CP-SAT model: a Boolean for each placement, and one method for each rule.
+
+Variable i is true when candidate i is placed, and `~i` is its negation. The rules are written
+straight into the model's proto: a Python object for each of 748,833 variables would take seconds
+to make and to free, in which no time limit could be kept.
+"""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from ortools.sat.python import cp_model
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
-from cpmodels.tetromino.candidates import MAX_OBJECTIVE, NO_CELL, Candidates, Indices
+from cpmodels.tetromino.candidates import MAX_OBJECTIVE, NO_CELL, Candidates, Indices, Integers
 
-Item = TypeVar("Item")
-ITEMS_PER_CHECK = 1024
+ITEMS_PER_CHECK = 4096  # a few milliseconds between looks at the clock
 
-PACKING: Mapping[str, object] = {**cpsat.LEAN, "linearization_level": 2}
+PACKING: cpsat.Parameters = {**cpsat.LEAN, "linearization_level": 2}
 """Only at level 2 do the overlap rules enter the linear relaxation, which does all the proving."""
 
 
 class Encoding:
-    """`placed[i]` is true when candidate i is part of the answer."""
+    """The `CpModel` of a puzzle, over the given candidates."""
 
     def __init__(self, candidates: Candidates, budget: Budget) -> None:
         self.candidates, self._puzzle, self._budget = candidates, candidates.puzzle, budget
         self.cp = cp_model.CpModel()
-        self.placed = [self.cp.new_bool_var("") for _ in self._paced(range(len(candidates)))]
-        self.covering: defaultdict[int, list[cp_model.IntVar]] = defaultdict(list)
-        for placed, cells in zip(self._paced(self.placed), candidates.cells, strict=True):
-            for cell in cells.tolist():
-                self.covering[cell].append(placed)
+        self._variables = np.arange(len(candidates))
+        for batch in self._batches(self._variables):
+            self.cp.proto.merge_text_format("variables { domain: [0, 1] }" * len(batch))
         self._meet_quotas()
         if self._puzzle.cover:
             self._cover_every_cell()
@@ -40,60 +42,57 @@ class Encoding:
     def _meet_quotas(self) -> None:
         """Each quota has its number of pieces, or where that is optional, no more."""
         for number, quota in enumerate(self._puzzle._quotas):
-            members = np.flatnonzero(self.candidates.quota == number).tolist()
-            used = cp_model.LinearExpr.sum([self.placed[member] for member in self._paced(members)])
-            most = self._puzzle._most(quota)
-            self.cp.add(used == most if self._puzzle._is_exact(quota) else used <= most)
+            most, used = self._puzzle._most(quota), self._constraint().linear
+            members = np.flatnonzero(self.candidates.quota == number)
+            self._add_terms(used, members, np.ones_like(members))
+            used.domain.extend([most if self._puzzle._is_exact(quota) else 0, most])
 
     def _forbid_overlaps(self) -> None:
         """At most one piece lies on a cell."""
-        if self._puzzle._most_pieces == 1:
-            self.cp.add_at_most_one(self.placed)  # says as much, in a fraction of the memory
-            return
-        for cell in self._paced(sorted(self.covering.keys() - {NO_CELL})):
-            self.cp.add_at_most_one(self.covering[cell])
+        if sum(map(self._puzzle._most, self._puzzle._quotas)) > 1:
+            for cell in self._covering:
+                self._constraint().at_most_one.literals.extend(self.covering(cell))
 
     def _cover_every_cell(self) -> None:
         """Exactly one piece lies on each free cell. Every such tiling has the same gain."""
-        values = [value for row in self._puzzle.grid for value in row]
-        for cell, value in enumerate(self._paced(values)):
+        for cell, value in enumerate(value for row in self._puzzle.grid for value in row):
             if value is not None:
-                self.cp.add_exactly_one(self.covering[cell])
+                self._constraint().exactly_one.literals.extend(self.covering(cell))
 
     def _maximize_gain(self) -> None:
-        """The more gain the better."""
-        self._budget.check()
-        gains = self.candidates.gain.tolist()
-        self.cp.maximize(cp_model.LinearExpr.weighted_sum(self.placed, gains))
+        """The more gain the better. CP-SAT minimises, so it has the negation, scaled back."""
+        objective = self.cp.proto.objective
+        self._add_terms(objective, self._variables, -self.candidates.gain)
+        objective.scaling_factor = -1
 
-    def _paced(self, items: Sequence[Item]) -> Iterator[Item]:
-        """The items, with a look at the clock now and then."""
-        for first in range(0, len(items), ITEMS_PER_CHECK):
-            self._budget.check()
-            yield from items[first : first + ITEMS_PER_CHECK]
+    def require_cover(self, cell: int) -> None:
+        """Some piece lies on this cell."""
+        self._constraint().bool_or.literals.extend(self.covering(cell))
+
+    def forbid(self, chosen: Indices, cp: cp_model.CpModel) -> None:
+        """In `cp`, allow only other answers: they lack one of these placements, or have more."""
+        is_full = len(chosen) == self._puzzle._most_pieces
+        others = [] if is_full else np.delete(self._variables, chosen).tolist()
+        cp.proto.constraints.add().bool_or.literals.extend((~chosen).tolist() + others)
 
     def limit_gain(self, least: float, most: float) -> None:
         """Look only at answers in this range, and stop at once on reaching the top of it."""
         least, most = max(least, -MAX_OBJECTIVE), min(most, MAX_OBJECTIVE)
-        self.cp.proto.objective.domain.extend([-int(most), -int(least)])  # CP-SAT minimises
+        self.cp.proto.objective.domain.extend([-int(most), -int(least)])
 
     def start_from(self, chosen: Indices) -> None:
         """Hand CP-SAT an answer to improve on."""
-        values = np.zeros(len(self.placed), int)
-        values[chosen] = 1
-        self.cp.proto.solution_hint.vars.extend(range(len(values)))
-        self.cp.proto.solution_hint.values.extend(values.tolist())
+        hint = self.cp.proto.solution_hint
+        hint.vars.extend(self._variables.tolist())
+        hint.values.extend(np.isin(self._variables, chosen).astype(int).tolist())
 
-    def other_than(self, chosen: Indices) -> list[cp_model.LiteralT]:
-        """A clause for the other answers: they lack one of these placements, or have one more."""
-        lacking: list[cp_model.LiteralT] = [~self.placed[index] for index in chosen]
-        if len(chosen) == self._puzzle._most_pieces:
-            return lacking
-        return lacking + [self.placed[i] for i in np.setdiff1d(range(len(self.placed)), chosen)]
+    def covering(self, cell: int) -> list[int]:
+        """The variables of the placements on a cell."""
+        return list(self._covering[cell].tolist()) if cell in self._covering else []
 
     def chosen(self, values: Sequence[int]) -> Indices:
         """The candidates that a solution places."""
-        return np.flatnonzero(values[: len(self.placed)])
+        return np.flatnonzero(values[: len(self.candidates)])
 
     def ceiling(self, outcome: cpsat.Outcome) -> float:
         """The most that any of the model's answers can gain, as far as a run has proved."""
@@ -103,3 +102,28 @@ class Encoding:
             return int(self.candidates.gain[self.chosen(outcome.values)].sum())
         # The bound comes as a float, which past 2**53 may have been rounded down.
         return math.ceil(outcome.bound) + int(math.ulp(outcome.bound))
+
+    @cached_property
+    def _covering(self) -> dict[int, Indices]:
+        cells = self.candidates.cells
+        order = np.argsort(cells, axis=None, kind="stable")
+        self._budget.check()
+        in_order = cells.ravel()[order]
+        starts = np.flatnonzero(np.diff(in_order, prepend=NO_CELL))  # the padding starts no group
+        groups = np.split(order // cells.shape[1], starts)[1:]
+        return dict(zip(in_order[starts].tolist(), groups, strict=True))
+
+    def _constraint(self) -> Any:
+        self._budget.check()
+        return self.cp.proto.constraints.add()
+
+    def _add_terms(self, linear: Any, variables: Indices, weights: Integers) -> None:
+        for batch in self._batches(variables):
+            linear.vars.extend(batch)
+        for batch in self._batches(weights):
+            linear.coeffs.extend(batch)
+
+    def _batches(self, items: Integers) -> Iterator[list[int]]:
+        for first in range(0, len(items), ITEMS_PER_CHECK):
+            self._budget.check()
+            yield items[first : first + ITEMS_PER_CHECK].tolist()

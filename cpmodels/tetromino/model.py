@@ -28,14 +28,15 @@ class Model:
     @cached_property
     def placements(self) -> dict[Placement, cp_model.IntVar]:
         """For each placement, the Boolean that is true when it is used."""
-        encoding = self._encoding
-        return dict(zip(encoding.candidates.placements(), encoding.placed, strict=True))
+        numbered = enumerate(self._encoding.candidates.placements())
+        return {placement: self.cp.get_bool_var_from_proto_index(i) for i, placement in numbered}
 
     def covering(self, row: int, column: int) -> list[cp_model.IntVar]:
         """The Booleans of the placements on a cell. Their sum is 1 if it is covered, else 0."""
         row = whole_number("row", row, 0, self.puzzle.height - 1)
         column = whole_number("column", column, 0, self.puzzle.width - 1)
-        return list(self._encoding.covering.get(row * self.puzzle.width + column, ()))
+        variables = self._encoding.covering(row * self.puzzle.width + column)
+        return [self.cp.get_bool_var_from_proto_index(index) for index in variables]
 
     def solve(
         self,
@@ -100,7 +101,7 @@ def solve_and_forbid(
         if outcome.status != "optimal":
             raise GaveUpError(OUT_OF_TIME)
         if rank + 1 < top:
-            cp.add_bool_or(encoding.other_than(chosen))
+            encoding.forbid(chosen, cp)
 
 
 def _tuned_parameters(puzzle: Puzzle) -> cpsat.Parameters:

@@ -60,7 +60,7 @@ class Search:
         encoding, kept = self._encode(np.flatnonzero(self._appraisal.ceiling_with >= ceiling))
         encoding.limit_gain(ceiling, ceiling)
         for cell in self._appraisal.essential:
-            encoding.cp.add_bool_or(encoding.covering[cell])
+            encoding.require_cover(cell)
         outcome = cpsat.run(encoding.cp, self._budget, {**cpsat.LEAN, **EFFORT})
         if outcome.found:
             self._standings.offer(kept[encoding.chosen(outcome.values)])
@@ -97,5 +97,5 @@ class Search:
         )
         for answer in self._standings.proved:
             if present.issuperset(answer.tolist()):
-                encoding.cp.add_bool_or(encoding.other_than(np.searchsorted(kept, answer)))
+                encoding.forbid(np.searchsorted(kept, answer), encoding.cp)
         return encoding, kept

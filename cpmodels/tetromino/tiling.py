@@ -35,10 +35,10 @@ def find_tilings(candidates: Candidates, findings: Findings, top: int, budget: B
 
     # Sweeping the grid in reading order tiles large, easy grids. Where it gets stuck, CP-SAT's
     # own choice of what to try next is better.
-    encoding.cp.add_decision_strategy(
-        encoding.placed, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE
-    )
-    effort = SWEEP_EFFORT + SWEEP_EFFORT_PER_PLACEMENT * len(encoding.placed)
+    strategy = encoding.cp.proto.search_strategy.add()
+    strategy.variables.extend(range(len(encoding.candidates)))
+    strategy.domain_reduction_strategy = cp_model.SELECT_MAX_VALUE
+    effort = SWEEP_EFFORT + SWEEP_EFFORT_PER_PLACEMENT * len(encoding.candidates)
     sweep = {"search_branching": cp_model.FIXED_SEARCH, "max_deterministic_time": effort}
     for parameters in ({**cpsat.LEAN, **sweep}, cpsat.LEAN):
         if cpsat.enumerate_solutions(encoding.cp, budget, collect, parameters) or len(seen) == top:

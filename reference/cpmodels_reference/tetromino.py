@@ -126,7 +126,9 @@ def answers(
 ) -> Iterator[list[Placement]]:
     """Every answer, once. `tick` is called as the work goes on, and may raise to end it."""
     (pieces, count), *others = rules.quotas
-    if count == 1 and not (others or rules.at_most or rules.cover):
+    if count == 1 and not (others or rules.cover):
+        if rules.at_most:
+            yield []
         for placement in placements(grid, pieces, rules):
             tick()
             yield [placement]

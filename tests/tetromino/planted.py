@@ -41,12 +41,12 @@ _BY_FILE = {
         ("proved answers come again", "in self._standings.proved:", "in []:"),
     ],
     "encoding.py": [
-        ("pieces may overlap", "self.cp.add_at_most_one(self.covering[cell])", "pass"),
-        ("padding is a cell", " - {NO_CELL}", ""),
-        ("exact quotas are optional", "used == most if", "used <= most if"),
-        ("optional quotas are one short", "else used <= most", "else used < most"),
-        ("a tiling may have holes", "add_exactly_one", "add_at_most_one"),
-        ("the objective is turned round", "self.cp.maximize(", "self.cp.minimize("),
+        ("pieces may overlap", "_quotas)) > 1:", "_quotas)) > 2:"),
+        ("padding is a cell", "prepend=NO_CELL)", "prepend=NO_CELL - 1)"),
+        ("exact quotas are optional", "[most if self._puzzle", "[0 if self._puzzle"),
+        ("optional quotas need a piece", "else 0, most]", "else min(1, most), most]"),
+        ("a tiling may have holes", ".exactly_one.", ".at_most_one."),
+        ("the objective is turned round", "-self.candidates.gain)", "self.candidates.gain)"),
         ("an answer hides its supersets", "len(chosen) == self._puzzle._most_pieces", "True"),
     ],
     "shapes.py": [

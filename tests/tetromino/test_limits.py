@@ -56,6 +56,7 @@ def test_a_model_too_large_gives_the_reason():
     assert (result.status, "too large" in result.reason) == ("unknown", True)
     with pytest.raises(InputError, match="too large"):
         build_model(puzzle)
+    assert "at most 10,000" in solve(puzzle, engine="reference").reason
     assert solve(puzzle).total == 8
 
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from cpmodels.cli.output import is_terminal, note, show, show_json
-from cpmodels.errors import InputError
 from cpmodels.files import write_atomically
 from cpmodels.tetromino.result import Result, digits
 from cpmodels.text import counted
@@ -26,14 +25,6 @@ def report(result: Result, *, top: int, drawn: bool, as_json: bool) -> None:
         note(_caveat(result))
     elif len(result.answers) < top:
         note(f"note: the puzzle has only {counted(len(result.answers), 'answer')}")
-
-
-def check_target(path: Path, source: str) -> None:
-    """Refuse, before the work is done, a file that cannot or must not be written."""
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: cannot write: there is no folder {path.parent}")
-    if path.is_file() and Path(source).is_file() and path.samefile(source):
-        raise InputError(f"{path}: this is the grid itself; save the answer under another name")
 
 
 def write(result: Result, path: Path) -> None:

@@ -8,9 +8,9 @@ import click
 from cpmodels.cli import exits
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import note
-from cpmodels.cli.tetromino.report import check_target, report, write
+from cpmodels.cli.tetromino.report import report, write
 from cpmodels.errors import InputError
-from cpmodels.files import read_bytes, read_stream
+from cpmodels.files import check_destination, read_bytes, read_stream
 from cpmodels.tetromino import examples
 from cpmodels.tetromino.formats import FORMATS, grid_in
 from cpmodels.tetromino.grid import Grid
@@ -86,7 +86,7 @@ def command(
     also be CSV, TSV, JSON or example:statement. By default it is standard input.
     """
     if output is not None:
-        check_target(output, source)
+        check_destination(output, source)
     puzzle = Puzzle(
         _load(source, format),
         pieces,
