@@ -9,7 +9,7 @@ from reportlab.lib import pagesizes
 from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import cidfonts, pdfmetrics, ttfonts
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from cpmodels.drawing import fonts
 from cpmodels.drawing.shapes import Drawing, Fill, Label, Raster, Shape, Strokes
@@ -71,7 +71,7 @@ def _draw(canvas: Canvas, shapes: Sequence[Shape]) -> None:
                 for x, y, width, height in boxes:
                     path.rect(x, -y, width, -height)
                 canvas.setFillColor(colour)
-                canvas.drawPath(path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+                canvas.drawPath(path, stroke=0, fill=1)
             case Strokes(segments, colour, width) if segments:
                 canvas.setStrokeColor(colour)
                 canvas.setLineWidth(width)

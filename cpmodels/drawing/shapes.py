@@ -24,7 +24,7 @@ Segment = tuple[float, float, float, float]
 
 
 class Fill(NamedTuple):
-    """Rectangles of one colour."""
+    """Rectangles of one colour, which do not overlap."""
 
     boxes: Sequence[Box]
     colour: str

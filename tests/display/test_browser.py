@@ -136,7 +136,8 @@ def test_the_slider_replays_a_solve(notebook):
     expect(output.locator("img")).not_to_have_attribute("src", blank)
     output.get_by_role("button", name="Next step").click()
     hint = notebook.start("print(list(nonogram.steps(nonogram.example('p98')))[3].sentence)")
-    expect(output.locator(".sentence")).to_have_text(hint.locator("pre").inner_text().strip())
+    printed = hint.locator("[data-mime-type$=stdout]").filter(has_text=".").inner_text()
+    expect(output.locator(".sentence")).to_have_text(printed.strip())
     notebook.start("replay.step = 1")
     expect(output.get_by_role("slider")).to_have_value("1")
 

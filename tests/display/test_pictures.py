@@ -2,6 +2,7 @@ import base64
 import random
 import re
 import zlib
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -175,3 +176,9 @@ def test_bad_requests_are_refused_and_write_nothing(tmp_path):
     with pytest.raises(InputError, match="to draw"):
         nonogram.save("cat", tmp_path / "cat.svg")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_readme_shows_what_the_product_draws():
+    """To renew it: cpmodels nonogram solve example:lighthouse -o docs/images/lighthouse.svg"""
+    committed = Path(__file__).parents[2] / "docs" / "images" / "lighthouse.svg"
+    assert committed.read_text() == display.svg(nonogram.solve(nonogram.example("lighthouse")))

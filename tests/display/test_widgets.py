@@ -11,6 +11,14 @@ from cpmodels.nonogram.widgets import workbench
 DIAGONAL = ["#.", ".#"]
 
 
+@pytest.fixture(autouse=True)
+def no_solver_outlives_its_test():
+    before = set(threading.enumerate())
+    yield
+    while running := [each for each in set(threading.enumerate()) - before if each.is_alive()]:
+        running[0].join()
+
+
 def request(editor, action, **details):
     """Deliver what the browser would send."""
     editor._handle_custom_msg({"action": action, **details}, [])
@@ -51,6 +59,15 @@ def test_painting_changes_the_clues_and_the_verdict():
     shown = settled(editor)
     assert (shown["status"], shown["ambiguous"], shown["cells"]) == ("unique", [], [1, 1, 0, 1])
     assert editor.result.solution == editor.picture
+
+
+def test_every_ambiguous_spot_is_marked():
+    puzzle = nonogram.Puzzle.from_picture(["#.....#", ".#...#.", ".......", "#######"])
+    marked = {
+        divmod(index, puzzle.width) for index in settled(nonogram.Editor(puzzle))["ambiguous"]
+    }
+    assert marked == set(nonogram.count(puzzle).varying)
+    assert len(marked) == 8
 
 
 def test_undo_and_redo_go_stroke_by_stroke():
@@ -154,6 +171,15 @@ def test_widgets_carry_a_still_picture_for_code_hosts():
         data, _ = widget._repr_mimebundle_()
         assert data["image/svg+xml"].startswith("<svg")
         assert "application/vnd.jupyter.widget-view+json" in data
+
+
+def test_python_can_end_in_the_middle_of_a_check():
+    script = (
+        "import random; from cpmodels import nonogram; chance = random.Random(0)\n"
+        "cells = [[chance.random() < 0.4 for _ in range(100)] for _ in range(100)]\n"
+        "editor = nonogram.Editor(cells, time_limit=None)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=300)
 
 
 def test_without_the_extra_the_error_names_it():

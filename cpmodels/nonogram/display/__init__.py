@@ -34,4 +34,4 @@ def save(thing: Drawable, path: PathLike) -> None:
     figures = figures_of(thing)
     save_drawing(draw(figures), path)
     if figures[0].puzzle and not clues_fit(figures[0].puzzle):
-        warnings.warn(f"{path} has no clues, since they are too many to draw", stacklevel=2)
+        warnings.warn("the picture has no clues, since they are too many to draw", stacklevel=2)

@@ -46,7 +46,7 @@ def draw(figures: Sequence[Figure]) -> Drawing:
     sheet.add([], down * cell)
     if caption := f"{first.caption} {CLUES_LEFT_OUT if first.puzzle and not clued else ''}".strip():
         sheet.skip()
-        sheet.remark(caption)
+        sheet.remark(caption[0].upper() + caption[1:])
     title = first.puzzle.title if first.puzzle else ""
     return sheet.drawing(title or f"Nonogram, {picture.width} by {picture.height}")
 

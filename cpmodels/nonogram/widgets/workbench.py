@@ -12,6 +12,7 @@ from functools import partial
 from cpmodels.budget import Budget
 from cpmodels.nonogram.analysis.authoring.edits import painted, with_picture
 from cpmodels.nonogram.analysis.repairs import repair_within
+from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.puzzle import Puzzle
@@ -21,6 +22,8 @@ from cpmodels.nonogram.widgets.background import Job
 from cpmodels.text import counted
 
 MAX_UNDO = 1000
+MAX_SPOTS = 30
+"""Ambiguous spots to mark besides the first. Each costs a solve."""
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,14 @@ class Workbench:
                 self._tell()
 
     def _check(self, state: State, budget: Budget) -> None:
-        self._report(_judged(state, solve_within(state.puzzle, budget, 2)), budget)
+        state = _judged(state, solve_within(state.puzzle, budget, 2))
+        self._report(state, budget)
+        # One other solution shows one doubtful spot. Hold it as drawn, and the next one appears.
+        found = state.ambiguous
+        for _ in range(MAX_SPOTS):
+            if found := found and _doubts(state, solve_within(_holding(state), budget, 2)):
+                state = replace(state, ambiguous=state.ambiguous | found)
+                self._report(state, budget)
 
     def _repair(self, state: State, budget: Budget) -> None:
         repair = repair_within(state.puzzle, budget)
@@ -143,9 +153,19 @@ class Workbench:
                 self._report(replace(state, status=status, sentence=sentence), budget)
 
 
+def _doubts(state: State, result: Result) -> frozenset[Cell]:
+    """The cells that some solution paints otherwise than the author did."""
+    return frozenset(c for other in result.solutions for c in other.differences(state.picture))
+
+
+def _holding(state: State) -> Puzzle:
+    """The puzzle, with its ambiguous cells given as the author painted them."""
+    held = {(row, column): state.picture[row][column] for row, column in state.ambiguous}
+    return replace(state.puzzle, givens=painted(Board.start(state.puzzle).picture(), held))
+
+
 def _judged(state: State, result: Result) -> State:
-    ambiguous = frozenset(c for other in result.solutions for c in other.differences(state.picture))
-    if ambiguous:
+    if ambiguous := _doubts(state, result):
         status, sentence = "multiple", "Ambiguous: the marked cells can be painted another way."
     elif result.status == "unique":
         how = "line logic solves it" if result.decided_by == "lines" else "line logic is not enough"

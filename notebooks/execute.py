@@ -1,0 +1,42 @@
+"""Run notebooks and store their outputs: `python notebooks/execute.py [NOTEBOOK...]`."""
+
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+FOLDER = Path(__file__).parent
+CELL_SECONDS = 600  # only to end a cell that hangs
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def executed(path: Path) -> nbformat.NotebookNode:
+    """The notebook with fresh outputs. An error in any cell raises."""
+    notebook = nbformat.read(path, as_version=4)
+    client = NotebookClient(
+        notebook,
+        timeout=CELL_SECONDS,
+        startup_timeout=CELL_SECONDS,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+    )
+    client.execute()
+    for cell in notebook.cells:
+        for output in list(cell.get("outputs", [])):
+            # A notice, such as that of the first compilation, is about this run and its paths.
+            if output.get("name") == "stderr":
+                print(output.text, end="", file=sys.stderr)
+                cell.outputs.remove(output)
+            # A widget dies with its kernel. Without this, viewers show its still picture.
+            output.get("data", {}).pop(WIDGET, None)
+    return notebook
+
+
+if __name__ == "__main__":
+    for path in map(Path, sys.argv[1:] or sorted(FOLDER.glob("*.ipynb"))):
+        start = time.perf_counter()
+        nbformat.write(executed(path), path)
+        print(f"{path.name}: {time.perf_counter() - start:.0f} s")
