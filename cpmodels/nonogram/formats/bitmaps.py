@@ -22,19 +22,10 @@ if TYPE_CHECKING:
 
 # Not all that Pillow knows: some of the others, such as EPS, run programs.
 _IMAGE_FORMATS = ("PNG", "PPM", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
-_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
 _PALE = 128  # the least brightness of a background, out of 255
 _USE_MAKE = "`cpmodels nonogram make` turns any image into a puzzle"
 
 Rgb = tuple[int, ...]
-
-
-def is_image(data: bytes) -> bool:
-    """Whether a file is a binary image. A plain PBM is text."""
-    if data.startswith((b"P4", b"P5", b"P6")):  # a title could start so too
-        return bool(re.match(rb"P[456](?:(?:\s|#[^\n]*+)++\d++){2}\s", data))
-    is_bmp = data[:2] == b"BM" and data[6:10] == bytes(4)
-    return data.startswith(_SIGNATURES) or is_bmp or data[:4] + data[8:12] == b"RIFFWEBP"
 
 
 def load_image(data: bytes, name: str) -> Image:

@@ -1,4 +1,4 @@
-"""Telling a text's format. Its content decides; a suffix only breaks ties and words errors."""
+"""Telling a file's format. Its content decides; a suffix only breaks ties and words errors."""
 
 import re
 from contextlib import suppress
@@ -42,8 +42,18 @@ _MARKS = (
     ("tatham", rf"{_LINE}\d++x\d++[:#]\d"),
 )
 
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
+
 _UNMARKED = ("mk", "nin", "cwd", "csv", "art")
 """Bare numbers and pictures, which can be told apart only by reading them."""
+
+
+def is_image(data: bytes) -> bool:
+    """Whether a file is a binary image. A plain PBM is text."""
+    if data.startswith((b"P4", b"P5", b"P6")):  # a title could start so too
+        return bool(re.match(rb"P[456](?:(?:\s|#[^\n]*+)++\d++){2}\s", data))
+    is_bmp = data[:2] == b"BM" and data[6:10] == bytes(4)
+    return data.startswith(_SIGNATURES) or is_bmp or data[:4] + data[8:12] == b"RIFFWEBP"
 
 
 def detect(source: Source, suggested: str | None) -> str:

@@ -11,9 +11,8 @@ from cpmodels.decoding import decode, normalise
 from cpmodels.errors import InputError
 from cpmodels.files import PathLike, read_bytes, read_stream
 from cpmodels.limits import MAX_FILE_BYTES
-from cpmodels.nonogram.formats.bitmaps import is_image
 from cpmodels.nonogram.formats.catalogue import FORMATS, format_of_suffix, module_of
-from cpmodels.nonogram.formats.detection import detect
+from cpmodels.nonogram.formats.detection import detect, is_image
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.text import counted

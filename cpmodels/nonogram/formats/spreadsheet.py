@@ -3,7 +3,6 @@
 import csv
 import re
 from functools import lru_cache
-from itertools import compress
 
 from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.art import is_comment
@@ -100,11 +99,12 @@ def _without_numbering(source: Source, table: Table) -> Table:
 
 
 def _without_margins(table: Table) -> Table:
-    """Where an empty cell is written as 0, a wholly blank row or column is not in the picture."""
+    """Where an empty cell is written as 0, blank rows and blank outer columns are not cells."""
     if not any("0" in row for row in table.values()):
         return table
     used = [any(column) for column in zip(*table.values(), strict=True)]
-    return {offset: list(compress(row, used)) for offset, row in table.items() if any(row)}
+    start, stop = used.index(True), len(used) - used[::-1].index(True)
+    return {offset: row[start:stop] for offset, row in table.items() if any(row)}
 
 
 def _looks_like_cells(table: Table, cells: list[list[int | None]]) -> bool:

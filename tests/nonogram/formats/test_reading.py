@@ -3,6 +3,8 @@
 import gzip
 import pickle
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -148,6 +150,18 @@ def test_a_bad_entry_spoils_only_itself(text, line):
     assert first.load() == last.load() == nonogram.Puzzle([[1]], [[1]])
     with pytest.raises(InputError, match=f"^set, line {line}: expected"):
         bad.load()
+
+
+def test_reading_one_format_loads_no_other():
+    script = f"""
+import sys
+from cpmodels import nonogram
+nonogram.parse({PLAIN["non"]!r})
+print(*(name.rpartition(".")[2] for name in sys.modules))
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "non" in loaded
+    assert not {"webpbn", "bitmaps", "writing", "PIL", "numpy", "gzip", "html"} & set(loaded)
 
 
 def test_tournament_labels():
