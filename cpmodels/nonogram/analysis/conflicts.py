@@ -57,14 +57,14 @@ def explain(
 
 
 def _describe(clash: Clash) -> str:
-    """`rows 1 and 4 and column 2 cannot all be met`."""
+    """`rows 1 and 4, and column 2 cannot all be met`."""
     groups = [
         numbered(axis, indices)
         for axis in ("row", "column")
         if (indices := [line.index for line in clash.lines if line.axis == axis])
     ]
     verb = {1: "cannot be met", 2: "cannot both be met"}.get(len(clash.lines), "cannot all be met")
-    sentence = f"{' with '.join(groups)} {verb}"
+    sentence = f"{(', and ' if len(clash.lines) > 2 else ' and ').join(groups)} {verb}"
     if not clash.givens:
         return sentence
     noun = "cell" if len(clash.givens) == 1 else "cells"

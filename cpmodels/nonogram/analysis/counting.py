@@ -11,6 +11,7 @@ from cpmodels.nonogram.analysis.tally import Count
 from cpmodels.nonogram.board import Board, Masks, positions
 from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.presolve.loading import kernels_loaded
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.solving import solve_within
 
@@ -42,7 +43,7 @@ def _solutions(puzzle: Puzzle, budget: Budget) -> Iterator[Picture]:
         yield from result.solutions
         if result.status == "solved":
             board = Board.start(puzzle)
-            deduce(board, budget, probe=True)
+            deduce(board, budget, probe=kernels_loaded())
             yield from other_solutions(board, result.solution, budget)
     except GaveUpError as stop:
         raise TimeoutError(str(stop)) from None
@@ -78,7 +79,7 @@ def _count_from(puzzle: Puzzle, first: Picture, limit: int | None, budget: Budge
     board, seen = Board.start(puzzle), _Seen(puzzle, first)
     found, reason = 1, None
     try:
-        deduce(board, budget, probe=True)
+        deduce(board, budget, probe=kernels_loaded())
         for solution in other_solutions(board, first, budget):
             seen.add(solution)
             if found == limit:

@@ -18,6 +18,7 @@ from cpmodels.nonogram.board import Board, Masks, positions
 from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.presolve import lines
+from cpmodels.nonogram.presolve.loading import kernels_loaded
 from cpmodels.nonogram.solving import solve_within
 from cpmodels_reference.nonogram import agrees, meets
 
@@ -97,7 +98,7 @@ class _Backtracker:
 
     def _find_guide(self, board: Board) -> bool:
         """Whether the board has a solution. If so, that one is followed from now on."""
-        if not deduce(board := board.copy(), self._budget, probe=True):
+        if not deduce(board := board.copy(), self._budget, probe=kernels_loaded()):
             return False
         result = solve_within(replace(board.puzzle, givens=board.picture()), self._budget, 1)
         if result.status == "unknown":

@@ -1,14 +1,18 @@
 """Cells, colours and clues in the words of a solver, who counts from 1."""
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
+from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram.board import positions
 from cpmodels.nonogram.clues import Block, Line
-from cpmodels.nonogram.palette import EMPTY, Palette
+from cpmodels.nonogram.palette import EMPTY, Colour, Palette, default_palette
 from cpmodels.text import printable
 
 MOST_LISTED = 6  # a longer list of cells is better seen in the picture than read
+SAME_COLOUR = 70  # apart in RGB: pure red is this near to the default red, and brown is not
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
@@ -58,7 +62,26 @@ def colour_name(palette: Palette, colour: int) -> str:
         return "empty"
     if len(palette) == 2:
         return "filled"
-    return printable(palette[colour].name) or f"'{palette[colour].char}'"
+    return _colour_names(palette)[colour]
+
+
+@lru_cache(maxsize=16)
+def _colour_names(palette: Palette) -> list[str]:
+    """Files seldom name their colours, so one that looks red is red, unless another is too."""
+    names = [printable(colour.name) or _everyday_name(colour) for colour in palette]
+    return [
+        name if name and names.count(name) == 1 else f"'{colour.char}'"
+        for name, colour in zip(names, palette, strict=True)
+    ]
+
+
+def _everyday_name(colour: Colour) -> str:
+    distance, name = min(
+        (math.dist(bytes.fromhex(colour.rgb[1:]), bytes.fromhex(known.rgb[1:])), known.name)
+        for known in default_palette(MAX_COLOURS)
+        if known.name
+    )
+    return name if distance <= SAME_COLOUR else ""
 
 
 def block_name(palette: Palette, block: Block) -> str:

@@ -15,9 +15,8 @@ SWAPPED = nonogram.Puzzle([[1, 2], [1]], [[1], [2], [], [1]])
 
 def test_the_typo_in_the_example_is_found():
     meant = nonogram.example("lighthouse")
-    first = nonogram.explain(nonogram.example("typo")).fixes[0]
-    assert (first.puzzle.rows, first.puzzle.columns) == (meant.rows, meant.columns)
-    assert first.unique
+    fixes = nonogram.explain(nonogram.example("typo")).fixes
+    assert [fix.unique for fix in fixes if fix.puzzle.lines == meant.lines] == [True]
 
 
 def test_the_command_names_the_clash_and_the_fix(cli, tmp_path):
@@ -56,14 +55,12 @@ def test_a_time_out_while_shrinking_drops_no_line(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_edits_tried_in_groups_give_the_same_fixes(seed, monkeypatch):
+def test_edits_tried_in_groups_give_the_same_fixes(seed):
     rng = random.Random(seed)
     puzzle = replace(random_puzzle(rng, 5), givens=None)
     while reference_solutions(puzzle, 1):
         puzzle = mistyped(rng, puzzle)
-    monkeypatch.setattr(typos, "deduce", lambda *_, **__: True)  # leaves the failures to CP-SAT
-    fixes, complete = typos.find_fixes(puzzle, Budget())
-    assert complete
-    check_fixes(puzzle, fixes)
-    if edits := list(typos.plausible_edits(puzzle, Budget())):
-        assert bool(one_that_works(puzzle, edits, Budget())) == bool(fixes)
+    edits = list(typos.plausible_edits(puzzle, Budget()))
+    fixes = list(typos._fixes_in_groups(puzzle, edits, Budget()))
+    check_fixes(puzzle, sorted(fixes, key=lambda fix: not fix.unique))
+    assert bool(edits and one_that_works(puzzle, edits, Budget())) == bool(fixes)

@@ -56,6 +56,12 @@ def test_any_solution_of_an_ambiguous_puzzle_is_accepted(progress, kind):
     assert nonogram.hint(replace(CORNERS, goal=["#.", ".#"]), progress).kind == kind
 
 
+def test_a_colour_with_no_name_is_called_by_its_looks_if_that_is_clear():
+    palette = {"a": "#ff0000", "b": "#2060d0", "c": "#2565d5"}
+    puzzle = nonogram.Puzzle.from_picture(["abc"], palette=palette)
+    assert "the clue red 1, 'b' 1, 'c' 1 takes up" in nonogram.hint(puzzle).sentence
+
+
 def test_a_wrong_goal_is_not_trusted():
     puzzle = nonogram.Puzzle([[1]], [[1], []], goal=[".#"], saved=["?#"])
     assert nonogram.hint(puzzle).sentence == "Row 1, column 2 is wrong: it cannot be filled."

@@ -21,6 +21,10 @@ from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Cell
 from cpmodels.nonogram.puzzle import Puzzle
 
+# In CP-SAT's deterministic seconds. A puzzle that lacks some lines can be far harder than the
+# whole, and the fixes, which are known by then, should not wait for ever on a smaller clash.
+RUN_WORK = 5.0
+
 
 class Clash(NamedTuple):
     """Lines and givens that are proved to have no solution together."""
@@ -77,8 +81,8 @@ def _shrunk(puzzle: Puzzle, lines: Sequence[Line], needed: set[Line], budget: Bu
     # The lines go first, so that each is needed even with all the givens in place.
     sure = [guard for guard, line in guarded.items() if line in needed]
     doubted = [guard for guard, line in guarded.items() if line not in needed]
-    guards, lines_minimal = shrink(cp, doubted, budget, held=[*sure, *given])
-    literals, givens_minimal = shrink(cp, list(given), budget, held=[*sure, *guards])
+    guards, lines_minimal = shrink(cp, doubted, budget, [*sure, *given], RUN_WORK)
+    literals, givens_minimal = shrink(cp, list(given), budget, [*sure, *guards], RUN_WORK)
     return Clash(
         [guarded[guard] for guard in sorted(sure + guards)],
         [given[literal] for literal in literals],

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
@@ -10,10 +9,12 @@ from cpmodels.nonogram.analysis.chains import ends_in_contradiction, follow
 from cpmodels.nonogram.analysis.explaining.edits import Edit, Editor
 from cpmodels.nonogram.analysis.explaining.explanation import Fix
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.deduction import deduce
+from cpmodels.nonogram.deduction import deduce, pack
 from cpmodels.nonogram.presolve import lines
+from cpmodels.nonogram.presolve.loading import load_kernels
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.solving import solve_within
+from cpmodels.nonogram.verdict import Findings
 
 LARGEST_GROUP = 32  # edits in one model: more take longer to build than they save
 
@@ -31,29 +32,54 @@ def find_fixes(puzzle: Puzzle, budget: Budget) -> tuple[list[Fix], bool]:
 
 
 def _fixes(puzzle: Puzzle, budget: Budget) -> Iterator[Fix]:
-    """Try edits one at a time while that is quick, and in groups while it takes CP-SAT to fail."""
-    edits = plausible_edits(puzzle, budget)
-    waiting = (e for e in edits if deduce(Board.start(_edited(puzzle, e)), budget, probe=True))
-    group: list[Edit] = []
-    size = 1
-    while group := [*group, *islice(waiting, max(0, size - len(group)))]:
-        edit: Edit | None = group[0]
-        if size > 1:
-            from cpmodels.nonogram.analysis.explaining.screening import one_that_works
-
-            edit = one_that_works(puzzle, group, budget)
-        if edit is None:
-            group, size = [], min(4 * size, LARGEST_GROUP)
+    """First the fixes that are quick to find, so that a time limit loses as few as it can."""
+    doubtful = []
+    for edit in plausible_edits(puzzle, budget):
+        board = Board.start(_edited(puzzle, edit))
+        if not deduce(board, budget):
             continue
-        group.remove(edit)
-        result = solve_within(_edited(puzzle, edit), budget)
-        if result.status == "unknown":
-            raise GaveUpError(result.reason)
-        if result.solutions:
-            unique = None if result.status == "solved" else result.status == "unique"
-            line = edit.line
-            yield Fix(line.axis, line.index, edit.slip, unique, result.puzzle, result.solution)
-        size = 1 if result.solutions else 8
+        can_probe = not board.is_decided and load_kernels(budget)
+        if can_probe and not deduce(board, budget, probe=True):
+            continue
+        if board.is_decided or (can_probe and _is_guessed(board, budget)):
+            yield from _fix_if_solvable(board.puzzle, edit, budget)
+        else:
+            doubtful.append(edit)
+    if doubtful:
+        yield from _fixes_in_groups(puzzle, doubtful, budget)
+
+
+def _is_guessed(board: Board, budget: Budget) -> bool:
+    """Whether one run of message passing finds a solution on a board that has been probed."""
+    from cpmodels.nonogram.presolve.guessing import Guesser, can_guess
+
+    findings = Findings(board.puzzle, 1)
+    if can_guess(board.puzzle):
+        Guesser(pack(board), findings, budget, swaps=False).try_once()
+    return bool(findings.solutions)
+
+
+def _fixes_in_groups(puzzle: Puzzle, edits: list[Edit], budget: Budget) -> Iterator[Fix]:
+    """Try edits one at a time while they work, and in growing groups while they fail."""
+    from cpmodels.nonogram.analysis.explaining.screening import one_that_works
+
+    size = 1
+    while group := edits[:size]:
+        edit = group[0] if len(group) == 1 else one_that_works(puzzle, group, budget)
+        found = [] if edit is None else _fix_if_solvable(_edited(puzzle, edit), edit, budget)
+        yield from found
+        edits = edits[size:] if edit is None else [other for other in edits if other != edit]
+        size = max(1, size // 2) if found else min(4 * size, LARGEST_GROUP)
+
+
+def _fix_if_solvable(edited: Puzzle, edit: Edit, budget: Budget) -> list[Fix]:
+    result = solve_within(edited, budget)
+    if result.status == "unknown":
+        raise GaveUpError(result.reason)
+    if not result.solutions:
+        return []
+    unique = None if result.status == "solved" else result.status == "unique"
+    return [Fix(edit.line.axis, edit.line.index, edit.slip, unique, edited, result.solution)]
 
 
 def plausible_edits(puzzle: Puzzle, budget: Budget) -> Iterator[Edit]:

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.analysis.chains import Paint
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.presolve import arithmetic, lines
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.solving import solve_within
-from cpmodels.nonogram.verdict import verify
 from cpmodels_reference.nonogram import is_solution
 
 
@@ -27,8 +28,11 @@ class Mistakes(NamedTuple):
 def repainted(picture: Picture, paints: Iterable[Paint]) -> Picture:
     """The picture with some cells changed."""
     rows = list(picture.cells)
-    for row, column, colour in paints:
-        rows[row] = (*rows[row][:column], colour, *rows[row][column + 1 :])
+    for row, in_row in groupby(paints, itemgetter(0)):
+        cells = list(rows[row])
+        for _, column, colour in in_row:
+            cells[column] = colour
+        rows[row] = tuple(cells)
     return Picture(tuple(rows), picture.palette)
 
 
@@ -50,15 +54,6 @@ def completion(puzzle: Puzzle, progress: Picture | None, budget: Budget) -> Pict
         puzzle.rows, puzzle.columns, goal.cells, known.cells if known else None
     ):
         return goal
-    if arithmetic.overlong_line(puzzle):
-        return None
-    # Line logic alone settles most puzzles, and has nothing to load.
-    board = Board.of_picture(puzzle, known) if known else Board.start(puzzle)
-    if lines.propagate(board, budget):
-        return None
-    if board.is_decided:
-        verify(puzzle, solution := board.picture())
-        return solution
     result = solve_within(replace(puzzle, givens=known), budget, 1)
     if result.status == "unknown":
         raise GaveUpError(result.reason)
@@ -69,8 +64,8 @@ def find_mistakes(puzzle: Puzzle, progress: Picture, solution: Picture, budget: 
     """What is wrong with progress that no solution keeps, given one `solution` of the puzzle."""
     suspects = disagreements(progress, solution)
     board = Board.start(puzzle)
-    lines.propagate(board, budget)
-    if all(colour not in board.colours(row, column) for row, column, colour in suspects):
+    deduce(board, budget)
+    if not any(board.masks[row][colour] >> column & 1 for row, column, colour in suspects):
         return Mistakes(suspects, True)
 
     from cpmodels.nonogram.analysis.cores import shrink
