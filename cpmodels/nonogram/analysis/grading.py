@@ -6,16 +6,16 @@ from typing import Any
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
-from cpmodels.nonogram.analysis.authoring.bounded import search
 from cpmodels.nonogram.analysis.authoring.levels import LEVELS, Ascent, Level
-from cpmodels.nonogram.analysis.authoring.work import SECOND, Work
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.deduction import pack
+from cpmodels.nonogram.handover import search_open_cells
 from cpmodels.nonogram.presolve import arithmetic
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Status
 from cpmodels.nonogram.verdict import Findings
 
-ALLOWANCE = 5 * SECOND  # for each solution; the level is known by then, and `solve` can go on
+CPSAT_WORK = 3.0  # in deterministic seconds; the level is known by then, and `solve` can go on
 
 _NEEDS: dict[Level, str] = {
     "overlap": "simple overlap solves it",
@@ -97,7 +97,7 @@ def grade_within(puzzle: Puzzle, budget: Budget) -> Grade:
         if not (arithmetic.overlong_line(puzzle) or arithmetic.unequal_totals(puzzle)):
             level = ascent.climb()
         if level == "search":
-            search(ascent.board, findings, Work(budget, ALLOWANCE), ALLOWANCE)
+            _look_for_solutions(ascent.board, findings, budget)
         else:
             if level:
                 findings.add(ascent.board.picture(), "lines")
@@ -105,3 +105,13 @@ def grade_within(puzzle: Puzzle, budget: Budget) -> Grade:
     if findings.status == "impossible":
         return Grade(None, "impossible", {}, {}, budget.elapsed)
     return Grade(level, findings.status, ascent.cells, ascent.rounds, budget.elapsed)
+
+
+def _look_for_solutions(board: Board, findings: Findings, budget: Budget) -> None:
+    """As `solve` does after probing, but for a fixed amount of work."""
+    from cpmodels.nonogram.presolve.guessing import Guesser, can_guess
+
+    if can_guess(board.puzzle):
+        Guesser(pack(board), findings, budget, swaps=True).keep_trying(effort=1)
+    if not findings.done:
+        search_open_cells(board, findings, budget, "runs", work=CPSAT_WORK)

@@ -24,7 +24,7 @@ def test_ranks_follow_the_levels():
     grades = [check_grade(nonogram.make_random(7, grade=level).puzzle) for level in levels]
     grades += [nonogram.grade(nonogram.example(name)) for name in ("hard", "typo")]
     assert [grade.level for grade in grades] == [*levels, "search", None]
-    assert sorted(grades[::-1], key=lambda grade: grade.rank) == grades
+    assert [grade.rank for grade in grades] == sorted({grade.rank for grade in grades})
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -50,7 +50,7 @@ def test_a_time_out_is_no_grade():
 
 
 def test_running_out_of_work_is_no_proof(monkeypatch):
-    monkeypatch.setattr(grading, "ALLOWANCE", 1)
+    monkeypatch.setattr(grading, "CPSAT_WORK", 1e-6)
     grade = nonogram.grade(nonogram.example("hard"))
     assert (grade.level, grade.proved) == ("search", False)
 

@@ -19,7 +19,7 @@ from cpmodels.nonogram.puzzle import Puzzle
 DENSITIES = (0.33, 0.42)  # sparser noise is hard to make unique, and denser noise is easy
 STILL_OPEN = 0.5  # where lookahead leaves less than this share, it is seldom stuck for long
 SETBACKS = 30  # flips that were taken back, before starting again
-CELL_WORK = 6  # for each cell of a puzzle that is built and probed
+PUZZLE_WORK, CELL_WORK = 800, 6  # for each puzzle that is built and probed, and for each cell
 
 
 def noise(
@@ -27,6 +27,7 @@ def noise(
 ) -> Picture:
     """Random cells, each of which copies one above or before it with the chance `blots`."""
     rng, rows = work.rng, [[EMPTY] * width for _ in range(height)]
+    work.spend(PUZZLE_WORK)
     for row in range(height):
         work.spend(CELL_WORK * width)
         for column in range(width):
@@ -62,7 +63,7 @@ def _faults(picture: Picture, level: Level, work: Work) -> list[obstacles.Obstac
     deduce(draft.board, work.budget)
     is_easy = draft.board.is_decided
     deduce(draft.board, work.budget, probe=True)
-    work.spend(CELL_WORK * cells)
+    work.spend(PUZZLE_WORK + CELL_WORK * cells)
     if level == "lookahead":
         return None if is_easy else list(islice(obstacles.stalls(draft), 1))
     if len(draft.open_cells()) < STILL_OPEN * cells:

@@ -36,6 +36,7 @@ class Search:
         work, changes, greedy_work = self.edits.work, Changes(), 0.0
         if self._try(changes):
             return
+        work.spent = 0  # however hard it was to check the original, repairing gets its allowance
         while self.best is None or (self.at_least < len(self.best) and not work.exhausted):
             if self.best is None or greedy_work < work.spent / 2:  # each side gets half
                 before = work.spent

@@ -18,7 +18,7 @@ from cpmodels.nonogram.palette import EMPTY, UNKNOWN, Palette
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
-ALLOWANCE = 30 * SECOND  # less on a tiny grid, which is soon searched, and more on a huge one
+ALLOWANCE = 40 * SECOND  # less on a tiny grid, which is soon searched, and more on a huge one
 CORE_SIDE = 15  # smaller grids are seldom hard, and larger ones are slow to make unique
 CORE_CELLS = (CORE_SIDE + 3) ** 2  # up to this, the core is the whole picture
 FEW_PICTURES = 2**12  # a grid with no more than these has them all tried
@@ -29,7 +29,7 @@ def candidates(
 ) -> tuple[Iterable[Picture], bool]:
     """Pictures to try, and whether they include every one that could have the level."""
     cells = width * height
-    work = Work(budget, ALLOWANCE * (min(1, cells / 100) + cells / 10_000))
+    work = Work(budget, ALLOWANCE * (min(1, cells / 100) ** 1.5 + cells / 10_000))
     if level == "overlap":
         return _likely(width, height, palette, level, work), False
     if min(width, height) == 1:  # each cell has a line to itself, whose clue gives it away

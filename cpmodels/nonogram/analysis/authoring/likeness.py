@@ -45,10 +45,12 @@ def most_alike(tracings: Iterable[Tracing], budget: Budget) -> tuple[Puzzle, Cha
 
 def _attempt(tracing: Tracing, budget: Budget) -> _Attempt:
     """The best of several tries, each of which starts from most of the best so far."""
+    budget.check()
     picture, work = tracing.picture(), Work(budget, ALLOWANCE)
     subject = picture.width * picture.height - np.bincount(np.ravel(picture)).max()
     if not subject:
         warnings.warn("nothing in the image stands out at this size", stacklevel=4)
+    budget.check()
     flips = Flips(Puzzle.from_picture(picture), picture, work)
 
     def damage(changes: Changes) -> float:

@@ -1,0 +1,84 @@
+"""How long `repair`, `make` and `grade` take, in process. The target is 5 s on 25×20."""
+
+import statistics
+
+from benchmarks.report import Table, duration, timed
+from cpmodels import nonogram
+from tests.nonogram.analysis.drawings import doodle, house, landscape, logo
+
+DRAWINGS = 10
+
+
+def tables() -> list[Table]:
+    nonogram.grade(nonogram.example("hard"))  # loads the kernels and OR-Tools
+    return [repairs(), images(), random_puzzles()]
+
+
+def repairs():
+    headings = ["Repair", "Median", "Slowest", "Cells changed", "Proved fewest"]
+    table = Table(f"Repairing {DRAWINGS} ambiguous 25×20 drawings (target 5 s)", headings)
+    puzzles = (nonogram.Puzzle.from_picture(doodle(seed)) for seed in range(10 * DRAWINGS))
+    ambiguous = [p for p in puzzles if nonogram.solve(p).status == "multiple"][:DRAWINGS]
+    for by in ("flip", "reveal"):
+        for logic in (False, True):
+            results = [nonogram.repair(puzzle, by=by, logic=logic) for puzzle in ambiguous]
+            for result in results:
+                check(result, needs_no_guessing=logic)
+            sizes = [len(result.changes) for result in results]
+            table.add(
+                f"`--by {by}{' --logic' * logic}`",
+                *median_and_slowest(results),
+                f"{min(sizes)} to {max(sizes)}",
+                sum(result.smallest for result in results),
+            )
+    return table
+
+
+def images():
+    headings = ["Image", "Size", "Black and white", "Flips", "4 colours", "Flips"]
+    table = Table("Making a puzzle from an image (target 5 s on 25×20)", headings)
+    sources = {
+        "12-megapixel landscape": landscape().resize((4000, 3000)),
+        "line drawing": house(),
+        "line drawing, on black": house("white", "black"),
+        "logo": logo(),
+    }
+    for size in ("25x20", "60x48"):
+        for name, image in sources.items():
+            cells = []
+            for colours in (1, 4):
+                made = nonogram.make(image, size, colours=colours)
+                check(made, needs_no_guessing=True)
+                cells += [duration(made.seconds), len(made.changes)]
+            table.add(name, size, *cells)
+    return table
+
+
+def random_puzzles():
+    headings = ["Grade", "Making, median", "Making, slowest", "Grading, median"]
+    table = Table("Random 25×20 puzzles, 5 seeds each", headings)
+    for level in ("overlap", "lines", "lookahead", "search"):
+        results = [nonogram.make_random("25x20", grade=level, seed=seed) for seed in range(5)]
+        times = []
+        for made in results:
+            check(made, needs_no_guessing=False)
+            grade, seconds = timed(lambda made=made: nonogram.grade(made.puzzle))
+            assert grade.level == level
+            times.append(seconds)
+        table.add(level, *median_and_slowest(results), duration(statistics.median(times)))
+    return table
+
+
+def check(result, needs_no_guessing):
+    solved = nonogram.solve(result.puzzle)
+    assert (solved.status, solved.solution) == ("unique", result.picture)
+    assert solved.decided_by == "lines" or not needs_no_guessing
+
+
+def median_and_slowest(results):
+    times = [result.seconds for result in results]
+    return duration(statistics.median(times)), duration(max(times))
+
+
+if __name__ == "__main__":
+    print(*tables(), sep="\n")
