@@ -136,11 +136,13 @@ class Workbench:
         state = _judged(state, solve_within(state.puzzle, budget, 2))
         self._report(state, budget)
         # One other solution shows one doubtful spot. Hold it as drawn, and the next one appears.
-        found = state.ambiguous
-        for _ in range(MAX_SPOTS):
-            if found := found and _doubts(state, solve_within(_holding(state), budget, 2)):
-                state = replace(state, ambiguous=state.ambiguous | found)
-                self._report(state, budget)
+        for _ in range(MAX_SPOTS if state.ambiguous else 0):
+            if budget.expired or not (
+                more := _doubts(state, solve_within(_holding(state), budget))
+            ):
+                break
+            state = replace(state, ambiguous=state.ambiguous | more)
+            self._report(state, budget)
 
     def _repair(self, state: State, budget: Budget) -> None:
         repair = repair_within(state.puzzle, budget)
