@@ -60,11 +60,7 @@ def count(
     """Count the solutions up to `limit`, or all if that is None, and find the cells they share."""
     require_puzzle(puzzle)
     limit = None if limit is None else whole_number("limit", limit, 1)
-    return count_within(puzzle, Budget(time_limit, workers, seed), limit)
-
-
-def count_within(puzzle: Puzzle, budget: Budget, limit: int | None = DEFAULT_LIMIT) -> Count:
-    """`count`, for callers that share a budget or may cancel it."""
+    budget = Budget(time_limit, workers, seed)
     result = solve_within(puzzle, budget, 1)
     if not result.solutions:
         exact = result.status == "impossible"
