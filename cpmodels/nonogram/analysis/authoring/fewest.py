@@ -79,9 +79,10 @@ class Search:
             found = obstacles.hard_rivals(draft, self.edits.puzzle(changes))
         if found == []:
             self._keep(changes)
+        if found and not changes:
+            self.at_least = max(self.at_least, 1)
         for obstacle in found or []:
             self._hitting_set.forbid(changes, self.edits.remedies(draft, obstacle))
-            self.at_least = max(self.at_least, int(not changes))
         return found == []
 
     def _keep(self, changes: Changes) -> None:

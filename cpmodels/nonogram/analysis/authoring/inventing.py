@@ -14,13 +14,14 @@ from cpmodels.nonogram.analysis.authoring.edits import Flips, painted
 from cpmodels.nonogram.analysis.authoring.greedy import flip_until_solved
 from cpmodels.nonogram.analysis.authoring.levels import Level
 from cpmodels.nonogram.analysis.authoring.work import SECOND, Work
-from cpmodels.nonogram.palette import EMPTY, UNKNOWN, Palette
+from cpmodels.nonogram.palette import EMPTY, FILLED, UNKNOWN, Palette
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
 ALLOWANCE = 40 * SECOND  # less on a tiny grid, which is soon searched, and more on a huge one
 CORE_SIDE = 15  # smaller grids are seldom hard, and larger ones are slow to make unique
 CORE_CELLS = (CORE_SIDE + 3) ** 2  # up to this, the core is the whole picture
+FIRST_INK = 0.8  # the share of coloured cells that take the first colour instead
 FEW_PICTURES = 2**12  # a grid with no more than these has them all tried
 
 
@@ -29,7 +30,7 @@ def candidates(
 ) -> tuple[Iterable[Picture], bool]:
     """Pictures to try, and whether they include every one that could have the level."""
     cells = width * height
-    work = Work(budget, ALLOWANCE * (min(1, cells / 100) ** 1.5 + cells / 10_000))
+    work = Work(budget, ALLOWANCE * (min(1, cells / 100) + cells / 10_000))
     if level == "overlap":
         return _likely(width, height, palette, level, work), False
     if min(width, height) == 1:  # each cell has a line to itself, whose clue gives it away
@@ -55,14 +56,24 @@ def _likely(
             blots = 1 - 0.8**attempt / (1.5 + max(width, height) / 25)
             yield _line_solvable(noise(width, height, palette, 0.6, blots, work), work)
         elif level == "lines":
-            blots = 1 - 1 / (1 + max(width, height) / 25)
+            blots = max(0, 1 - 15 / max(width, height))
             density = work.rng.uniform(0.35, 0.55)
-            yield _line_solvable(noise(width, height, palette, density, blots, work), work)
+            # Colours give so much away that with an even mix, overlap nearly always finishes.
+            picture = _mostly_one_ink(noise(width, height, palette, density, blots, work), work)
+            # A small picture is quicker to draw again than to mend, and mending makes it easier.
+            yield picture if width * height <= 100 else _line_solvable(picture, work)
         elif width * height <= CORE_CELLS:
             yield from filter(None, [bred(width, height, palette, level, work)])
         elif core := core or bred(*_core_size(width, height), palette, level, work):
             density = work.rng.uniform(0.65, 0.85)
             yield _around(core, noise(width, height, palette, density, 0.6, work), work)
+
+
+def _mostly_one_ink(picture: Picture, work: Work) -> Picture:
+    cells = product(range(picture.height), range(picture.width))
+    coloured = [(row, column) for row, column in cells if picture[row][column] > FILLED]
+    plain = work.rng.sample(coloured, int(FIRST_INK * len(coloured)))
+    return painted(picture, dict.fromkeys(plain, FILLED))
 
 
 def _line_solvable(picture: Picture, work: Work, givens: Picture | None = None) -> Picture:

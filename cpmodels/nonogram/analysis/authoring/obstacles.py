@@ -6,7 +6,7 @@ stall, and most of the smallest stalls are rivals, so CP-SAT is seldom needed to
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from cpmodels.nonogram.analysis.authoring.bounded import search
 from cpmodels.nonogram.analysis.authoring.drafts import Draft
@@ -18,17 +18,18 @@ from cpmodels.nonogram.verdict import Findings
 
 Obstacle = list[Cell]
 
-GATHERING_WORK = SECOND / 20  # a very ambiguous draft has more stalls than are worth listing
+SEEKING_WORK = SECOND  # for a first obstacle, before CP-SAT is asked
+GATHERING_WORK = SECOND // 20  # a very ambiguous draft has more stalls than are worth listing
 
 
 def stalls(draft: Draft) -> Iterator[Obstacle]:
     """Stalls that share no cell. There are none just when line logic finishes."""
-    return (stall.open_cells() for stall in _smallest_stalls(draft))
+    return _gathered(draft, Draft.open_cells)
 
 
 def easy_rivals(draft: Draft) -> Iterator[Obstacle]:
     """Rivals that share no cell. Finding none proves nothing."""
-    return filter(None, map(_repainted, _smallest_stalls(draft)))
+    return _gathered(draft, _repainted)
 
 
 def hard_rivals(draft: Draft, puzzle: Puzzle) -> list[Obstacle] | None:
@@ -42,12 +43,15 @@ def hard_rivals(draft: Draft, puzzle: Puzzle) -> list[Obstacle] | None:
     return rivals if findings.done else None
 
 
-def _smallest_stalls(draft: Draft) -> Iterator[Draft]:
-    rest, enough = draft.copy(), draft.work.spent + GATHERING_WORK
+def _gathered(draft: Draft, obstacle_in: Callable[[Draft], Obstacle | None]) -> Iterator[Obstacle]:
+    """The obstacles in one smallest stall after another."""
+    rest, start, patience = draft.copy(), draft.work.spent, SEEKING_WORK
     while cells := rest.open_cells():
         stall = _shrunk(rest, cells)
-        yield stall
-        if draft.work.spent > enough:
+        if obstacle := obstacle_in(stall):
+            yield obstacle
+            patience = GATHERING_WORK
+        if draft.work.spent - start > patience:
             return
         rest.reveal(stall.open_cells())
 

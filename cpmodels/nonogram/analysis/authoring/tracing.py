@@ -25,7 +25,7 @@ Size = tuple[int, int]
 
 STRETCH = 1.12  # the eye forgives this much distortion, and it saves empty lines
 STROKE_WIDTHS = (1.2, 1.7, 2.3, 3.0)  # in cells; the bolder the strokes, the fewer flips they need
-WARMTH = 0.25  # as a photographer's orange filter does, this parts faces from sky and shadow
+WARMTH = 0.15  # as a photographer's orange filter does, this parts faces from sky and shadow
 LEAST_HARM = 0.15  # even a cell that is half covered should not flip for nothing
 
 
@@ -99,7 +99,7 @@ def _photo(image: Image.Image, size: Size, colours: int) -> tuple[Pixels, NDArra
         return rgb, shades.distances(cells, shades_of(rgb)) / 50
     # Comparing a cell with its surroundings too keeps the features within light and dark areas.
     around = shades_of(np.asarray(small.filter(ImageFilter.GaussianBlur(max(size) / 16))))
-    light = (2.5 * cells - 1.5 * around) @ np.array([1, 0, WARMTH])
+    light = (2 * cells - around) @ np.array([1, 0, WARMTH])
     margin = (light - shades.threshold(light)) / (2 * light.std() + 1e-6)
     white_and_black = np.array([[255] * 3, [0] * 3], np.uint8)
     return white_and_black, np.stack([-margin, margin], axis=2).clip(0, 1)
