@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -65,14 +66,15 @@ class Board:
         """Give a line narrower masks. Returns the crossing lines that changed with it."""
         height = self.puzzle.height
         first, bit = (height, 1 << line) if line < height else (0, 1 << (line - height))
-        changed = {}
+        changed = []
         for colour, (before, after) in enumerate(zip(self.masks[line], masks, strict=True)):
             for position in positions(before ^ after):
                 crossing = list(self.masks[first + position])
                 crossing[colour] &= ~bit
-                self.masks[first + position] = changed[first + position] = tuple(crossing)
+                self.masks[first + position] = tuple(crossing)
+                changed.append(first + position)
         self.masks[line] = masks
-        return list(changed)
+        return list(dict.fromkeys(changed))
 
     def assign(self, row: int, column: int, colour: int) -> list[int]:
         """Rule out every other colour for a cell. Returns the lines to look at again."""
@@ -96,12 +98,20 @@ class Board:
         """The decided cells."""
         rows = []
         for row in range(self.puzzle.height):
-            cells, undecided = [UNKNOWN] * self.puzzle.width, self.open_cells(row)
-            for colour, mask in enumerate(self.masks[row]):
-                for column in positions(mask & ~undecided):
-                    cells[column] = colour
-            rows.append(tuple(cells))
+            # Read as base 256, a mask's binary digits put each cell in a byte of its own.
+            undecided = self.open_cells(row)
+            octets = _spread(undecided) * (UNKNOWN & 255)
+            for colour in range(1, len(self.masks[row])):
+                octets += _spread(self.masks[row][colour] & ~undecided) * colour
+            rows.append(tuple(array("b", octets.to_bytes(self.puzzle.width, "little"))))
         return Picture(tuple(rows), self.puzzle.palette)
+
+
+_DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
+
+
+def _spread(mask: int) -> int:
+    return int.from_bytes(f"{mask:b}".encode().translate(_DIGIT_VALUES), "big")
 
 
 def positions(mask: int) -> Iterator[int]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Any, Literal, NamedTuple
 
 from cpmodels.checks import whole_number
@@ -41,6 +41,15 @@ class Line:
     index: int
     blocks: tuple[Block, ...]
     size: int
+    slack: int = field(init=False, repr=False, compare=False)
+    """The cells to spare when the blocks are packed tight. Negative if they do not fit."""
+
+    def __post_init__(self) -> None:
+        slack, previous = self.size, EMPTY
+        for length, colour in self.blocks:
+            slack -= (length or 1) + (colour == previous)
+            previous = colour
+        object.__setattr__(self, "slack", slack)
 
     @property
     def cells(self) -> list[Cell]:
@@ -48,11 +57,6 @@ class Line:
         if self.axis == "row":
             return [(self.index, position) for position in range(self.size)]
         return [(position, self.index) for position in range(self.size)]
-
-    @property
-    def slack(self) -> int:
-        """The cells to spare when the blocks are packed tight. Negative if they do not fit."""
-        return self.size - sum(block.shortest for block in self.blocks) - sum(gaps(self.blocks))
 
     def __str__(self) -> str:
         return f"{self.axis} {self.index + 1}"
@@ -69,23 +73,31 @@ def blocks_of_cells(cells: Iterable[int]) -> tuple[Block, ...]:
     return tuple(Block(len(list(run)), colour) for colour, run in groupby(cells) if colour != EMPTY)
 
 
-@lru_cache(maxsize=4096)
 def blocks_of_clue(clue: Clue) -> tuple[Block, ...]:
     """A stored clue with its plain integers spelled out."""
-    return tuple(Block(block) if isinstance(block, int) else block for block in clue)
+    return tuple(map(_spelled_out, clue))
 
 
-def as_clue(clue: Any, palette: Palette | None, place: str) -> Clue:
+@lru_cache(maxsize=4096)  # looking a block up is several times quicker than making one
+def _spelled_out(block: int | Block) -> Block:
+    return Block(block) if isinstance(block, int) else block
+
+
+def as_clues(clues: list[Any], palette: Palette | None, axis: Axis) -> tuple[Clue, ...]:
+    """The checked clues of the rows or of the columns."""
+    if set(map(type, clues)) <= {list, tuple}:  # the common case is checked in bulk
+        blocks = list(chain.from_iterable(clues))
+        if set(map(type, blocks)) <= {int} and min(blocks, default=1) > 0:
+            return tuple(map(tuple, clues))
+    return tuple(_as_clue(clue, palette, f"{axis} {n}") for n, clue in enumerate(clues, 1))
+
+
+def _as_clue(clue: Any, palette: Palette | None, place: str) -> Clue:
     """A checked clue, from lengths, `"?"` and `(length, colour)` pairs. `[0]` is an empty line."""
     if not isinstance(clue, list | tuple):
         if isinstance(clue, str | bytes | Mapping | Set) or not isinstance(clue, Iterable):
             raise InputError(f"{place}: expected a list of block lengths, not {clue!r:.40}")
         clue = list(clue)
-    for block in clue:
-        if type(block) is not int or block < 1:
-            break
-    else:
-        return tuple(clue)
     if len(clue) == 1 and not isinstance(clue[0], bool | Iterable) and clue[0] == 0:
         return ()
     blocks = (_as_block(block, palette, f"{place}, block {n}") for n, block in enumerate(clue, 1))

@@ -129,7 +129,7 @@ def _rows(picture: PictureLike, name: str) -> list[Sequence[Any]]:
     listed = list(picture) if isinstance(picture, Iterable) else [picture]
     rows = [row.tolist() if hasattr(row, "tolist") else row for row in listed]
     for number, row in enumerate(rows, 1):
-        if not isinstance(row, Sequence):
+        if not isinstance(row, tuple | list | str):
             raise InputError(f"{name}, row {number}: expected text or a list, not {row!r:.40}")
         if len(row) != len(rows[0]):
             raise InputError(f"{name}, row {number}: expected {len(rows[0])} cells, not {len(row)}")
@@ -170,14 +170,13 @@ def _cells_from_numbers(
     meanings: dict[object, int] = {index: index for index in range(UNKNOWN, last_colour + 1)}
     meanings[None] = UNKNOWN
 
-    def colour(cell: Any, row: int, column: int) -> int:
+    def checked(number: int, row: Sequence[Any]) -> tuple[int, ...]:
         try:
-            return meanings[cell]
+            return tuple(map(meanings.__getitem__, row))
         except (KeyError, TypeError):
-            place = f"{name}, row {row + 1}, column {column + 1}"
-            return whole_number(place, cell, UNKNOWN, last_colour)
+            return tuple(
+                whole_number(f"{name}, row {number}, column {n}", cell, UNKNOWN, last_colour)
+                for n, cell in enumerate((UNKNOWN if cell is None else cell for cell in row), 1)
+            )
 
-    return tuple(
-        tuple(colour(cell, row, column) for column, cell in enumerate(cells))
-        for row, cells in enumerate(rows)
-    )
+    return tuple(checked(number, row) for number, row in enumerate(rows, 1))

@@ -1,6 +1,6 @@
 """The stages from clues to a verdict. Each hands on only what is still open.
 
-    arithmetic -> line logic -> a quick guess -> [ probing -> more guesses -> CP-SAT ]
+    arithmetic -> line logic -> a few probes -> one guess -> [ probing -> guesses -> CP-SAT ]
 
 The stages in brackets take turns, with more work allowed each round, since nothing tells in
 advance which of them a puzzle needs. Guesses find solutions; only deduction and CP-SAT prove
@@ -30,8 +30,9 @@ PRESOLVE = frozenset({"lines", "probing", "messages", "swaps", "steering"})
 """The optional stages. Tests and benchmarks leave some out; without `lines`, none runs."""
 
 GROWTH = 4  # of each round's work; the rounds before the last then add a third at most
-PROBING_WORK = 1e9  # in the first round, in rough nanoseconds; only huge boards need more
-CPSAT_WORK = 1.0  # in the first round, in CP-SAT's deterministic seconds
+GLANCE_WORK = 3e5  # in rough nanoseconds: enough probing for most published puzzles
+PROBING_WORK = 1e9  # in the first round; only huge boards need more
+CPSAT_SHARE = 1e-9  # its deterministic seconds for each nanosecond that guessing had
 
 
 def run(
@@ -63,9 +64,10 @@ def _search(
 
     from cpmodels.nonogram.presolve.guessing import Guesser, can_guess
 
-    packed = pack(board)
-    guesser = None
-    if "messages" in stages and can_guess(board.puzzle):
+    packed, guesser = pack(board), None
+    if "probing" in stages and findings.wanted > 1:
+        _probe(board, packed, findings, budget, GLANCE_WORK)
+    if "messages" in stages and not findings.done and can_guess(board.puzzle):
         guesser = Guesser(packed, findings, budget, swaps="swaps" in stages)
         guesser.try_once()
     for effort in (GROWTH**n for n in itertools.count()):
@@ -76,7 +78,7 @@ def _search(
         if not findings.done:
             hope = guesser.best() if guesser and "steering" in stages else None
             # With nothing to take turns with, CP-SAT keeps what it has learnt and carries on.
-            work = effort * CPSAT_WORK if guesser and guesser.is_hopeful else None
+            work = guesser.last_work * CPSAT_SHARE if guesser and guesser.is_hopeful else None
             search_open_cells(board, findings, budget, model, hope, work)
         if findings.done:
             return

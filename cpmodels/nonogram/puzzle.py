@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from cpmodels.errors import InputError
-from cpmodels.nonogram.clues import Axis, Clue, Line, as_clue, blocks_of_cells, blocks_of_clue
+from cpmodels.nonogram.clues import Axis, Clue, Line, as_clues, blocks_of_cells, blocks_of_clue
 from cpmodels.nonogram.palette import Palette, PaletteLike, as_palette, default_palette
 from cpmodels.nonogram.picture import Picture, PictureLike, as_picture, check_size
 
@@ -132,8 +132,7 @@ def _checked_clues(rows: Any, columns: Any, palette: PaletteLike | None) -> dict
     rows, columns = _listed(rows, "rows"), _listed(columns, "columns")
     check_size(len(columns), len(rows), "puzzle")
     colours = None if palette is None else as_palette(palette)
-    rows = [as_clue(clue, colours, f"row {n}") for n, clue in enumerate(rows, 1)]
-    columns = [as_clue(clue, colours, f"column {n}") for n, clue in enumerate(columns, 1)]
+    rows, columns = as_clues(rows, colours, "row"), as_clues(columns, colours, "column")
     if colours is None:
         used = [b.colour for clue in rows + columns for b in clue if type(b) is not int]
         colours = default_palette(max(used, default=1))

@@ -84,7 +84,7 @@ BUGS = [
         "net.blocks[block, 0] != run",
         "net.blocks[block, 0] < run",
     ),
-    ("swaps: blocks merge", PRESOLVE + "swaps.py", " and _at(line, ahead + step) != colour", ""),
+    ("swaps: blocks merge", PRESOLVE + "swaps.py", " and padded[filled + step] != colour", ""),
     ("swaps: givens move", PRESOLVE + "swaps.py", "givens is None or", "True or"),
     ("steering: the wrong way", MODELS + "runs.py", "hoped <= choice", "hoped < choice"),
 ]

@@ -62,9 +62,9 @@ def test_cpsat_running_out_of_time_is_no_proof(workers):
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_cpsat_running_out_of_its_turn_is_no_proof(monkeypatch, workers):
-    monkeypatch.setattr(pipeline, "CPSAT_WORK", 1e-5)
+    monkeypatch.setattr(pipeline, "CPSAT_SHARE", 1e-12)
     monkeypatch.setattr(pipeline, "PROBING_WORK", 1000)
-    monkeypatch.setattr("cpmodels.nonogram.presolve.guessing.MOST_WORK", 0)
+    monkeypatch.setattr("cpmodels.nonogram.presolve.guessing.MOST_WORK", 1e4)
     for puzzle in random_grids(3, 20, 0.35):
         stages = PRESOLVE - {"swaps"}
         assert solve_within(puzzle, Budget(workers=workers), stages=stages).status == "multiple"

@@ -5,14 +5,11 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.cluelines import RawBlock, RawClue
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, FILLED, Palette
 from cpmodels.nonogram.picture import Picture, check_size
 from cpmodels.nonogram.puzzle import Puzzle
-
-_NO_DETAILS = dict.fromkeys(("givens", "goal", "saved")) | dict.fromkeys(TEXTS, "")
 
 
 def marks_in(*groups: Sequence[RawClue]) -> list[str]:
@@ -33,9 +30,9 @@ def assemble(
 
     `details` are its texts, and pictures of the right size and palette.
     """
-    if not colours and _are_plain(rows) and _are_plain(columns):
-        return assemble_plain(source, rows, columns, details)
     check_size(len(columns), len(rows), source.place(0))
+    if not colours and _are_plain(rows) and _are_plain(columns):
+        return Puzzle(rows, columns, palette=BLACK_AND_WHITE, **(details or {}))
     indices = colours or {"": FILLED}
 
     @cache
@@ -44,25 +41,6 @@ def assemble(
 
     across, down = ((list(map(coloured, clue)) for clue in group) for group in (rows, columns))
     return Puzzle(across, down, palette=palette, **(details or {}))
-
-
-def assemble_plain(
-    source: Source,
-    rows: Sequence[RawClue],
-    columns: Sequence[RawClue],
-    details: Mapping[str, Any] | None = None,
-) -> Puzzle:
-    """The fast path, for positive lengths in black and white.
-
-    The reader has checked every value, and the constructor would double the time to check them
-    again, so this fills in the fields as unpickling does.
-    """
-    check_size(len(columns), len(rows), source.place(0))
-    puzzle = object.__new__(Puzzle)
-    fields = vars(puzzle)
-    fields.update(_NO_DETAILS, rows=tuple(rows), columns=tuple(columns), palette=BLACK_AND_WHITE)
-    fields.update(details or ())
-    return puzzle
 
 
 def _are_plain(clues: Sequence[RawClue]) -> bool:

@@ -11,7 +11,7 @@ from cpmodels.errors import InputError
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.clues import Clue, blocks_of_clue
 from cpmodels.nonogram.formats import cluelines, colours, metadata
-from cpmodels.nonogram.formats.assembly import assemble, assemble_plain, picture_of
+from cpmodels.nonogram.formats.assembly import assemble, picture_of
 from cpmodels.nonogram.formats.cluelines import SEPARATORS, RawClue, uncommented
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN, Palette
@@ -70,7 +70,7 @@ def read(source: Source) -> Puzzle:
             raise source.error(len(lines) - 1, f"expected a '{axis}' line and its clues")
     rows, columns = (_tidy_clues(lines, parts, axis) for axis in _SIDES)
     if rows and columns:
-        return assemble_plain(source, rows, columns, parts.texts | _pictures(source, parts))
+        return assemble(source, rows, columns, parts.texts | _pictures(source, parts))
     rows, columns = cluelines.fit_both(source, *(_group(source, lines, parts, a) for a in _SIDES))
     palette, indices = colours.lettered_palette(source, parts.rgbs, rows, columns)
     details = parts.texts | _pictures(source, parts, palette, indices)

@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines
-from cpmodels.nonogram.formats.assembly import assemble, assemble_plain
+from cpmodels.nonogram.formats.assembly import assemble
 from cpmodels.nonogram.formats.cluelines import RawClue
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.puzzle import Puzzle
@@ -42,7 +42,7 @@ def read(source: Source) -> Puzzle:
         clues = cluelines.plain_clues(lines[1:], None)
         if clues and clues[-1]:
             side = len(clues) // 2
-            return assemble_plain(source, clues[side:], clues[:side])
+            return assemble(source, clues[side:], clues[:side])
     group = cluelines.read_group(source, lines, 1, len(lines))
     clues = [clue or () for clue in group] + [()] * MAX_NONOGRAM_SIDE
     side = _side(source, group, clues)

@@ -14,22 +14,25 @@ from cpmodels.nonogram.presolve.swaps import nearby_solution
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.verdict import Findings
 
+# Tuned on tournament puzzles, random grids and generated drawings, for fewest sweeps a solution.
 QUICK_RUN = Run(sweeps=100, first_power=0.0, last_power=0.7, damping=0.15, noise=0.3)
-RUNS = (
-    Run(sweeps=150, first_power=-0.1, last_power=0.6, damping=0.15, noise=0.3),
-    Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.2, noise=0.3),
-    Run(sweeps=150, first_power=-0.1, last_power=0.7, damping=0.1, noise=0.45),
-    Run(sweeps=500, first_power=-0.25, last_power=0.8, damping=0.25, noise=0.25),
-)
+_SHAKE = Run(sweeps=40, first_power=-0.1, last_power=0.5, damping=0.05, noise=0.42, afresh=False)
+_THAW = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.35, noise=0.28, afresh=False)
+_FRESH = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.2, noise=0.3)
+_SLOW = Run(sweeps=600, first_power=-0.3, last_power=0.8, damping=0.3, noise=0.18)
+SMALL_BOARD_RUNS = (*[_SHAKE] * 16, _FRESH)
+LARGE_BOARD_RUNS = (_THAW, _THAW, _FRESH, _THAW, _THAW, _THAW, _SLOW)
+SMALL_BOARD = 1000  # open cells; a short shake cannot change the overall shape of a larger one
 
-SWEEPS_PER_OPEN_CELL = 10  # in the first round
+SWEEPS_PER_OPEN_CELL = 40  # in the first round, until there is a solution
+SWEEPS_PER_OPEN_CELL_AFTER = 8  # CP-SAT is quick to find a second solution near the first
 MOST_WORK = 5e9  # in the first round, in rough nanoseconds, however many cells are open
 MOST_REPEATS = 2  # finding only the known solutions again suggests that there are no others
 
 
 def can_guess(puzzle: Puzzle) -> bool:
     """Message passing needs black and white, and every length known."""
-    return all(type(block) is int for clue in puzzle.rows + puzzle.columns for block in clue)
+    return set(map(type, itertools.chain(*puzzle.rows, *puzzle.columns))) <= {int}
 
 
 class Guesser:
@@ -37,7 +40,8 @@ class Guesser:
 
     def __init__(self, board: PackedBoard, findings: Findings, budget: Budget, swaps: bool) -> None:
         self._board, self._findings, self._budget, self._swaps = board, findings, budget, swaps
-        self._runs = itertools.cycle(RUNS)
+        self.last_work = 0
+        """What one worker spent in the latest `keep_trying`, in rough nanoseconds."""
         self._streams = itertools.count()
         self._best: Guess | None = None
         self._repeats = 0
@@ -76,14 +80,21 @@ class Guesser:
 
     def _try(self, effort: float, budget: Budget) -> None:
         messages = self._new_messages()
-        sweeps = SWEEPS_PER_OPEN_CELL * messages.open_cells
-        allowance = effort * min(sweeps * messages.sweep_work, MOST_WORK)
-        while self.is_hopeful and allowance > 0:
-            guess = messages.guess(next(self._runs), budget)
-            allowance -= guess.work
+        runs = SMALL_BOARD_RUNS if messages.open_cells <= SMALL_BOARD else LARGE_BOARD_RUNS
+        spent = 0
+        for run in itertools.cycle(runs):
+            sweeps = (
+                SWEEPS_PER_OPEN_CELL_AFTER if self._findings.solutions else SWEEPS_PER_OPEN_CELL
+            )
+            allowance = min(sweeps * messages.open_cells * messages.sweep_work, MOST_WORK)
+            if not self.is_hopeful or spent >= effort * allowance:
+                break
+            guess = messages.guess(run, budget)
+            spent += guess.work
             self._record(guess, budget)
         if not self.is_hopeful and budget is not self._budget:
             budget.cancel()  # the other workers can stop too
+        self.last_work = spent
 
     def _new_messages(self) -> Messages:
         return Messages(self._board, [self._budget.seed, next(self._streams)])

@@ -31,6 +31,8 @@ class Run(NamedTuple):
     last_power: float
     damping: float
     noise: float
+    afresh: bool = True
+    """If not, it carries on from the beliefs of the run before, with new noise."""
 
 
 class Guess(NamedTuple):
@@ -49,6 +51,7 @@ class Messages:
     """Message passing over the open cells of a board on which line logic has finished."""
 
     def __init__(self, board: PackedBoard, seed: Sequence[int]) -> None:
+        self._can_carry_on = False
         self._palette = board.puzzle.palette
         self._net = _network(board)
         self._random = np.random.default_rng(seed)
@@ -61,9 +64,10 @@ class Messages:
         self._turn_work = self.sweep_work // len(self._net.groups)
 
     def guess(self, run: Run, budget: Budget) -> Guess:
-        """Start afresh, and sweep until the beliefs show a solution or the run is over."""
+        """Sweep until the beliefs show a solution or the run is over."""
         net = self._net
-        net.table.reshape(-1, ROWS, LANES)[:, [NOISE, SENT, FIELD]] = 1
+        if run.afresh or not self._can_carry_on:
+            net.table.reshape(-1, ROWS, LANES)[:, [NOISE, SENT, FIELD]] = 1
         noise = self._random.lognormal(0, run.noise, self.open_cells)
         net.flat[self._open_slots + NOISE * LANES] = noise
         rise = (run.last_power - run.first_power) / run.sweeps
@@ -76,9 +80,9 @@ class Messages:
                 turns = solved_at + 1
                 break
         cells = np.empty_like(net.picture)
-        return Guess(
-            beliefs.round_beliefs(net, cells), cells, self._palette, turns * self._turn_work
-        )
+        wrong_lines = beliefs.round_beliefs(net, cells)
+        self._can_carry_on = wrong_lines > 0  # from a solution, it would only find that again
+        return Guess(wrong_lines, cells, self._palette, turns * self._turn_work)
 
 
 def _network(board: PackedBoard) -> Network:

@@ -7,6 +7,8 @@ meets its clue again. The shortest such cycle swaps the diagonals of a 2×2 squa
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN
@@ -17,7 +19,9 @@ LONGEST_CYCLE = 4  # rows; the search is exponential in this, and longer cycles 
 
 def nearby_solution(solution: Picture, givens: Picture | None, budget: Budget) -> Picture | None:
     """Another picture with the same clues and givens, if a short cycle of shifts leads to one."""
-    rows, columns = solution.cells, tuple(zip(*solution.cells, strict=True))
+    columns = tuple(zip(*solution, strict=True))
+    row_shifts = cache(lambda row: _shifts(solution[row]))
+    column_shifts = cache(lambda column: _shifts(columns[column]))
 
     def is_free(row: int, column: int) -> bool:
         return givens is None or givens[row][column] == UNKNOWN
@@ -25,20 +29,20 @@ def nearby_solution(solution: Picture, givens: Picture | None, budget: Budget) -
     def cycles(chain: list[Cell]) -> Iterator[list[Cell]]:
         """`chain` has the cells emptied so far. Each one's colour moves to the next's column."""
         row, column = chain[-1]
-        colour = rows[row][column]
-        for target in _destinations(rows[row], column):
-            for source in _origins(columns[target], row, colour) if is_free(row, target) else ():
-                if (source, target) == chain[0]:
-                    yield chain
-                elif is_free(source, target) and _may_follow(chain, source, target):
-                    yield from cycles([*chain, (source, target)])
+        for target in row_shifts(row).fills.get(column, ()):
+            for source in column_shifts(target).empties.get(row, ()):
+                is_same_colour = columns[target][source] == columns[column][row]
+                if is_same_colour and is_free(row, target) and is_free(source, target):
+                    if (source, target) == chain[0]:
+                        yield chain
+                    elif _may_follow(chain, source, target):
+                        yield from cycles([*chain, (source, target)])
 
-    for row, cells in enumerate(rows):
-        for column, colour in enumerate(cells):
-            if colour != EMPTY and is_free(row, column):
-                budget.check()
-                for cycle in cycles([(row, column)]):
-                    return _shifted(solution, cycle)
+    for row in range(solution.height):
+        budget.check()
+        for column in row_shifts(row).fills:
+            for cycle in cycles([(row, column)]):
+                return _shifted(solution, cycle)
     return None
 
 
@@ -48,30 +52,25 @@ def _may_follow(chain: list[Cell], row: int, column: int) -> bool:
     return is_new and row > chain[0][0] and len(chain) < LONGEST_CYCLE
 
 
-def _destinations(line: Sequence[int], cell: int) -> Iterator[int]:
-    """The empty cells that can be filled, instead of this one, by shifting its block."""
-    colour = line[cell]
-    for step in (1, -1):
-        if _at(line, cell - step) != colour:  # the cell is the block's trailing end
-            ahead = cell + step
-            while _at(line, ahead) == colour:
-                ahead += step
-            if _at(line, ahead) == EMPTY and _at(line, ahead + step) != colour:
-                yield ahead
+class _Shifts(NamedTuple):
+    """A line's shifts, each of which empties one cell and fills one, looked up either way."""
+
+    fills: dict[int, list[int]]
+    empties: dict[int, list[int]]
 
 
-def _origins(line: Sequence[int], cell: int, colour: int) -> Iterator[int]:
-    """The cells of this colour that are emptied when a block shifts onto the empty `cell`."""
-    for step in (1, -1):
-        if _at(line, cell + step) == colour and _at(line, cell - step) != colour:
-            end = cell + step
-            while _at(line, end + step) == colour:
-                end += step
-            yield end
-
-
-def _at(line: Sequence[int], position: int) -> int:
-    return line[position] if 0 <= position < len(line) else UNKNOWN
+def _shifts(line: Sequence[int]) -> _Shifts:
+    shifts, padded, first = _Shifts({}, {}), (*line, UNKNOWN), 0  # index -1 is the padding too
+    for last, colour in enumerate(line):
+        if padded[last + 1] == colour:
+            continue
+        if colour != EMPTY:
+            for emptied, filled, step in ((first, last + 1, 1), (last, first - 1, -1)):
+                if padded[filled] == EMPTY and padded[filled + step] != colour:
+                    shifts.fills.setdefault(emptied, []).append(filled)
+                    shifts.empties.setdefault(filled, []).append(emptied)
+        first = last + 1
+    return shifts
 
 
 def _shifted(solution: Picture, cycle: list[Cell]) -> Picture:
