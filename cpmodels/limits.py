@@ -12,4 +12,4 @@ MAX_FILE_BYTES = 256 * 2**20
 MAX_IMAGE_PIXELS = 64_000_000
 
 MAX_MODEL_SIZE = 10_000_000
-"""Clauses, unrolled automaton arcs or placements in one CP-SAT model."""
+"""In one CP-SAT model: clauses, unrolled automaton arcs, or the cells of all placements."""

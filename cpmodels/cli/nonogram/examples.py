@@ -2,11 +2,11 @@
 
 import click
 
+from cpmodels import nonogram
 from cpmodels.cli import exits
 from cpmodels.cli.options import example, json_option
 from cpmodels.cli.output import say, show_json
 from cpmodels.nonogram.examples import EXAMPLES
-from cpmodels.nonogram.examples import example as bundled
 
 
 @click.command("examples", epilog=example("cpmodels nonogram examples"))
@@ -14,7 +14,7 @@ from cpmodels.nonogram.examples import example as bundled
 def command(as_json: bool) -> int:
     """List the bundled puzzles, which every command takes as example:NAME."""
     for name, about in EXAMPLES.items():
-        puzzle = bundled(name)
+        puzzle = nonogram.example(name)
         if as_json:
             size = {"width": puzzle.width, "height": puzzle.height}
             show_json({"name": f"example:{name}", **size, "description": about})
