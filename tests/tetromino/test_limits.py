@@ -1,6 +1,7 @@
 import _thread
 import gc
 import itertools
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -64,6 +65,8 @@ def test_a_model_too_large_gives_the_reason():
 def test_ctrl_c_stops_the_work(request, way):
     gc.disable()  # hypothesis hooks the collector, where an interrupt would be swallowed
     request.addfinalizer(gc.enable)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, previous))
     timer = threading.Timer(0.3, _thread.interrupt_main)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
