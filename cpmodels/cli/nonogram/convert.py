@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from cpmodels.arguments import name_of
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import load, load_all, puzzle_argument
 from cpmodels.cli.options import example, json_option
@@ -89,7 +90,7 @@ def command(
     else:
         write(puzzles, out, format=to)
     if as_json:
-        show_json({"name": source, "output": out, "format": to, "puzzles": len(puzzles)})
+        show_json({"name": name_of(source), "output": out, "format": to, "puzzles": len(puzzles)})
     return exits.FOUND
 
 

@@ -2,21 +2,20 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 
 import click
 
+from cpmodels.arguments import EXAMPLE, contents_of, name_of
+from cpmodels.arguments import STANDARD_INPUT as STANDARD_INPUT
 from cpmodels.cli.options import Command
+from cpmodels.cli.output import error_fields
 from cpmodels.errors import InputError
-from cpmodels.files import read_stream
 from cpmodels.nonogram.examples import example
 from cpmodels.nonogram.formats.catalogue import FORMATS
-from cpmodels.nonogram.formats.reading import Entry, entries, entries_in, pick
+from cpmodels.nonogram.formats.reading import Entry, entries_in, pick
 from cpmodels.nonogram.puzzle import Puzzle
 
-EXAMPLE = "example:"
-STANDARD_INPUT = "<stdin>"
 ARGUMENT = "<argument>"
 
 # A game ID, a URL or two lists, where no file has that name.
@@ -43,26 +42,23 @@ def puzzle_argument(command: Command) -> Command:
 
 def load(source: str, format: str | None, index: int | None) -> tuple[str, Puzzle]:
     """The name to call a puzzle by, and the puzzle. `index` counts from 1."""
+    name = error_fields["name"] = name_of(source)
     if source.startswith(EXAMPLE):
         if index not in (None, 1):
             raise InputError(f"{source}: holds 1 puzzle; expected --index 1, not {index}")
-        return source, example(source.removeprefix(EXAMPLE))
-    name = STANDARD_INPUT if source == "-" else source
+        return name, example(source.removeprefix(EXAMPLE))
     return name, pick(_entries(source, format), index, "--index", base=1)
 
 
 def load_all(source: str, format: str | None) -> list[Puzzle]:
     """Every puzzle that PUZZLE holds."""
+    error_fields["name"] = name_of(source)
     if source.startswith(EXAMPLE):
         return [load(source, format, None)[1]]
     return [entry.load() for entry in _entries(source, format)]
 
 
 def _entries(source: str, format: str | None) -> Iterator[Entry]:
-    if source == "-":
-        if sys.stdin is None:
-            raise InputError(f"{STANDARD_INPUT}: cannot read: it is closed")
-        return entries_in(read_stream(sys.stdin.buffer, STANDARD_INPUT), STANDARD_INPUT, format)
     if re.match(_SPELLED_OUT, source) and not os.path.lexists(source):
         return entries_in(source, ARGUMENT, format)
-    return entries(source, format)
+    return entries_in(contents_of(source), name_of(source), format)

@@ -5,20 +5,18 @@ from pathlib import Path
 
 import click
 
+from cpmodels.arguments import EXAMPLE, contents_of, name_of
 from cpmodels.cli import exits
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
-from cpmodels.cli.output import note
+from cpmodels.cli.output import error_fields, note
 from cpmodels.cli.tetromino.report import report, write
-from cpmodels.errors import InputError
-from cpmodels.files import check_destination, read_bytes, read_stream
+from cpmodels.files import check_destination
 from cpmodels.tetromino import examples
 from cpmodels.tetromino.formats import FORMATS, grid_in
 from cpmodels.tetromino.grid import Grid
 from cpmodels.tetromino.puzzle import Puzzle
 from cpmodels.tetromino.solving import Engine, solve
 
-EXAMPLE = "example:"
-STANDARD_INPUT = "<stdin>"
 EXIT_CODES = {"impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
 
 
@@ -112,12 +110,9 @@ def command(
 
 
 def _load(source: str, format: str | None) -> Grid:
+    name = error_fields["name"] = name_of(source)
     if source.startswith(EXAMPLE):
         return examples.example(source.removeprefix(EXAMPLE)).grid
-    if source != "-":
-        return grid_in(read_bytes(source), source, format)
-    if sys.stdin is None:
-        raise InputError(f"{STANDARD_INPUT}: cannot read: it is closed")
-    if sys.stdin.isatty():
+    if source == "-" and sys.stdin and sys.stdin.isatty():
         note("Type the grid, then Ctrl-D; or name a FILE.")
-    return grid_in(read_stream(sys.stdin.buffer, STANDARD_INPUT), STANDARD_INPUT, format)
+    return grid_in(contents_of(source), name, format)

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -10,9 +9,10 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
+from cpmodels.arguments import EXAMPLE, STANDARD_INPUT, contents_of
 from cpmodels.checks import one_of
 from cpmodels.errors import InputError
-from cpmodels.files import PathLike, read_bytes, read_stream
+from cpmodels.files import PathLike, read_bytes
 from cpmodels.nonogram.batch.checked import Checked, failure
 from cpmodels.nonogram.batch.folders import walk
 from cpmodels.nonogram.batch.tasks import Task
@@ -24,8 +24,6 @@ from cpmodels.nonogram.puzzle import Puzzle
 Source = PathLike | Puzzle
 Sources = Source | Iterable[Source]
 
-EXAMPLE = "example:"
-STANDARD_INPUT = "<stdin>"
 _SUFFIXES = tuple(SUFFIXES)
 
 
@@ -72,7 +70,7 @@ class Reader:
         elif not isinstance(source, str | os.PathLike):
             raise InputError(f"puzzle {place}: expected a path or a Puzzle, not {source!r:.40}")
         elif source == "-":
-            yield from self._in_file(STANDARD_INPUT, _read_standard_input)
+            yield from self._in_file(STANDARD_INPUT, partial(contents_of, "-"))
         elif isinstance(source, str) and source.startswith(EXAMPLE):
             yield _Item(source, partial(example, source.removeprefix(EXAMPLE)))
         else:
@@ -110,12 +108,6 @@ class Reader:
                 if os.path.samefile(path, output):  # noqa: PTH121
                     return True
         return False
-
-
-def _read_standard_input() -> bytes:
-    if sys.stdin is None:
-        raise InputError(f"{STANDARD_INPUT}: cannot read: it is closed")
-    return read_stream(sys.stdin.buffer, STANDARD_INPUT)
 
 
 def _itself(puzzle: Puzzle) -> Puzzle:

@@ -77,3 +77,14 @@ def test_refusals_leave_the_files_alone(convert, tmp_path, arguments, words):
     assert words in finished.err
     assert {path.name for path in tmp_path.iterdir()} == {"set.txt", "colour.non"}
     assert (tmp_path / "set.txt").read_text() == TOURNAMENT
+
+
+@pytest.mark.parametrize(
+    "command", ["solve", "count", "hint", "explain", "grade", "repair", "convert"]
+)
+@pytest.mark.parametrize(("source", "name"), [("lost.non", "lost.non"), ("-", "<stdin>")])
+def test_a_json_error_names_the_input(cli, monkeypatch, command, source, name):
+    monkeypatch.setattr("sys.stdin", None)
+    finished = cli("nonogram", command, source, *["out.xml"] * (command == "convert"), "--json")
+    record = json.loads(finished.out)
+    assert (finished.code, record["name"], record["status"]) == (2, name, "error")
