@@ -29,6 +29,7 @@ from cpmodels.text import counted
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--first", is_flag=True, help="Find one solution, and leave uniqueness open.")
+@click.option("--confirm", is_flag=True, help="Decide again with the other model and no presolve.")
 @click.option(
     "-j",
     "--jobs",

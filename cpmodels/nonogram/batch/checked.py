@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, VerificationError
 
 if TYPE_CHECKING:
     from cpmodels.nonogram.picture import Picture
@@ -27,6 +27,8 @@ class Checked:
     reason: str | None
     """Why the puzzle is impossible, or why the work stopped short."""
     error: str | None
+    confirmed: bool | None
+    """With `confirm=True`: True if the other model agreed, False if it ran out of time."""
     _json: str
     """The whole record. As text it is small, and quick to pass between processes."""
 
@@ -59,6 +61,7 @@ def from_record(record: Mapping[str, Any]) -> Checked:
         record.get("seconds", 0.0),
         record.get("reason"),
         record.get("error"),
+        record.get("confirmed"),
         json.dumps(record),
     )
 
@@ -75,7 +78,8 @@ def failure(name: str, cause: Exception) -> Checked:
     elif isinstance(cause, MemoryError):
         message = f"{name}: out of memory"
     else:
-        message = f"{name}: {cause!r}. This is a bug; please report it."
+        problem = str(cause) if isinstance(cause, VerificationError) else repr(cause)
+        message = f"{name}: {problem}. This is a bug; please report it."
     return from_record({"name": name, "status": "error", "error": message})
 
 

@@ -27,11 +27,16 @@ class Record(NamedTuple):
     crashed: bool
 
     def still_holds(self, task: Task, settings: Settings) -> bool:
-        """False after a crash, a change of input, or a time-out if there is more time now."""
+        """False after a crash or a change of input, or if this batch could establish more."""
+        status, confirmed = self.checked.status, self.checked.confirmed
         if self.crashed or self.digest != task.digest:
             return False
-        ran_out = self.checked.status == "unknown" or (
-            self.checked.status == "solved" and self.max_solutions > 1
+        if settings.confirm and confirmed is None and status not in ("unknown", "error"):
+            return False
+        ran_out = (
+            status == "unknown"
+            or (status == "solved" and self.max_solutions > 1)
+            or (settings.confirm and confirmed is False)
         )
         has_longer = _seconds(settings.time_limit) > self.time_limit
         return not (ran_out and has_longer)

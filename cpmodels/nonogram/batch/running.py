@@ -31,6 +31,7 @@ def check(
     executor: Executor | None = None,
     workers: int = 1,
     seed: int = 0,
+    confirm: bool = False,
     format: str | None = None,
     output: PathLike | None = None,
     solutions: PathLike | None = None,
@@ -42,13 +43,14 @@ def check(
     `puzzles` is a file, a folder or a `Puzzle`, or any iterable of them. `time_limit` is for each
     puzzle. `jobs` of them are solved at once, by default one a core, in processes of our own or
     on your `executor`. A puzzle that cannot be read, or crashes its worker, has status `error`.
+    With `confirm`, so has one that the other model decides differently.
 
     `output` names a JSON Lines file of results, and `solutions` a file in the tournaments' format.
     If they exist, ask to `resume` or to `overwrite`. Closing the iterator stops the workers.
     """
     Budget(time_limit)  # refuses a bad limit now, and not once a puzzle
     wanted = whole_number("max_solutions", max_solutions, 1)
-    settings = Settings(wanted, time_limit, Budget(None, workers, seed))
+    settings = Settings(wanted, time_limit, bool(confirm), Budget(None, workers, seed))
     jobs = _default_jobs(settings) if jobs is None else whole_number("jobs", jobs, 1)
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise InputError(f"executor: expected a concurrent.futures.Executor, not {executor!r:.40}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram.batch.checked import Checked, failure, from_record
@@ -11,6 +11,7 @@ from cpmodels.nonogram.batch.checked import Checked, failure, from_record
 if TYPE_CHECKING:
     from cpmodels.nonogram.puzzle import Puzzle
 
+MODEL: Final = "runs"
 SLICE_SECONDS = 0.1
 """After this long, a worker hands back the part of its chunk that it has not begun."""
 
@@ -39,20 +40,23 @@ class Settings(NamedTuple):
 
     max_solutions: int
     time_limit: float | None
+    confirm: bool
     budget: Budget
     """Has the workers and the seed. Cancelling it stops the tasks that run in this process."""
 
 
 def perform(task: Task, settings: Settings) -> Checked:
     """Read and solve one puzzle. Whatever goes wrong costs only this one."""
-    from cpmodels.nonogram.solving import solve_within
+    from cpmodels.nonogram.solving import confirmed, solve_within
 
     if isinstance(task.work, Checked):
         return task.work
     try:
         puzzle = task.work()
         budget = settings.budget.part(settings.time_limit)
-        result = solve_within(puzzle, budget, settings.max_solutions)
+        result = solve_within(puzzle, budget, settings.max_solutions, MODEL)
+        if settings.confirm:
+            result = confirmed(result, budget, MODEL)
         return from_record({"name": task.name} | result.to_dict())
     except Exception as error:
         return failure(task.name, error)

@@ -75,3 +75,8 @@ def test_an_unwritable_output_is_refused_at_once(cli):
 
 def test_published_puzzles_are_unique(cli, corpus):
     assert cli("nonogram", "check", corpus / "published").code == 0
+
+
+def test_confirm(cli):
+    finished = cli("nonogram", "check", "easy.non", "none.non", "--confirm", "--json", "--jobs", 1)
+    assert [json.loads(line)["confirmed"] for line in finished.out.splitlines()] == [True, True]

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from cpmodels import InputError, nonogram
+from cpmodels.nonogram.presolve import arithmetic
 from tests.nonogram.batch import props
 from tests.nonogram.batch.props import easy, fill, non, records
 
@@ -186,3 +187,30 @@ def test_earlier_solutions_stay_until_the_new_ones_are_whole():
     next(results)
     results.close()
     assert answers.read_text() == ANSWERS
+
+
+def test_resuming_with_confirm_confirms_each_puzzle_once():
+    assert {checked.confirmed for checked in run()} == {None}
+    assert {checked.confirmed for checked in run(resume=True, confirm=True)} == {True}
+    before = lines()
+    for confirm in (True, False):
+        assert {checked.confirmed for checked in run(resume=True, confirm=confirm)} == {True}
+    assert (lines(), numbers()) == (before, [0, 1, 2, 3])
+
+
+def test_a_confirmation_that_ran_out_is_redone_only_with_more_time():
+    run(confirm=True, time_limit=100)
+    RESULTS.write_bytes(RESULTS.read_bytes().replace(b'"confirmed": true', b'"confirmed": false'))
+    for options, is_confirmed in (
+        ({"confirm": True, "time_limit": 100}, False),
+        ({"time_limit": 200}, False),
+        ({"confirm": True, "time_limit": 200}, True),
+    ):
+        assert {checked.confirmed for checked in run(resume=True, **options)} == {is_confirmed}
+
+
+def test_a_verdict_that_the_other_model_denies_is_an_error(monkeypatch):
+    monkeypatch.setattr(arithmetic, "unequal_totals", lambda _: "a planted mistake")
+    (checked,) = run(easy(1), confirm=True)
+    assert checked.status == "error"
+    assert checked.error.startswith("easy 1: the verdict was impossible, but the automaton model")
