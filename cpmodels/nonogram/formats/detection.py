@@ -69,7 +69,7 @@ def _unmarked_format(source: Source, suggested: str | None) -> str:
     readings: dict[str, Puzzle] = {}
     for format in _UNMARKED:
         with suppress(InputError):
-            trial = source._replace(forced=format == suggested == "csv")
+            trial = source._replace(forced=format == suggested == "csv", quiet=True)
             puzzle = module_of(format).read(trial)
             if format == suggested or all(_differ(puzzle, other) for other in readings.values()):
                 readings[format] = puzzle

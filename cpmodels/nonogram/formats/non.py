@@ -3,7 +3,7 @@
 import re
 import string
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +14,15 @@ from cpmodels.nonogram.formats import cluelines, colours, metadata
 from cpmodels.nonogram.formats.assembly import assemble, picture_of
 from cpmodels.nonogram.formats.cluelines import SEPARATORS, RawClue, uncommented
 from cpmodels.nonogram.formats.source import Source
-from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN, Palette
+from cpmodels.nonogram.palette import (
+    BLACK_AND_WHITE,
+    EMPTY,
+    FILLED,
+    UNKNOWN,
+    WHITE,
+    Palette,
+    as_palette,
+)
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
@@ -23,6 +31,7 @@ _SIDES = {"rows": "height", "columns": "width"}
 _HEADINGS = {"rows": "rows", "row": "rows"} | dict.fromkeys(
     ("columns", "column", "cols"), "columns"
 )
+_LEGEND = re.compile(r'([a-z0])[ \t]+(".+")\s*')
 _CELLS = {"0": EMPTY, ".": EMPTY, "?": UNKNOWN}
 
 
@@ -34,6 +43,7 @@ class _Parts:
     groups: dict[str, range] = field(default_factory=dict)
     images: dict[str, tuple[int, str]] = field(default_factory=dict)
     rgbs: dict[str, str] = field(default_factory=dict)
+    legends: dict[str, str] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
 
 
@@ -62,7 +72,7 @@ def read(source: Source) -> Puzzle:
         if side not in parts.size:
             raise source.error(0, f"expected a line like '{side} 10', but found none")
     if not parts.groups and "goal" in parts.images:
-        palette, indices = colours.lettered_palette(source, parts.rgbs, [], [])
+        palette, indices = _palette(source, parts, [], [])
         details: dict[str, Any] = parts.texts | _pictures(source, parts, palette, indices)
         return Puzzle.from_picture(details["goal"], **details)
     for axis in _SIDES:
@@ -72,7 +82,7 @@ def read(source: Source) -> Puzzle:
     if rows and columns:
         return assemble(source, rows, columns, parts.texts | _pictures(source, parts))
     rows, columns = cluelines.fit_both(source, *(_group(source, lines, parts, a) for a in _SIDES))
-    palette, indices = colours.lettered_palette(source, parts.rgbs, rows, columns)
+    palette, indices = _palette(source, parts, rows, columns)
     details = parts.texts | _pictures(source, parts, palette, indices)
     return assemble(source, rows, columns, details, palette, indices)
 
@@ -94,6 +104,8 @@ def _collect(source: Source, lines: list[str]) -> _Parts:
             pass  # a title such as "Goal of the year"
         elif key in ("color", "colour"):
             _declare_colour(source, offset, parts, value)
+        elif key == "legend" and (legend := _LEGEND.fullmatch(value.lstrip())):
+            parts.legends[legend[1]] = metadata.read_text(legend[2])
         elif key in ("goal", "saved"):
             if key in parts.images:
                 source.notice(f"there are several '{key}' grids; the last is kept")
@@ -132,6 +144,18 @@ def _declare_colour(source: Source, offset: int, parts: _Parts, value: str) -> N
         raise source.expected(offset, "a letter and its colour, like 'r #ff0000'", value)
     if parts.rgbs.setdefault(match[1], rgb) != rgb:
         raise source.error(offset, f"expected one colour for {match[1]!r}, but this is a second")
+
+
+def _palette(
+    source: Source, parts: _Parts, rows: list[RawClue], columns: list[RawClue]
+) -> tuple[Palette, dict[str, int]]:
+    """Our own `legend k "# black"` gives a colour's character and name. `0` is the background."""
+    palette, indices = colours.lettered_palette(source, parts.rgbs, rows, columns)
+    named = list(palette)
+    for mark, index in (indices | {"0": EMPTY}).items():
+        if legend := parts.legends.get(mark):
+            named[index] = replace(named[index], char=legend[0], name=legend[2:])
+    return as_palette(named), indices
 
 
 def _tidy_clues(lines: list[str], parts: _Parts, axis: str) -> list[RawClue] | None:
@@ -195,6 +219,7 @@ def write(puzzle: Puzzle) -> str:
     texts = {key: getattr(puzzle, metadata.FIELDS[key]) for key in keys}
     lines = [f"{key} {metadata.write_text(text)}" for key, text in texts.items() if text]
     lines += [f"color {mark} {ink.rgb}" for mark, ink in zip(letters, inks, strict=True) if mark]
+    lines += [] if is_black else _legends(puzzle.palette, letters)
     lines += [f"width {puzzle.width}", f"height {puzzle.height}"]
     lines += ["", "rows", *map(clue_line, puzzle.rows)]
     lines += ["", "columns", *map(clue_line, puzzle.columns)]
@@ -203,3 +228,13 @@ def write(puzzle: Puzzle) -> str:
         if picture:
             lines += ["", f'{key} "{"".join(chars[cell] for row in picture for cell in row)}"']
     return "\n".join(lines) + "\n"
+
+
+def _legends(palette: Palette, letters: list[str]) -> list[str]:
+    """The characters and names that the letters do not imply. Other programs skip these lines."""
+    implied = [(WHITE.char, WHITE.name), *((letter, "") for letter in letters)]
+    return [
+        f"legend {mark} {metadata.write_text(f'{colour.char} {colour.name}')}"
+        for mark, colour, plain in zip(["0", *letters], palette, implied, strict=True)
+        if (colour.char, colour.name) != plain
+    ]

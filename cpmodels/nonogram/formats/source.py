@@ -22,6 +22,8 @@ class Source(NamedTuple):
     label: str | None = None
     content: Any = None
     """What is not text: an image's bytes, or whatever splitting the file has parsed already."""
+    quiet: bool = False
+    """Whether this reading is only a trial, whose notices would mislead."""
 
     def lines(self) -> list[str]:
         """The lines, without their ends."""
@@ -60,4 +62,5 @@ class Source(NamedTuple):
 
     def notice(self, message: str) -> None:
         """Tell the user of a choice made in reading."""
-        warnings.warn(f"{self.name}: {message}", stacklevel=2)
+        if not self.quiet:
+            warnings.warn(f"{self.name}: {message}", stacklevel=2)

@@ -25,7 +25,7 @@ def split(source: Source) -> Iterator[Source]:
     for piece in source.pieces(pairwise(starts)):
         label = _HEADING.match(piece.text)
         usual = usual or piece.text.count("\n") - 1
-        yield Source(piece.name, piece.text, piece.first_line, False, label and label[1], usual)
+        yield piece._replace(label=label and label[1], content=usual)
 
 
 def _heading_starts(text: str) -> Iterator[int]:

@@ -33,6 +33,15 @@ SPELLINGS = [
     f"?- nonogram({R}, {C}).",
     f"# columns\n{C}\n# rows\n{R}",
     f"{C}  # columns\n{R}  # rows",
+    f"# rows and columns\n{C}  # the columns\n{R}  # the rows",
+    f"# columns first\n{C}\n# then rows\n{R}",
+    f"// Column clues, left to right\n{C}\n// Row clues, top to bottom\n{R}",
+    f"Columns (from the left):\n{C}\nRows (from the top):\n{R}",
+    f"rows, columns = {R}, {C}",
+    f"col_clues, row_clues = {C}, {R}",
+    f"Rows and columns: {R} {C}",
+    f"# 4 columns, 3 rows\n{R}\n{C}",
+    f"Colour of sorrow\n{R}\n{C}",
     f"Goal of the year\n{PLAIN['non']}",
     f"Rows of ducks\n{PLAIN['mk']}",
     f"$5 note\n{PLAIN['mk']}",
@@ -85,6 +94,21 @@ SPELLINGS = [
 @pytest.mark.parametrize("text", SPELLINGS)
 def test_spellings_of_one_puzzle(text):
     assert clues(nonogram.parse(text)) == (ROWS, COLUMNS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"Columns, left to right:\n{R}\n{C}", f"# cols, rows\n{R} {C}", f"{R}\n# the rows\n{C}"],
+)
+def test_lists_that_might_have_the_columns_first_get_a_notice(text):
+    with pytest.warns(UserWarning, match="read the first list as the rows"):
+        assert clues(nonogram.parse(text)) == (ROWS, COLUMNS)
+
+
+def test_a_notice_comes_once_though_the_format_is_found_by_trial():
+    with pytest.warns(UserWarning, match="numbers of the columns") as notices:
+        assert clues(nonogram.parse("0,1,2,3\n1,1,0,1\n0,1,0,0\n1,1,0,0")) == (ROWS, COLUMNS)
+    assert len(notices) == 1
 
 
 def test_an_empty_first_clue_in_the_two_lists():

@@ -1,6 +1,5 @@
 """Write-then-read is the identity, and nothing is lost in silence."""
 
-import dataclasses
 import gzip
 import warnings
 from pathlib import Path
@@ -73,12 +72,6 @@ def puzzles(draw, format):
     return Puzzle(lines[:height], lines[height:], palette=drawn.palette, **details)
 
 
-def relabelled(puzzle, like):
-    """`.non` knows a colour by a letter and a value only."""
-    assert [colour.rgb for colour in puzzle.palette] == [colour.rgb for colour in like.palette]
-    return dataclasses.replace(puzzle, palette=like.palette)
-
-
 @pytest.mark.parametrize("format", WRITABLE)
 @settings(max_examples=30)
 @given(data=st.data())
@@ -86,7 +79,7 @@ def test_write_then_read_is_the_identity(format, data):
     puzzle = data.draw(puzzles(format))
     written = serialise([puzzle], format, "out")
     again = nonogram.parse(written, format=format)
-    assert (relabelled(again, puzzle) if format.startswith("non") else again) == puzzle
+    assert again == puzzle
     if format != "nin":  # which has a notice, and perhaps a second reading
         assert nonogram.parse(written) == again
 
@@ -94,6 +87,23 @@ def test_write_then_read_is_the_identity(format, data):
 @pytest.mark.parametrize("format", ["non", "g", "mk", "nin", "cwd", "tatham", "puzzlink"])
 def test_what_we_write_is_what_other_programs_write(format):
     assert serialise([FLAG], format, "out").decode() == PLAIN[format]
+
+
+@pytest.mark.parametrize("format", ["non", "xml", "g", "json"])
+@pytest.mark.parametrize(
+    "inks",
+    [
+        [Colour("#", "#000000", "soot"), Colour("R", "#ff0000", 'rouge "vif" & é')],
+        [Colour("0", "#ff0000"), Colour("k", "#00ff00"), Colour('"', "#000000")],
+        [Colour("*", "#0000ff", "deep blue")],
+    ],
+)
+def test_colours_keep_their_characters_and_names(format, inks):
+    palette = [Colour("_", "#ffffff", "paper"), *inks]
+    puzzle = Puzzle.from_picture([[0, 1, len(inks)], [1, 1, 0]], palette=palette)
+    with warnings.catch_warnings(action="ignore"):  # .g has no room for the goal
+        again = nonogram.parse(serialise([puzzle], format, "out"))
+    assert (again.palette, clues(again)) == (puzzle.palette, clues(puzzle))
 
 
 def test_version_1_json_is_read_for_ever_and_written_as_ever(tmp_path):
