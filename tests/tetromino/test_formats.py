@@ -48,12 +48,28 @@ def test_files_as_they_come(text, encoding):
         "A,B,C\n6,-5,1400\n3,x,0",
         ",0,1,2\n0,6,-5,1400\n1,3,x,0",
         "\tA\tB\tC\n1\t6\t-5\t1400\n2\t3\tx\t0",
+        "ID,A,B,C\n17,6,-5,1400\n23,3,x,0",
+        "row;A;B;C\n1;6;-5;1400\n2;3;x;0",
         "name,A,B,C\nnorth,6,-5,1400\nsouth,3,x,0",
     ],
 )
 def test_headings_are_skipped_with_a_note(text):
     with pytest.warns(UserWarning, match=r"line \d: .*skipped"):
         assert parse(text).grid == GRID
+
+
+@pytest.mark.parametrize(
+    ("text", "width", "note"),
+    [
+        ("y,a,b\n1,7,7\n2,7,7\n3,7,7", 3, "if it numbers the rows"),
+        ("a,b,Total\n3,4,7\n5,1,6", 3, "'total' is read as values"),
+        ("2 3 6 -5 1400 3 x 0", 8, "if it starts with the size"),
+    ],
+)
+def test_values_that_might_be_something_else_get_a_note(text, width, note):
+    with warnings.catch_warnings(record=True, action="always") as notes:
+        assert parse(text).width == width
+    assert note in str(notes[-1].message)
 
 
 def test_files_from_pandas_and_numpy():

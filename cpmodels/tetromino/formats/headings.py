@@ -5,6 +5,9 @@ from collections.abc import Callable
 from cpmodels.tetromino.formats.lines import MARGIN, Line
 from cpmodels.tetromino.formats.values import is_word
 
+LABEL_NAMES = {"", "id", "index", "no", "no.", "row", "unnamed: 0"}
+SUM_NAMES = {"sum", "total"}
+
 
 def without_headings(lines: list[Line], guessing: bool) -> list[Line]:
     """The lines of the grid itself. Whatever is left out is noted, so nothing goes silently."""
@@ -15,13 +18,23 @@ def without_headings(lines: list[Line], guessing: bool) -> list[Line]:
     while lines[0].margin < MARGIN and _all_start(lines, lambda cell: not cell):
         lines = _indented(lines)
     if heading is not None:
-        names = heading._replace(margin=lines[0].margin).cells()
-        has_bare_corner = names[:1] == [""] and len(names) == len(lines[-1].cells())
-        if has_bare_corner or _all_start(lines, is_word):
-            lines[0].note("the first column is skipped as row labels")
-            lines = _indented(lines)
-    elif guessing and lines[0].separator and width > 2 and _counts_from(0, lines[0].cells()):
+        return _without_labels(heading._replace(margin=lines[0].margin), lines)
+    if guessing and lines[0].separator and width > 2 and _counts_from(0, lines[0].cells()):
         lines[0].note("read as values; if these are column numbers, save the grid without them")
+    return lines
+
+
+def _without_labels(heading: Line, lines: list[Line]) -> list[Line]:
+    """The rows under a heading. Their first cells are labels if they or the heading say so."""
+    names = [name.lower() for name in heading.cells()]
+    names = names if len(names) == len(lines[-1].cells()) else ["?"]  # a title names no column
+    if names[-1] in SUM_NAMES:
+        heading.note(f"the column {names[-1]!r} is read as values; if it is not, delete it")
+    if (len(names) > 1 and names[0] in LABEL_NAMES) or _all_start(lines, is_word):
+        lines[0].note("the first column is skipped as row labels")
+        return _indented(lines)
+    if len(lines) > 2 and any(_numbered_from(start, lines) for start in (0, 1)):
+        lines[0].note("the first column is read as values; if it numbers the rows, delete it")
     return lines
 
 
@@ -38,6 +51,10 @@ def _is_heading(cells: list[str], width: int) -> bool:
 
 def _counts_from(start: int, cells: list[str]) -> bool:
     return all(cell == str(number) for number, cell in enumerate(cells, start))
+
+
+def _numbered_from(start: int, lines: list[Line]) -> bool:
+    return all(line.cells()[:1] == [str(number)] for number, line in enumerate(lines, start))
 
 
 def _all_start(lines: list[Line], test: Callable[[str], bool]) -> bool:

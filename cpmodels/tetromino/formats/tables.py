@@ -18,6 +18,8 @@ def read_grid(text: str, source: str, format: str | None) -> Grid:
     if not lines:
         raise error_at(source, None, "expected rows of integers, and found none")
     first, *rest = lines = without_headings(lines, guessing=format is None)
+    if format is None and not rest and _is_run_together(first.cells()):
+        first.note("read as one row; if it starts with the size, give each row its own line")
     if not (format == "judge" or (format is None and _is_size_line(first, rest))):
         return _rows(lines, len(first.cells()), f"as on line {first.number}")
     height, width = _size(first)
@@ -42,6 +44,12 @@ def _is_size_line(first: Line, rest: list[Line]) -> bool:
         raise first.error(f"this could be the size or the first row; use {choice}")
     first.note(f"read as the size, though it could be the first row; use {choice}")
     return True  # it is just what a judge would send
+
+
+def _is_run_together(cells: list[str]) -> bool:
+    """Whether a lone line is `n m` and then n·m values, as `echo $grid` makes of a judge's file."""
+    sides = [int(cell) for cell in cells[:2] if cell.isdecimal() and len(cell) < 5]
+    return len(sides) == 2 and min(sides) > 1 and sides[0] * sides[1] == len(cells) - 2
 
 
 def _size(line: Line) -> tuple[int, int]:
