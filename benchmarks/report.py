@@ -13,6 +13,9 @@ ROOT = Path(__file__).parent.parent
 CORPUS = Path(os.environ.get("CPMODELS_CORPUS", ROOT.parent / "shared" / "puzzles"))
 CPMODELS = [sys.executable, "-m", "cpmodels"]
 
+OPTIONS = {}
+"""The paths given on the command line: `pbnsolve`, `lalafrog` and `plot`."""
+
 
 @dataclass
 class Table:

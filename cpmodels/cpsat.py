@@ -103,7 +103,10 @@ def _solver(budget: Budget, parameters: Parameters) -> cp_model.CpSolver:
     }
     for name, value in settings.items():
         try:
-            setattr(solver.parameters, name, value)
+            if isinstance(value, list):
+                getattr(solver.parameters, name).extend(value)
+            else:
+                setattr(solver.parameters, name, value)
         except (AttributeError, TypeError):
             raise InputError(f"parameters: CP-SAT does not take {name}={value!r}") from None
     if (remaining := budget.remaining) < math.inf:

@@ -40,15 +40,17 @@ def main(words):
         tree = Path(folder, "tree")
         shutil.copytree(ROOT, tree, ignore=shutil.ignore_patterns(".*"))
         for bugs, tests in SUITES:
-            for name, path, right, wrong in bugs:
-                if all(word in f"{name} {path}" for word in words):
-                    source = (tree / path).read_text()
-                    assert source.count(right) == 1, f"{name}: cannot be planted in {path}"
-                    (tree / path).write_text(source.replace(right, wrong))
-                    failure = first_failure(tree, tests)
-                    (tree / path).write_text(source)
-                    print(f"{name}: {failure or 'NOT CAUGHT'}", flush=True)
-                    missed += failure is None
+            chosen = [bug for bug in bugs if all(word in f"{bug[0]} {bug[1]}" for word in words)]
+            if chosen and (failure := first_failure(tree, tests)):
+                sys.exit(f"{failure} fails with no bug planted")
+            for name, path, right, wrong in chosen:
+                source = (tree / path).read_text()
+                assert source.count(right) == 1, f"{name}: cannot be planted in {path}"
+                (tree / path).write_text(source.replace(right, wrong))
+                failure = first_failure(tree, tests)
+                (tree / path).write_text(source)
+                print(f"{name}: {failure or 'NOT CAUGHT'}", flush=True)
+                missed += failure is None
     return missed
 
 

@@ -2,8 +2,8 @@
 
 TESTS = [
     f"tests/nonogram/test_{name}.py"
-    for name in ("line_logic", "models", "deduction", "guessing", "solving", "agreement")
-]
+    for name in ("line_logic", "models", "deduction", "guessing", "agreement")
+] + ["tests/test_cpsat.py"]
 
 MODELS = "cpmodels/nonogram/models/"
 PRESOLVE = "cpmodels/nonogram/presolve/"

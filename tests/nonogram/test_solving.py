@@ -118,7 +118,8 @@ def test_a_wrong_picture_is_never_returned(monkeypatch, workers):
 
 def test_probing_that_loses_a_known_solution_raises(monkeypatch):
     nonogram.solve(DIAGONALS)
-    monkeypatch.setattr(PackedBoard, "probe", lambda *_: False)
+    verdicts = iter([True, False])  # before the first guess, and after it
+    monkeypatch.setattr(PackedBoard, "probe", lambda *_: next(verdicts))
     with pytest.raises(VerificationError):
         nonogram.solve(DIAGONALS, max_solutions=3)
 

@@ -41,8 +41,9 @@ class Formula:
     def add_clause(self, *literals: Literal) -> None:
         """At least one of the literals is true."""
         if TRUE not in literals:
-            folded = [x for x in literals if x != FALSE] if FALSE in literals else literals
-            self.clauses.append(folded)
+            if FALSE in literals:
+                literals = tuple([literal for literal in literals if literal != FALSE])
+            self.clauses.append(literals)
 
     def add_implication(self, premise: Literal, conclusion: Literal) -> None:
         """If the premise is true, so is the conclusion."""

@@ -36,11 +36,22 @@ def search(
         if budget.workers == 1:
             _enumerate(cp, cells, findings, budget, parameters)
         else:
-            parameters["num_workers"] = min(budget.workers, MOST_WORKERS)
-            solve_and_forbid(cp, cells, findings, budget, parameters)
+            solve_and_forbid(cp, cells, findings, budget, parameters | _team(budget.workers))
     except GaveUpError:
         if work is None or budget.expired:
             raise
+
+
+def _team(workers: int) -> dict[str, object]:
+    """SAT searches that share clauses often. CP-SAT's usual mix spends cores on local search."""
+    workers = min(workers, MOST_WORKERS)
+    return {
+        "num_workers": workers,
+        "num_full_subsolvers": workers,
+        "subsolvers": ["no_lp"] * workers,
+        "share_glue_clauses_dtime": 0.05,
+        "minimize_shared_clauses": False,
+    }
 
 
 def _enumerate(

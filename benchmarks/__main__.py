@@ -1,0 +1,36 @@
+"""Check every answer and print the tables of docs/performance.md."""
+
+import argparse
+import os
+import platform
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks.report import CORPUS, OPTIONS
+from cpmodels import nonogram
+
+TOPICS = ["singles", "sets", "stages", "stress", "batches", "questions", "authoring", "tetromino"]
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("topics", nargs="*", help=f"any of {', '.join(TOPICS)}; by default all")
+parser.add_argument("--pbnsolve", type=Path, help="its executable, to time beside ours")
+parser.add_argument("--lalafrog", type=Path, help="LalaFrogKK's executable; adds ten minutes")
+parser.add_argument("--plot", type=Path, help="where to save the tournament plot")
+arguments = parser.parse_args()
+if unknown := set(arguments.topics) - set(TOPICS):
+    parser.error(f"no such topic: {', '.join(unknown)}")
+if not CORPUS.is_dir():
+    parser.error(f"no puzzle corpus at {CORPUS}: set CPMODELS_CORPUS")
+for name in ("pbnsolve", "lalafrog", "plot"):
+    if path := getattr(arguments, name):
+        OPTIONS[name] = path.resolve()
+
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+nonogram.solve(nonogram.example("hard"))  # compiles the kernels, and loads them and OR-Tools
+
+libraries = ", ".join(f"{name} {version(name)}" for name in ("ortools", "numba"))
+print(f"{os.cpu_count()} cores, Python {platform.python_version()}, {libraries}\n")
+for topic in arguments.topics or TOPICS:
+    for table in import_module(f"benchmarks.{topic}").tables():
+        print(table, flush=True)
