@@ -5,13 +5,9 @@ from dataclasses import replace
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, VerificationError
+from cpmodels.nonogram.analysis.chains import repainted
 from cpmodels.nonogram.analysis.hinting.advice import Hint
-from cpmodels.nonogram.analysis.hinting.mistakes import (
-    Mistakes,
-    completion,
-    find_mistakes,
-    repainted,
-)
+from cpmodels.nonogram.analysis.hinting.mistakes import Mistakes, completion, find_mistakes
 from cpmodels.nonogram.analysis.hinting.tutor import Tutor
 from cpmodels.nonogram.analysis.phrases import capitalised, cell_name, cell_names, colour_name
 from cpmodels.nonogram.palette import UNKNOWN

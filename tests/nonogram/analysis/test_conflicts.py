@@ -1,12 +1,12 @@
 import random
-from dataclasses import replace
 
 import pytest
 
 from cpmodels import cpsat, nonogram
 from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.analysis.explaining import typos
-from cpmodels.nonogram.analysis.explaining.screening import one_that_works
+from cpmodels.nonogram.analysis.explaining.drifting import Drift
 from tests.nonogram.analysis.question_trials import check_fixes, mistyped
 from tests.nonogram.generators import random_puzzle, reference_solutions
 
@@ -54,13 +54,34 @@ def test_a_time_out_while_shrinking_drops_no_line(monkeypatch):
     assert len(answer.lines) >= 2
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_edits_tried_in_groups_give_the_same_fixes(seed):
+@pytest.mark.parametrize("seed", range(60))
+def test_cpsat_and_drifting_alone_give_the_same_fixes(seed, monkeypatch):
     rng = random.Random(seed)
-    puzzle = replace(random_puzzle(rng, 5), givens=None)
+    puzzle = random_puzzle(rng, 5)
     while reference_solutions(puzzle, 1):
         puzzle = mistyped(rng, puzzle)
-    edits = list(typos.plausible_edits(puzzle, Budget()))
-    fixes = list(typos._fixes_in_groups(puzzle, edits, Budget()))
-    check_fixes(puzzle, sorted(fixes, key=lambda fix: not fix.unique))
-    assert bool(edits and one_that_works(puzzle, edits, Budget())) == bool(fixes)
+    monkeypatch.setattr(typos, "GROUP_CELLS", rng.choice([5, 20, 8000]))
+    monkeypatch.setattr(typos.Hunt, "glance", lambda _: None)
+    fixes, complete = typos.find_fixes(puzzle, Budget())
+    assert complete
+    check_fixes(puzzle, fixes)
+
+
+def test_one_solution_leads_to_the_other_fixes_with_no_search():
+    typed = nonogram.Puzzle([[2], [1], [1]], [[1], [1], [1]])
+    diagonal = nonogram.Puzzle.from_picture(["#..", ".#.", "..#"]).goal
+    faults = list(Drift(typed, Budget()).from_fault(typed.lines[0], diagonal))
+    assert {str(line) for line, _ in faults} >= {"column 2", "row 1"}
+    for line, picture in faults:
+        shown = nonogram.Puzzle.from_picture(picture).lines
+        assert set(shown) - set(typed.lines) == {line}
+
+
+def test_fixes_outlive_a_time_out_in_checking_their_uniqueness(monkeypatch):
+    def give_up(*_):
+        raise GaveUpError("time ran out")
+
+    monkeypatch.setattr(typos, "_is_unique", give_up)
+    answer = nonogram.explain(nonogram.Puzzle([[2], [1], [1]], [[1], [1], [1]]))
+    assert None in [fix.unique for fix in answer.fixes]
+    assert not answer.complete

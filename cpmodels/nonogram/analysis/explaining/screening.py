@@ -1,43 +1,64 @@
 """Trying many edits in one CP-SAT model, so that what refutes one helps to refute the rest."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+
+from ortools.sat.python import cp_model
 
 from cpmodels import cpsat
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError
-from cpmodels.nonogram.analysis.explaining.edits import Edit
+from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.models import runs
-from cpmodels.nonogram.models.cells import add_cells
+from cpmodels.nonogram.models.cells import Cells, add_cells
 from cpmodels.nonogram.models.encoding import check_model_size
-from cpmodels.nonogram.models.formula import Formula
+from cpmodels.nonogram.models.formula import Formula, Literal
+from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
 
-def one_that_works(puzzle: Puzzle, edits: Sequence[Edit], budget: Budget) -> Edit | None:
-    """One of the edits that makes the puzzle solvable. None is a proof that none does."""
+def those_that_work(
+    puzzle: Puzzle, edited: Sequence[Line], wanted: Container[Line], budget: Budget
+) -> Iterator[tuple[Line, Picture]]:
+    """Edited lines that make the puzzle solvable, each with a solution.
+
+    The caller takes each out of `wanted`, with any others that it has no more use for. The end is
+    a proof that none of those still wanted works.
+    """
+    cp, cells, chosen = _model(puzzle, edited, budget)
+    while True:
+        unwanted = [~literal for literal, line in chosen.items() if line not in wanted]
+        cp.proto.constraints.add().bool_and.literals.extend(unwanted)
+        outcome = cpsat.run(cp, budget, cpsat.LEAN)
+        if outcome.status == "infeasible":
+            return
+        if not outcome.found:
+            raise GaveUpError(OUT_OF_TIME)
+        line = next(line for literal, line in chosen.items() if outcome.values[literal])
+        yield line, cells.picture(outcome.values)
+
+
+def _model(
+    puzzle: Puzzle, edited: Sequence[Line], budget: Budget
+) -> tuple[cp_model.CpModel, Cells, dict[Literal, Line]]:
     check_model_size(puzzle, "runs")
     formula = Formula()
     cells = add_cells(formula, puzzle, budget)
 
     # Exactly one edit is chosen, and its line shows the new clue.
-    chosen = {formula.new_literal(): edit for edit in edits}
+    chosen = {formula.new_literal(): line for line in edited}
     formula.add_exactly_one(list(chosen))
-    for literal, edit in chosen.items():
+    own = defaultdict(list)
+    for literal, line in chosen.items():
         budget.check()
+        own[line.axis, line.index].append(literal)
         with formula.only_if(literal):
-            runs.add_line(formula, edit.line, cells.of_line(edit.line))
+            runs.add_line(formula, line, cells.of_line(line))
 
     # Every other line shows its clue as it stands.
     for line in puzzle.lines:
         budget.check()
-        own = [
-            x for x, e in chosen.items() if (e.line.axis, e.line.index) == (line.axis, line.index)
-        ]
-        formula.add_clause(unchanged := formula.new_literal(), *own)
+        formula.add_exactly_one([unchanged := formula.new_literal(), *own[line.axis, line.index]])
         with formula.only_if(unchanged):
             runs.add_line(formula, line, cells.of_line(line))
-
-    outcome = cpsat.run(formula.to_cp_model(budget), budget, cpsat.LEAN)
-    if outcome.status == "unknown":
-        raise GaveUpError(OUT_OF_TIME)
-    return next((edit for x, edit in chosen.items() if outcome.found and outcome.values[x]), None)
+    return formula.to_cp_model(budget), cells, chosen

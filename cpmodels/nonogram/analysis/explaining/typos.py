@@ -1,122 +1,155 @@
-"""Every single edit of one clue that makes an impossible puzzle solvable."""
+"""Every single edit of one clue that makes an impossible puzzle solvable.
 
-from collections.abc import Iterator, Sequence
+The cheap ways to find a fix go first, so that a time limit loses as few as it can: deduction, then
+guesses, with each solution leading on to its neighbours. CP-SAT is left mostly edits to refute.
+"""
+
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, cycle, islice
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
-from cpmodels.nonogram.analysis.chains import ends_in_contradiction, follow
-from cpmodels.nonogram.analysis.explaining.edits import Edit, Editor
+from cpmodels.nonogram import pipeline
+from cpmodels.nonogram.analysis.explaining.drifting import Drift
+from cpmodels.nonogram.analysis.explaining.edits import Slip
 from cpmodels.nonogram.analysis.explaining.explanation import Fix
+from cpmodels.nonogram.analysis.explaining.suspects import plausible_edits
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.deduction import deduce, pack
-from cpmodels.nonogram.presolve import lines
-from cpmodels.nonogram.presolve.loading import load_kernels
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.presolve.loading import kernels_loaded, load_kernels
+from cpmodels.nonogram.presolve.swaps import nearby_solution
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.solving import solve_within
-from cpmodels.nonogram.verdict import Findings
+from cpmodels.nonogram.verdict import Findings, verify
 
-LARGEST_GROUP = 32  # edits in one model: more take longer to build than they save
+PATIENCE = 6  # edits in a row at which longer guessing fails, before CP-SAT takes over
+RENEWED_PATIENCE = 30  # once CP-SAT has shown that fixes remain; as dear as one of its runs
+LONGER_RUNS = 35  # of message passing; nine solvable edits in ten need no more
+GROUP_CELLS = 8000  # in the edited lines of one model: more take longer to load than they save
 
 
 def find_fixes(puzzle: Puzzle, budget: Budget) -> tuple[list[Fix], bool]:
     """The fixes, unique ones first, and whether it is proved that there are no more."""
-    fixes, complete = [], True
-    try:
-        for fix in _fixes(puzzle, budget):
-            fixes.append(fix)
-    except GaveUpError:
-        complete = False
-    fixes.sort(key=lambda fix: (not fix.unique, fix.axis != "row", fix.index))
-    return fixes, complete
+    hunt, complete = Hunt(puzzle, budget), False
+    with suppress(GaveUpError):
+        hunt.list_edits()
+        hunt.glance()
+        hunt.guess()
+        hunt.check_uniqueness()
+        hunt.screen()
+        complete = True
+        hunt.check_uniqueness()
+    order = sorted(hunt.fixes, key=lambda fix: (not fix.unique, fix.axis != "row", fix.index))
+    return order, complete
 
 
-def _fixes(puzzle: Puzzle, budget: Budget) -> Iterator[Fix]:
-    """First the fixes that are quick to find, so that a time limit loses as few as it can."""
-    doubtful = []
-    for edit in plausible_edits(puzzle, budget):
-        board = Board.start(_edited(puzzle, edit))
+class Hunt:
+    """Each stage settles some of the `pending` edits. The fixes stay valid if time runs out."""
+
+    def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
+        self._puzzle, self._budget = puzzle, budget
+        self._drift = Drift(puzzle, budget)
+        self._wrong_lines: dict[Line, int] = {}
+        self.pending: dict[Line, Slip] = {}
+        self.fixes: list[Fix] = []
+
+    def list_edits(self) -> None:
+        """Every edit that could be a fix becomes pending."""
+        for line, slip in plausible_edits(self._puzzle, self._budget):
+            self.pending[line] = slip
+
+    def glance(self) -> None:
+        """Give each edit line logic, probing and one short guess."""
+        for line in list(self.pending):
+            if line not in self.pending:
+                continue
+            if (board := self._deduced(line)) is None:
+                del self.pending[line]
+            elif board.is_decided:
+                self._add(line, board.picture(), unique=True)
+            else:
+                self._guess(line, board, 1)
+
+    def guess(self, patience: int = PATIENCE) -> None:
+        """Guess for longer, first at the edits where the short guess came closest."""
+        failures = 0
+        for line in sorted(self._wrong_lines, key=self._wrong_lines.__getitem__):
+            if failures == patience:
+                return
+            if line in self.pending and (board := self._deduced(line)):
+                self._guess(line, board, LONGER_RUNS)
+                failures = failures + 1 if line in self.pending else 0
+            del self._wrong_lines[line]
+
+    def screen(self) -> None:
+        """Let CP-SAT decide the rest."""
+        size = GROUP_CELLS // max(self._puzzle.width, self._puzzle.height)
+        while group := list(self.pending)[:size]:
+            from cpmodels.nonogram.analysis.explaining.screening import those_that_work
+
+            for line, solution in those_that_work(self._puzzle, group, self.pending, self._budget):
+                self._found(line, solution)
+                self.guess(RENEWED_PATIENCE)
+            for line in group:
+                self.pending.pop(line, None)
+
+    def check_uniqueness(self) -> None:
+        """Decide it for the fixes so far. That can take a search, so finding them comes first."""
+        for number, fix in enumerate(self.fixes):
+            if fix.unique is None:
+                unique = _is_unique(fix.puzzle, fix.solution, self._budget)
+                self.fixes[number] = replace(fix, unique=unique)
+
+    def _deduced(self, line: Line) -> Board | None:
+        """What follows from the edit, unless a contradiction does. Easy puzzles load no kernels."""
+        board, budget = Board.start(_edited(self._puzzle, line)), self._budget
         if not deduce(board, budget):
-            continue
+            return None
         can_probe = not board.is_decided and load_kernels(budget)
-        if can_probe and not deduce(board, budget, probe=True):
-            continue
-        if board.is_decided or (can_probe and _is_guessed(board, budget)):
-            yield from _fix_if_solvable(board.puzzle, edit, budget)
-        else:
-            doubtful.append(edit)
-    if doubtful:
-        yield from _fixes_in_groups(puzzle, doubtful, budget)
+        return None if can_probe and not deduce(board, budget, probe=True) else board
+
+    def _guess(self, line: Line, board: Board, runs: int) -> None:
+        if not kernels_loaded():
+            return
+        from cpmodels.nonogram.presolve.guessing import QUICK_RUN, SMALL_BOARD_RUNS, can_guess
+        from cpmodels.nonogram.presolve.messages import Messages
+
+        if not can_guess(board.puzzle):
+            return
+        messages = Messages(pack(board), [self._budget.seed, runs])
+        for run in islice(chain([QUICK_RUN], cycle(SMALL_BOARD_RUNS)), runs):
+            guess = messages.guess(run, self._budget)
+            self._wrong_lines[line] = guess.wrong_lines
+            if not guess.wrong_lines:
+                self._found(line, guess.picture())
+                return
+
+    def _found(self, line: Line, solution: Picture) -> None:
+        self._add(line, solution)
+        for other, picture in self._drift.from_fault(line, solution):
+            if other in self.pending:
+                self._add(other, picture)
+
+    def _add(self, line: Line, solution: Picture, unique: bool | None = None) -> None:
+        verify(edited := _edited(self._puzzle, line), solution)
+        slip = self.pending.pop(line)
+        self.fixes.append(Fix(line.axis, line.index, slip, unique, edited, solution))
 
 
-def _is_guessed(board: Board, budget: Budget) -> bool:
-    """Whether one run of message passing finds a solution on a board that has been probed."""
-    from cpmodels.nonogram.presolve.guessing import Guesser, can_guess
-
-    findings = Findings(board.puzzle, 1)
-    if can_guess(board.puzzle):
-        Guesser(pack(board), findings, budget, swaps=False).try_once()
-    return bool(findings.solutions)
-
-
-def _fixes_in_groups(puzzle: Puzzle, edits: list[Edit], budget: Budget) -> Iterator[Fix]:
-    """Try edits one at a time while they work, and in growing groups while they fail."""
-    from cpmodels.nonogram.analysis.explaining.screening import one_that_works
-
-    size = 1
-    while group := edits[:size]:
-        edit = group[0] if len(group) == 1 else one_that_works(puzzle, group, budget)
-        found = [] if edit is None else _fix_if_solvable(_edited(puzzle, edit), edit, budget)
-        yield from found
-        edits = edits[size:] if edit is None else [other for other in edits if other != edit]
-        size = max(1, size // 2) if found else min(4 * size, LARGEST_GROUP)
+def _is_unique(puzzle: Puzzle, solution: Picture, budget: Budget) -> bool:
+    findings = Findings(puzzle, wanted=2)
+    findings.add(solution, "clues")
+    if neighbour := nearby_solution(solution, puzzle.givens, budget):
+        findings.add(neighbour, "swaps")
+    else:
+        pipeline.run(Board.start(puzzle), findings, budget, "runs", pipeline.PRESOLVE)
+    return findings.status == "unique"
 
 
-def _fix_if_solvable(edited: Puzzle, edit: Edit, budget: Budget) -> list[Fix]:
-    result = solve_within(edited, budget)
-    if result.status == "unknown":
-        raise GaveUpError(result.reason)
-    if not result.solutions:
-        return []
-    unique = None if result.status == "solved" else result.status == "unique"
-    return [Fix(edit.line.axis, edit.line.index, edit.slip, unique, edited, result.solution)]
-
-
-def plausible_edits(puzzle: Puzzle, budget: Budget) -> Iterator[Edit]:
-    """The edits that agree with the totals, and with what line logic makes of the other lines."""
-    overlong = [number for number, line in enumerate(puzzle.lines) if line.slack < 0]
-    if len(overlong) > 1:
-        return
-    suspects = overlong or range(len(puzzle.lines))
-    editor = Editor(puzzle)
-    others = set(range(len(puzzle.lines))).difference(suspects)
-    for number, board in _each_left_out(Board.start(puzzle), suspects, sorted(others), budget):
-        for edit in editor.edits(puzzle.lines[number]):
-            budget.check()
-            if lines.narrow(edit.line.blocks, board.masks[number], edit.line.size):
-                yield edit
-
-
-def _each_left_out(
-    board: Board, suspects: Sequence[int], trusted: Sequence[int], budget: Budget
-) -> Iterator[tuple[int, Board]]:
-    """Each suspect line, with what line logic finds without it, unless that is a contradiction.
-
-    Halving shares the work: a contradiction without any of the suspects clears them all.
-    """
-    if ends_in_contradiction(list(follow(board, trusted, budget, set(suspects)))):
-        return
-    if len(suspects) == 1:
-        yield suspects[0], board
-        return
-    first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
-    yield from _each_left_out(board.copy(), first, second, budget)
-    yield from _each_left_out(board, second, first, budget)
-
-
-def _edited(puzzle: Puzzle, edit: Edit) -> Puzzle:
-    clues = [line.blocks for line in puzzle.lines]
-    clues[edit.line.index + (puzzle.height if edit.line.axis == "column" else 0)] = edit.line.blocks
-    return replace(
-        puzzle, rows=tuple(clues[: puzzle.height]), columns=tuple(clues[puzzle.height :])
-    )
+def _edited(puzzle: Puzzle, line: Line) -> Puzzle:
+    clues = [typed.blocks for typed in puzzle.lines]
+    clues[line.index + (puzzle.height if line.axis == "column" else 0)] = line.blocks
+    rows, columns = tuple(clues[: puzzle.height]), tuple(clues[puzzle.height :])
+    return replace(puzzle, rows=rows, columns=columns)

@@ -1,9 +1,6 @@
 """Checking a player's progress against the solutions, of which there may be many."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
 from cpmodels.budget import OUT_OF_TIME, Budget
@@ -23,17 +20,6 @@ class Mistakes(NamedTuple):
 
     paints: list[Paint]
     each_is_wrong: bool
-
-
-def repainted(picture: Picture, paints: Iterable[Paint]) -> Picture:
-    """The picture with some cells changed."""
-    rows = list(picture.cells)
-    for row, in_row in groupby(paints, itemgetter(0)):
-        cells = list(rows[row])
-        for _, column, colour in in_row:
-            cells[column] = colour
-        rows[row] = tuple(cells)
-    return Picture(tuple(rows), picture.palette)
 
 
 def disagreements(progress: Picture, other: Picture) -> list[Paint]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from cpmodels.budget import Budget
-from cpmodels.nonogram.analysis.chains import Link, Paint, other_colours, rule_out
+from cpmodels.nonogram.analysis.chains import Link, Paint, other_colours, repainted, rule_out
 from cpmodels.nonogram.analysis.hinting.advice import Hint, Kind
 from cpmodels.nonogram.analysis.hinting.lookahead import argue, frontier_first
-from cpmodels.nonogram.analysis.hinting.mistakes import repainted
 from cpmodels.nonogram.analysis.hinting.retelling import cell_is, retell
 from cpmodels.nonogram.analysis.hinting.tips import LineTip, easiest_tip
 from cpmodels.nonogram.analysis.phrases import capitalised, cell_name, colour_name
