@@ -29,7 +29,10 @@ CLEAN = [
     "6.0e+00 -5.0e+00 1.400e+03\n+3 x 0\n",
     "```csv\n6,-5,1400\n3,x,0\n```",
     "[[6, -5, 1400], [3, null, 0]]",
-    '{"name": "a", "grid": [[6.0, -5, 1400], [3, "x", 0]]}',
+    '```json\n[["6", "-5", "1400"], ["3", "x", "0"]]\n```',
+    "// a grid\n[[6, -5, 1400],\n # the last row\n [3, null, 0]]\n# that is all\n",
+    "6 -5 1400\n3 x 0\n# see [1]",
+    '{"name": "007", "grid": [[6.0, -5, 1400], [3, "x", 0]]}',
 ]
 
 
@@ -45,6 +48,7 @@ def test_files_as_they_come(text, encoding):
     [
         "Grid 7\n2 3\n6 -5 1400\n3 x 0",
         "Sales by plot, 2024,,\n\n6,-5,1400\n3,x,0",
+        "Grid 7\n[[6, -5, 1400], [3, null, 0]]",
         "A,B,C\n6,-5,1400\n3,x,0",
         ",0,1,2\n0,6,-5,1400\n1,3,x,0",
         "\tA\tB\tC\n1\t6\t-5\t1400\n2\t3\tx\t0",
@@ -120,6 +124,7 @@ def test_two_readings_name_the_option():
         ("1," * 100_000, "limit of 2000"),
         ("1\n" * 100_000, "limit of 2000"),
         ("[[1, 2],\n [3, 4,]]", "line 2: not valid JSON"),
+        ("# a grid\n[[1, 2],\n [3, 4,]]", "line 3: not valid JSON"),
         ("[[1, 2], [3]]", "row 2"),
         ("[" * 100_000, "array of rows"),
         ('{"rows": []}', '"grid"'),

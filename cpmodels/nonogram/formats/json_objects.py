@@ -100,6 +100,7 @@ def _puzzle(source: Source, fields: dict[str, Any]) -> Puzzle:
             raise source.error(0, f'expected "{axis}", a list of clues like [[2, 1], [1]]')
         if any(isinstance(clue, list) and None in clue for clue in fields[axis]):
             raise source.error(0, f'expected a length or "?" for each block of {axis}, not null')
+        fields[axis] = list(map(_unquoted, fields[axis]))
     details = {key: fields[key] for key in (*_PICTURES, *TEXTS) if key in fields}
     if fields.get("content"):
         if "givens" in details:
@@ -114,6 +115,13 @@ def _puzzle(source: Source, fields: dict[str, Any]) -> Puzzle:
         if fields.get(side, length) not in (length, str(length)):
             raise source.expected(0, f"the {side} that the clues have, {length}", str(fields[side]))
     return puzzle
+
+
+def _unquoted(clue: object) -> object:
+    """Converters from CSV write lengths as text."""
+    if not isinstance(clue, list) or str not in map(type, clue):
+        return clue
+    return [int(b) if isinstance(b, str) and b.isdecimal() and len(b) < 10 else b for b in clue]
 
 
 def _offset_of_fault(source: Source, message: str) -> int:

@@ -1,21 +1,29 @@
 """JSON: an array of rows, alone or as the `grid` of an object. `null` or `"x"` is blocked."""
 
 import json
+import re
 from decimal import Decimal
 from typing import Any
 
 from cpmodels.errors import InputError, error_at
 from cpmodels.limits import MAX_TETROMINO_SIDE
+from cpmodels.tetromino.formats.lines import Line
 from cpmodels.tetromino.formats.values import exact_integer
 from cpmodels.tetromino.grid import TOO_LARGE, Grid, as_grid
 
 MAX_ITEMS = (MAX_TETROMINO_SIDE + 2) ** 2  # the cells, the rows, and a few other fields
+MAX_REMARK_CHARS = 10_000  # above the JSON, or below it
 RULES = ("pieces", "at_most", "flip", "rotate", "minimize", "cover")
+
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*+(?:#|//|```).*")  # no JSON string can start a line so
+_OPENING = re.compile(r"(?m)^[ \t]*+[\[{]")
+_QUOTED_NUMBER = re.compile(r'"(?<!\\")(0|-?[1-9][0-9]*+)"(?=\s*+[,\]])')  # as CSV converters write
 
 
 def looks_like_json(text: str) -> bool:
-    """Whether the text ends by closing an array or an object, or begins by opening one."""
-    return text[:100].lstrip().startswith(("[", "{")) or text[-100:].rstrip().endswith(("]", "}"))
+    """Whether the text begins by opening an array or an object, or but for comments closes one."""
+    ending = _COMMENT_LINE.sub("", text[-MAX_REMARK_CHARS:]).rstrip()
+    return text[:100].lstrip().startswith(("[", "{")) or ending.endswith(("]", "}"))
 
 
 def read_grid(text: str, source: str) -> Grid:
@@ -23,7 +31,7 @@ def read_grid(text: str, source: str) -> Grid:
     try:
         if sum(map(text.count, ",[{")) > MAX_ITEMS:
             raise InputError(TOO_LARGE)
-        document = _load(text)
+        document = _load(_QUOTED_NUMBER.sub(r"\1", _without_remarks(text, source)))
         return as_grid(_grid_field(document) if isinstance(document, dict) else document)
     except json.JSONDecodeError as error:
         raise error_at(source, error.lineno, f"not valid JSON: {error.msg}") from None
@@ -31,6 +39,18 @@ def read_grid(text: str, source: str) -> Grid:
         raise error_at(source, None, "expected an array of rows of integers") from None
     except InputError as error:
         raise error_at(source, None, str(error)) from None
+
+
+def _without_remarks(text: str, source: str) -> str:
+    """Comment lines and any title are left blank, so that the other lines keep their numbers."""
+    if any(mark in text for mark in ("#", "//", "```")):
+        text = _COMMENT_LINE.sub("", text)
+    opening = _OPENING.search(text, 0, MAX_REMARK_CHARS)
+    title = text[: opening.start()] if opening else ""
+    if title.strip() and not re.search(r"[\[{]", title):
+        Line(source, title.rstrip().count("\n") + 1, title).note("skipped as a title")
+        return "\n" * title.count("\n") + text[len(title) :]
+    return text
 
 
 def _load(text: str) -> Any:

@@ -68,6 +68,7 @@ SPELLINGS = [
     "rows\n[2, 1]\n[1]\n[2]\ncolumns\n[1, 1]\n[3]\n[]\n[1]",
     "rows,\n2,1\n1,\n2,\n,\ncolumns,\n1,1\n3,\n0,\n1,\n",
     '{"columns": [[1,1],[3],[0],[1]], "rows": [[2.0,1],[1],[2]], "name": "flag", "title": null}',
+    '{"rows": [["2","1"],["1"],["2"]], "columns": [["1","1"],["3"],["0"],["1"]]}',
     "https://www.chiark.greenend.org.uk/~sgtatham/puzzles/js/pattern.html#4x3:1.1/3//1/2.1/1/2",
     "4x3%3A1.1%2F3%2F%2F1%2F2.1%2F1%2F2",
     "http://pzv.jp/p.html?nonogram/v:/4/3/113i1g121g2",
