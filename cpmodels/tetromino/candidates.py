@@ -108,8 +108,8 @@ def find_candidates(puzzle: Puzzle, budget: Budget, per_shape: int | None = None
 
 def _under(shape: Piece, grid: NDArray[Any]) -> list[NDArray[Any]]:
     """For each cell of the shape, what lies under it at every position of the top left corner."""
-    rows = max(0, grid.shape[0] - shape.height + 1)
-    columns = max(0, grid.shape[1] - shape.width + 1)
+    rows = max(0, grid.shape[0] - shape._height + 1)
+    columns = max(0, grid.shape[1] - shape._width + 1)
     return [grid[top : top + rows, left : left + columns] for top, left in shape.cells]
 
 
@@ -124,7 +124,7 @@ def _positions(
     corners, sums = np.empty(0, np.intp), np.empty(0, gains.dtype)
     for top in range(0, len(gains), ROWS_PER_STEP):
         budget.check()
-        band = slice(top, top + ROWS_PER_STEP + shape.height - 1)
+        band = slice(top, top + ROWS_PER_STEP + shape._height - 1)
         covered, worthwhile = reduce(np.add, _under(shape, gains[band])), _fits(shape, free[band])
         if len(sums) == most:
             worthwhile = worthwhile & (covered > sums.min())

@@ -35,13 +35,11 @@ class Piece:
         object.__setattr__(self, "name", name or default)
 
     @property
-    def height(self) -> int:
-        """How many rows it spans."""
+    def _height(self) -> int:
         return 1 + max(row for row, _ in self.cells)
 
     @property
-    def width(self) -> int:
-        """How many columns it spans."""
+    def _width(self) -> int:
         return 1 + max(column for _, column in self.cells)
 
     def orientations(self, *, rotate: bool = True, flip: bool = True) -> tuple[Piece, ...]:

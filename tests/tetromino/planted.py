@@ -9,7 +9,7 @@ _BY_FILE = {
         ("the exchange rule forgets a piece", "_most_pieces - 1", "_most_pieces - 2"),
     ],
     "candidates.py": [
-        ("bands do not overlap", "ROWS_PER_STEP + shape.height - 1", "ROWS_PER_STEP"),
+        ("bands do not overlap", "ROWS_PER_STEP + shape._height - 1", "ROWS_PER_STEP"),
         ("a later band must beat the best", "covered > sums.min()", "covered > sums.max()"),
         ("minimize is ignored", "puzzle._sign * np.stack(rows)", "np.stack(rows)"),
         ("sums overflow", "exact_type(size * max(", "exact_type(max("),
