@@ -96,7 +96,7 @@ def pick(found: Iterator[Entry], index: int | None, option: str = "index", base:
         if entry.index == wanted or (wanted is None and not entry.several):
             return entry.load()
     holds = f"{entry.source.name}: holds {counted(entry.index + 1, 'puzzle')}"
-    valid = f"from {base} to {entry.index + base}"
+    valid = f"from {base} to {entry.index + base}" if entry.several else str(base)
     if index is None:
         raise InputError(f"{holds}; choose one with {option}, {valid}")
     raise InputError(f"{holds}; expected {option} {valid}, not {index}")

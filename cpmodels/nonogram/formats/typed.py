@@ -22,6 +22,7 @@ _HEADING = re.compile(
 _NUMBERING = re.compile(
     r"\s*+(?:(?:row|col|column|r|c)\s*+)?(\d{1,4})\s*+(?::|\)|\.(?!\d))", re.IGNORECASE
 )
+_SIZE = re.compile(r"\b(\d{1,4}) ?[xX\u00d7] ?(\d{1,4})\b")
 
 Group = list[RawClue | None]
 
@@ -53,8 +54,19 @@ def read(source: Source) -> Puzzle:
             raise cluelines.miscounted(
                 source, section.offset, section.wanted or 1, len(clues), noun
             )
+    _compare_size(source, lines[: ends[0]], len(columns), len(rows))
     palette, indices = colours.lettered_palette(source, {}, rows, columns)
     return assemble(source, rows, columns, read_preamble(lines[: ends[0]]), palette, indices)
+
+
+def _compare_size(source: Source, preamble: list[str], width: int, height: int) -> None:
+    """A size in the title, either way round, betrays empty lines that were taken for spacing."""
+    size = next(filter(None, (_SIZE.search(line, 0, 200) for line in preamble)), None)
+    if size and sorted(map(int, size.groups())) != sorted((width, height)):
+        source.notice(
+            f"the title says {size[0]}, but the clues make {width}x{height}; "
+            "write 0 for an empty line"
+        )
 
 
 def _headings(source: Source, lines: list[str]) -> dict[str, int]:

@@ -112,6 +112,13 @@ def test_a_notice_comes_once_though_the_format_is_found_by_trial():
     assert len(notices) == 1
 
 
+def test_a_size_above_typed_clues_is_compared_with_them():
+    for size in ("4x3", "3 X 4"):
+        nonogram.parse(f"Flag, {size}\nrows\n{ROW_LINES}columns\n{COLUMN_LINES}")
+    with pytest.warns(UserWarning, match="says 5x3, but the clues make 4x3"):
+        nonogram.parse(f"5x3\nrows\n{ROW_LINES}columns\n{COLUMN_LINES}\n")
+
+
 def test_an_empty_first_clue_in_the_two_lists():
     assert clues(nonogram.parse("[[[],[1]],[[1]]]")) == (((), (1,)), ((1,),))
 
