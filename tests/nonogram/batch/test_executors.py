@@ -59,12 +59,12 @@ def test_workers_that_cannot_run_anything_blame_no_puzzle():
 def test_closing_stops_the_puzzles_in_threads(monkeypatch):
     solve_within, began, stopped = solving.solve_within, threading.Event(), threading.Event()
 
-    def slow_on_one(puzzle, budget, wanted):
+    def slow_on_one(puzzle, budget, *options):
         if puzzle == easy(1):
             began.set()
             props.wait_until(lambda: budget.expired)
             stopped.set()
-        return solve_within(puzzle, budget, wanted)
+        return solve_within(puzzle, budget, *options)
 
     monkeypatch.setattr(solving, "solve_within", slow_on_one)
     with ThreadPoolExecutor(2) as executor:
