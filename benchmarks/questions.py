@@ -9,6 +9,7 @@ from benchmarks.report import Table, duration, timed
 from cpmodels import nonogram
 from tests.nonogram.generators import random_picture
 
+TARGET = 2  # seconds for a typo
 TIME_LIMIT = 10  # for each typo, so that the hardest do not hold up the run
 
 
@@ -23,7 +24,8 @@ def spread(times):
 
 def hints():
     table = Table(
-        "A hint (target: 20 ms)", ["Puzzle", "Goal in the file", "Hints", "Median", "Slowest"]
+        "A hint (target: 20 ms)",
+        ["Puzzle", "Goal in the file", "Hints", "In time", "Median", "Slowest"],
     )
     for name, keeps_goal in (("lighthouse", False), ("hard", True), ("hard", False)):
         puzzle = nonogram.example(name)
@@ -36,7 +38,8 @@ def hints():
             assert hint.cells
             assert all(hint.picture[r][c] == solution[r][c] for r, c in hint.cells)
             times.append(seconds)
-        table.add(name, "yes" if keeps_goal else "no", len(times), *spread(times))
+        in_time = sum(seconds <= 0.02 for seconds in times)
+        table.add(name, "yes" if keeps_goal else "no", len(times), in_time, *spread(times))
     return table
 
 
@@ -54,9 +57,23 @@ def with_typo(rng, puzzle, slip):
             return typed
 
 
+def lists(answer, meant):
+    is_listed = any(fix.puzzle.lines == meant.lines for fix in answer.fixes)
+    assert is_listed or not answer.complete
+    return is_listed
+
+
 def typos():
-    headings = ["Puzzles", "Typos", "True clue listed", "All proved", "Median", "Slowest"]
-    table = Table(f"A planted typo, with up to {TIME_LIMIT} s each (target: 2 s)", headings)
+    headings = [
+        "Puzzles",
+        "Typos",
+        "True clue listed",
+        f"Listed with a limit of {TARGET} s",
+        "All proved",
+        "Median",
+        "Slowest",
+    ]
+    table = Table(f"A planted typo, with up to {TIME_LIMIT} s each (target: {TARGET} s)", headings)
     families = {
         "lighthouse": [nonogram.example("lighthouse")] * 20,
         "random, 50% filled": random_puzzles(0.5, 12),
@@ -64,16 +81,16 @@ def typos():
         "hard": [nonogram.example("hard")] * 4,
     }
     for name, puzzles in families.items():
-        rng, times, found, proved = random.Random(0), [], 0, 0
+        rng, times, found, in_time, proved = random.Random(0), [], 0, 0, 0
         for slip, puzzle in enumerate(puzzles):
             typed = with_typo(rng, puzzle, slip)
             answer, seconds = timed(partial(nonogram.explain, typed, time_limit=TIME_LIMIT))
-            is_listed = any(fix.puzzle.lines == puzzle.lines for fix in answer.fixes)
-            assert is_listed or not answer.complete
-            found += is_listed
-            proved += answer.complete and answer.minimal
+            found += lists(answer, puzzle)
+            hurried = answer if seconds <= TARGET else nonogram.explain(typed, time_limit=TARGET)
+            in_time += lists(hurried, puzzle)
+            proved += answer.complete and (answer.minimal or answer.cause == "totals")
             times.append(seconds)
-        table.add(name, len(puzzles), found, proved, *spread(times))
+        table.add(name, len(puzzles), found, in_time, proved, *spread(times))
     return table
 
 

@@ -1,6 +1,8 @@
-"""Where `repair` and `make` put the puzzle that they arrive at."""
+"""The `-o` option: a picture of an answer, or the puzzle that `repair` or `make` arrives at."""
 
 import warnings
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -12,19 +14,27 @@ from cpmodels.nonogram.formats.catalogue import FORMATS, WRITABLE, format_of_suf
 from cpmodels.nonogram.formats.writing import serialise, write
 from cpmodels.nonogram.puzzle import Puzzle
 
-output_option = click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="OUT",
+_output_option = partial(
+    click.option, "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), metavar="OUT"
+)
+picture_option = _output_option(help="Also save the answer as a picture: .svg, .png or .pdf.")
+puzzle_option = _output_option(
     help="Save the puzzle, as .non, .xml, .json and so on; as a .txt picture; "
-    "or as an .svg, .png or .pdf to print.",
+    "or as an .svg, .png or .pdf to print."
 )
 
 
-def check_room(output: Path, source: str, like: Puzzle) -> None:
+def check_picture_path(output: Path, *sources: str | None) -> None:
+    """Refuse, before the work, an output that is no picture or would replace one of the inputs."""
+    if output.suffix.lower() not in display.PICTURE_SUFFIXES:
+        raise _wrong_suffix(output, display.PICTURE_SUFFIXES)
+    for source in filter(None, sources):
+        _check_place(output, source)
+
+
+def check_puzzle_path(output: Path, source: str, like: Puzzle) -> None:
     """Refuse, before the work, an output that could not hold a puzzle `like` this one."""
-    check_destination(output, source)
+    _check_place(output, source)
     suffix, format = output.suffix.lower(), format_of_suffix(output.name)
     if suffix == ".txt" and like.givens:
         raise InputError(f"{output}: a text picture has no room for given cells; use .json")
@@ -32,10 +42,18 @@ def check_room(output: Path, source: str, like: Puzzle) -> None:
         return
     if format is None or format not in WRITABLE:
         suffixes = [FORMATS[name].suffixes[0] for name in WRITABLE]
-        choices = ", ".join([*suffixes, ".txt", *display.PICTURE_SUFFIXES])
-        raise InputError(f"{output}: expected one of the suffixes {choices}")
+        raise _wrong_suffix(output, [*suffixes, ".txt", *display.PICTURE_SUFFIXES])
     with warnings.catch_warnings(action="ignore"):  # saving says what is left out
         serialise([like], format, str(output))
+
+
+def _check_place(output: Path, source: str) -> None:
+    """Standard input may have been redirected from the very file."""
+    check_destination(output, "/dev/stdin" if source == "-" else source)
+
+
+def _wrong_suffix(output: Path, suffixes: Sequence[str]) -> InputError:
+    return InputError(f"{output}: expected one of the suffixes {', '.join(suffixes)}")
 
 
 def save_puzzle(puzzle: Puzzle, output: Path) -> None:

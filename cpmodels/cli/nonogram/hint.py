@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from cpmodels.cli import exits
+from cpmodels.cli.nonogram.destinations import check_picture_path, picture_option
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
-from cpmodels.cli.nonogram.pictures import check_picture_path, picture_option
 from cpmodels.cli.nonogram.saved_games import load_progress
 from cpmodels.cli.options import budget_options, example, json_option
-from cpmodels.cli.output import is_terminal, note, say, show, show_json
+from cpmodels.cli.output import error_fields, is_terminal, note, say, show, show_json
 from cpmodels.errors import InputError
 from cpmodels.nonogram import display
 from cpmodels.nonogram.analysis.hinting.advice import Hint
@@ -50,12 +50,13 @@ def command(
 
     Exit code: 0 a hint or a solved grid, 1 impossible, 2 bad input, 3 out of time.
     """
+    error_fields["name"] = source
     if source == progress == "-":
         raise InputError("--progress: standard input already holds the puzzle")
     name, puzzle = load(source, format, index)
     grid = None if progress is None else load_progress(progress, puzzle)
-    for read in filter(None, (source, progress)):
-        check_picture_path(output, read)
+    if output:
+        check_picture_path(output, source, progress)
     answer = hint(puzzle, grid, time_limit=time_limit, workers=workers, seed=seed)
     if as_json:
         show_json({"name": name, **answer.to_dict()})
@@ -73,6 +74,6 @@ def _report(answer: Hint) -> None:
     for reason in answer.reasons:
         say(f"  {reason}")
     if answer.kind == "impossible":
-        note("To find the fault, run cpmodels nonogram explain on it.")
+        note("To find the fault, run `cpmodels nonogram explain` on it.")
     elif answer.cells and not answer.proved:
         say("Not proved: time ran out before the grid was checked for mistakes.")

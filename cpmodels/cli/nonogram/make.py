@@ -1,16 +1,14 @@
 """`cpmodels nonogram make`."""
 
-import sys
 from pathlib import Path
 
 import click
 
+from cpmodels.arguments import contents_of
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.destinations import check_room, output_option, save_puzzle
-from cpmodels.cli.nonogram.inputs import STANDARD_INPUT
+from cpmodels.cli.nonogram.destinations import check_puzzle_path, puzzle_option, save_puzzle
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, say, show, show_json
-from cpmodels.files import read_stream
 from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram import display
 from cpmodels.nonogram.analysis.authoring.levels import LEVELS, Level
@@ -51,7 +49,7 @@ EXIT_CODES = {"unique": exits.FOUND, "impossible": exits.NONE_EXISTS, "unknown":
     help="With --random, the reasoning that the puzzle must need; lines by default.",
 )
 @click.option("--title", default="", help="A title to save with the puzzle.")
-@output_option
+@puzzle_option
 @json_option
 @budget_options
 def command(
@@ -76,7 +74,7 @@ def command(
     """
     _check_usage(image, is_random, invert, grade)
     if output:
-        check_room(output, image or "-", like=Puzzle.from_picture([[colours]]))
+        check_puzzle_path(output, image or "", like=Puzzle.from_picture([[colours]]))
     if image is None:
         result = make_random(
             size,
@@ -89,7 +87,7 @@ def command(
         )
     else:
         result = make(
-            read_stream(sys.stdin.buffer, STANDARD_INPUT) if image == "-" else image,
+            contents_of(image) if image == "-" else image,
             size,
             colours=colours,
             invert=invert,

@@ -7,7 +7,7 @@ import click
 
 from cpmodels.budget import Budget
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.destinations import check_room, output_option, save_puzzle
+from cpmodels.cli.nonogram.destinations import check_puzzle_path, puzzle_option, save_puzzle
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import error_fields, is_terminal, say, show, show_json
@@ -41,7 +41,7 @@ from cpmodels.nonogram.picture import Picture
     metavar="N",
     help="Look N times as long for a smaller repair.",
 )
-@output_option
+@puzzle_option
 @json_option
 @budget_options
 def command(
@@ -68,7 +68,7 @@ def command(
     name, puzzle = load(source, format, index)
     if output:
         with_givens = replace(puzzle, givens=Picture(((EMPTY,) * puzzle.width,) * puzzle.height))
-        check_room(output, source, like=with_givens if by == "reveal" else puzzle)
+        check_puzzle_path(output, source, like=with_givens if by == "reveal" else puzzle)
     try:
         result = repair_within(puzzle, budget, by=by, logic=logic, effort=effort)
     except InputError as error:

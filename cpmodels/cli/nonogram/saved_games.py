@@ -1,12 +1,10 @@
 """The file that `hint --progress` names: a grid as text, or a puzzle with a saved game."""
 
-import sys
 from pathlib import Path
 
-from cpmodels.cli.nonogram.inputs import STANDARD_INPUT
+from cpmodels.arguments import contents_of, name_of
 from cpmodels.decoding import decode
 from cpmodels.errors import InputError
-from cpmodels.files import read_bytes, read_stream
 from cpmodels.nonogram.formats.reading import entries_in, pick
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
@@ -16,8 +14,7 @@ PUZZLE_SUFFIXES = (".non", ".xml", ".json", ".gz")  # the files that can hold a 
 
 def load_progress(source: str, puzzle: Puzzle) -> Picture:
     """A player's progress on `puzzle`, from a file or `-`."""
-    name = STANDARD_INPUT if source == "-" else source
-    data = read_stream(sys.stdin.buffer, name) if source == "-" else read_bytes(source)
+    name, data = name_of(source), contents_of(source)
     try:
         return fitting_picture(puzzle, _rows(decode(data), puzzle.width), name)
     except InputError as not_a_grid:

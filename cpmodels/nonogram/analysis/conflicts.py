@@ -33,7 +33,7 @@ def explain(
         cause, reason, clash = "overlong", overlong[1], Clash([overlong[0]], [], True)
         fixes, complete = find_fixes(puzzle, budget)
     elif unequal := arithmetic.unequal_totals(puzzle):
-        cause, reason, clash = "totals", unequal, Clash([], [], True)
+        cause, reason, clash = "totals", unequal, Clash([], [], False)
         fixes, complete = find_fixes(puzzle, budget)
     else:
         fixes, complete = find_fixes(puzzle, budget.part(budget.remaining * FIXING_SHARE))

@@ -5,22 +5,17 @@ from collections.abc import Iterator
 from cpmodels.budget import Budget
 from cpmodels.checks import whole_number
 from cpmodels.errors import GaveUpError
-from cpmodels.nonogram.analysis.chains import Paint, lost, rule_out
+from cpmodels.nonogram.analysis.common import Seen, settle
 from cpmodels.nonogram.analysis.enumeration import other_solutions
 from cpmodels.nonogram.analysis.tally import Count
-from cpmodels.nonogram.board import Board, Masks, positions
+from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.deduction import deduce
-from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.presolve.loading import kernels_loaded
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.solving import solve_within
 
 DEFAULT_LIMIT = 10_000
-
-# Settling the common cells can take far longer than counting to the limit. These allow it about
-# a second, and more in step with a higher limit. They count work, so that answers repeat.
-PROOF_CLAUSES = 300_000  # loaded into CP-SAT, over all its runs
-PROOF_CONFLICTS = 20_000  # in one run
 
 
 def solutions(
@@ -72,7 +67,7 @@ def count(
 
 
 def _count_from(puzzle: Puzzle, first: Picture, limit: int | None, budget: Budget) -> Count:
-    board, seen = Board.start(puzzle), _Seen(puzzle, first)
+    board, seen = Board.start(puzzle), Seen(puzzle, first)
     found, reason = 1, None
     try:
         deduce(board, budget, probe=kernels_loaded())
@@ -80,62 +75,10 @@ def _count_from(puzzle: Puzzle, first: Picture, limit: int | None, budget: Budge
             seen.add(solution)
             if found == limit:
                 reason = "the limit was reached"
-                _settle(board, seen, max(1, limit // DEFAULT_LIMIT), budget)
+                settle(board, seen, max(1, limit // DEFAULT_LIMIT), budget)
                 break
             found += 1
     except GaveUpError as stop:
         reason = reason or str(stop)
     common = (board if reason else seen.board).picture()
     return Count(puzzle, found, not reason, common, seen.varying(), budget.elapsed, reason)
-
-
-class _Seen:
-    """A board that allows each cell just the colours that the solutions so far gave it."""
-
-    def __init__(self, puzzle: Puzzle, first: Picture) -> None:
-        self.board, self._last = Board.of_picture(puzzle, first), first
-
-    def add(self, solution: Picture) -> None:
-        masks, height = self.board.masks, solution.height
-        for row, (cells, before) in enumerate(zip(solution, self._last, strict=True)):
-            if cells != before:
-                for column, colour in enumerate(cells):
-                    if not masks[row][colour] >> column & 1:
-                        masks[row] = _allowing(masks[row], colour, column)
-                        masks[height + column] = _allowing(masks[height + column], colour, row)
-        self._last = solution
-
-    def varying(self) -> tuple[Cell, ...]:
-        rows = range(self.board.puzzle.height)
-        return tuple((row, c) for row in rows for c in positions(self.board.open_cells(row)))
-
-    def missing(self, board: Board) -> list[Paint]:
-        """The colours that the board allows, but that no solution has shown."""
-        rows = zip(
-            board.puzzle.lines[: board.puzzle.height], board.masks, self.board.masks, strict=False
-        )
-        return [paint for row in rows for paint in lost(*row)]
-
-
-def _allowing(masks: Masks, colour: int, position: int) -> Masks:
-    return (*masks[:colour], masks[colour] | 1 << position, *masks[colour + 1 :])
-
-
-def _settle(board: Board, seen: _Seen, effort: int, budget: Budget) -> None:
-    """Look for solutions that change the cells which have not varied, or prove there are none."""
-    varying = set(seen.varying())
-    doubted = [paint for paint in seen.missing(board) if paint[:2] not in varying]
-    if not doubted:
-        return
-    from cpmodels import cpsat
-    from cpmodels.nonogram.analysis.space import Space
-
-    space = Space(board, budget)
-    runs = 1 + effort * PROOF_CLAUSES // len(space.cp.proto.constraints)
-    parameters = {**cpsat.LEAN, "max_number_of_conflicts": effort * PROOF_CONFLICTS}
-    for run, (solution, _) in enumerate(space.witnesses(doubted, parameters), 1):
-        seen.add(solution)
-        if run > runs:
-            return
-    for paint in set(doubted).intersection(seen.missing(board)):
-        rule_out(board, paint)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from cpmodels.budget import Budget
 from cpmodels.checks import one_of, whole_number
 from cpmodels.errors import GaveUpError, InputError, VerificationError
-from cpmodels.nonogram.analysis.authoring.edits import Flips, Reveals, with_picture
+from cpmodels.nonogram.analysis.authoring.edits import Flips, Reveals
 from cpmodels.nonogram.analysis.authoring.fewest import Search
 from cpmodels.nonogram.analysis.authoring.greedy import flip_until_solved, reveal_until_solved
 from cpmodels.nonogram.analysis.authoring.work import SECOND, Work
@@ -137,7 +137,6 @@ def _search(puzzle: Puzzle, picture: Picture, by: Method, logic: bool, work: Wor
         return Search(reveals, partial(reveal_until_solved, reveals), logic)
     if any(block.length is None for line in puzzle.lines for block in line.blocks):
         warnings.warn("flipping writes out the lengths that the clues left unknown", stacklevel=4)
-        puzzle = with_picture(puzzle, picture)
     flips = Flips(puzzle, picture, work)
     return Search(flips, partial(flip_until_solved, flips), logic)
 

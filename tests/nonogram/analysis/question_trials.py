@@ -212,7 +212,8 @@ def check_explanation(puzzle, **options):
     if reference_solutions(puzzle, 1):
         assert (answer.status, answer.fixes, answer.lines) == ("solvable", (), ())
         return
-    assert (answer.status, answer.minimal, answer.complete) == ("impossible", True, True)
+    assert (answer.status, answer.complete) == ("impossible", True)
+    assert answer.minimal == (answer.cause != "totals")
     check_fixes(puzzle, answer.fixes)
     if answer.cause == "totals":
         return

@@ -85,3 +85,16 @@ def test_fixes_outlive_a_time_out_in_checking_their_uniqueness(monkeypatch):
     answer = nonogram.explain(nonogram.Puzzle([[2], [1], [1]], [[1], [1], [1]]))
     assert None in [fix.unique for fix in answer.fixes]
     assert not answer.complete
+
+
+def test_an_explanation_prints_its_fixes():
+    answer = nonogram.explain(SWAPPED)
+    assert str(answer).startswith("impossible: ")
+    assert str(answer).splitlines()[-len(answer.fixes) :] == [f"  {fix}" for fix in answer.fixes]
+    assert str(nonogram.explain(nonogram.example("p98"))) == "solvable: the clues can all be met"
+
+
+def test_the_picture_of_unequal_totals_marks_the_lines_that_could_be_wrong():
+    answer = nonogram.explain(nonogram.example("typo"))
+    marked = {(line.axis, line.index) for line in answer._figure().marked_lines}
+    assert marked == {(fix.axis, fix.index) for fix in answer.fixes}

@@ -152,3 +152,12 @@ def test_nothing_is_saved_when_time_runs_out(cli, drawing):
     out = drawing.with_name("a.non")
     assert cli("nonogram", "repair", drawing, "-o", out, "--time-limit", 0).code == 3
     assert not out.exists()
+
+
+@pytest.mark.parametrize("by", ["flip", "reveal"])
+def test_a_hurried_repair_of_a_large_sparse_picture_is_still_unique(by, monkeypatch):
+    monkeypatch.setattr(repairs, "ALLOWANCE", 0)
+    result = nonogram.repair(random_picture(random.Random(0), 30, 30, 0.15), by=by, logic=True)
+    assert result.unique
+    assert not result.smallest
+    assert nonogram.solve(result.puzzle).decided_by == "lines"

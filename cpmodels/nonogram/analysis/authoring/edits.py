@@ -60,12 +60,18 @@ class Reveals:
 
 
 class Flips:
-    """Some cells change colour, and the clues with them. Givens are never flipped."""
+    """Some cells change colour, and the clues with them. Givens are never flipped.
+
+    The clues come from the picture, so those of the puzzle do not matter.
+    """
 
     def __init__(self, puzzle: Puzzle, picture: Picture, work: Work) -> None:
         self.work = work
         self._puzzle, self._picture = puzzle, picture
         self._blank = Draft.start(puzzle, picture, work)
+        for number in range(len(puzzle.lines)):
+            work.budget.check()
+            self._blank.clues[number] = blocks_of_cells(self._blank.line(number))
 
     def colours(self, cell: Cell) -> list[int]:
         row, column = cell
@@ -112,5 +118,11 @@ def painted(picture: Picture, changes: Changes) -> Picture:
 
 def with_picture(puzzle: Puzzle, picture: Picture) -> Puzzle:
     """The puzzle with another goal and the clues of that goal. Its other details are kept."""
-    fresh = Puzzle.from_picture(picture)
-    return replace(puzzle, rows=fresh.rows, columns=fresh.columns, goal=picture)
+    rows, columns = map(blocks_of_cells, picture), map(blocks_of_cells, zip(*picture, strict=True))
+    return replace(puzzle, rows=tuple(rows), columns=tuple(columns), goal=picture)
+
+
+def without_clues(picture: Picture, givens: Picture | None = None) -> Puzzle:
+    """All that `Flips` needs. On a huge grid, checking real clues would outlast a time limit."""
+    rows, columns = [()] * picture.height, [()] * picture.width
+    return Puzzle(rows, columns, palette=picture.palette, givens=givens)

@@ -13,6 +13,7 @@ Harm = Callable[[Cell, int], float]
 
 CANDIDATES = 48  # weighed for each change; more find hardly fewer changes
 HURRIED_CANDIDATES = 8  # once the work is far past its allowance
+HURRIED_SHARE = 0.01  # of the open cells, changed from one listing of them: a listing is dear
 TIGHTENING = 2.0  # with less weight on it, flips that decide a few cells turn a drawing into noise
 KEPT = 0.7  # the share of the best changes from which the next try starts
 SOLVES_PER_PASS = 2  # a pass of flips may take the work of this many fresh starts
@@ -22,11 +23,13 @@ def reveal_until_solved(reveals: Reveals, start: Changes) -> Changes:
     """`start`, and enough further givens for line logic to finish."""
     changes, draft = dict(start), reveals.draft(start)
     while cells := draft.open_cells():
-        trials = {cell: draft.copy() for cell in _sample(draft, cells)}
-        for cell, trial in trials.items():
-            trial.reveal([cell])
-        best = max(trials, key=lambda cell: trials[cell].progress)
-        changes[best], draft = reveals.colours(best)[0], trials[best]
+        for sample in _samples(draft, cells):
+            trials = {cell: draft.copy() for cell in sample if draft.is_open(cell)}
+            for cell, trial in trials.items():
+                trial.reveal([cell])
+            if trials:
+                best = max(trials, key=lambda cell: trials[cell].progress)
+                changes[best], draft = reveals.colours(best)[0], trials[best]
     return changes
 
 
@@ -45,25 +48,29 @@ def flip_until_solved(flips: Flips, start: Changes, harm: Harm = lambda *_: 1.0)
             return {cell: to for cell, to in changes.items() if to in flips.colours(cell)}
         pass_end = work.spent + SOLVES_PER_PASS * (work.spent - before)
         while work.spent < pass_end and (cells := draft.open_cells()):
-            moves = list(_moves(flips, draft, cells, changes)) or list(_fills(draft, cells))
-            cell, colour, draft = _best_flip(draft, moves, harm)
-            changes[cell] = colour
+            for sample in _samples(draft, cells):
+                if still_open := list(filter(draft.is_open, sample)):
+                    moves = list(_moves(flips, draft, still_open, changes)) or list(_fills(draft))
+                    cell, colour, draft = _best_flip(draft, moves, harm)
+                    changes[cell] = colour
 
 
 def _moves(
     flips: Flips, draft: Draft, cells: list[Cell], flipped: Changes
 ) -> Iterator[tuple[Cell, int]]:
     """Some open cells and neighbours, not yet flipped, each with the colours found around it."""
-    nearby = dict.fromkeys(near for cell in _sample(draft, cells) for near in _around(draft, cell))
+    nearby = dict.fromkeys(near for cell in cells for near in _around(draft, cell))
     for cell in _sample(draft, [cell for cell in nearby if cell not in flipped]):
         local = {EMPTY, *(draft.cells[row][column] for row, column in _around(draft, cell))}
         colours = flips.colours(cell)
         yield from ((cell, colour) for colour in [c for c in colours if c in local] or colours[:1])
 
 
-def _fills(draft: Draft, cells: list[Cell]) -> Iterator[tuple[Cell, int]]:
+def _fills(draft: Draft) -> Iterator[tuple[Cell, int]]:
     """Some of the open cells that are empty, as some always are, each with a colour to fill it."""
-    empty = [(row, column) for row, column in cells if draft.cells[row][column] == EMPTY]
+    empty = [
+        (row, column) for row, column in draft.open_cells() if draft.cells[row][column] == EMPTY
+    ]
     for cell in _sample(draft, empty):
         yield cell, draft.board.colours(*cell)[-1]
 
@@ -95,7 +102,16 @@ def _around(draft: Draft, cell: Cell) -> list[Cell]:
     return [(r, c) for r, c in cross if 0 <= r < len(draft.cells) and 0 <= c < len(draft.cells[0])]
 
 
+def _samples(draft: Draft, cells: list[Cell]) -> Iterator[list[Cell]]:
+    """Some of the open cells for each change to be made before they are listed again."""
+    changes = 1 + int(HURRIED_SHARE * len(cells)) if _is_hurried(draft) else 1
+    return (_sample(draft, cells) for _ in range(changes))
+
+
 def _sample(draft: Draft, cells: list[Cell]) -> list[Cell]:
-    work = draft.work
-    wanted = CANDIDATES if work.spent < 2 * work.allowance else HURRIED_CANDIDATES
-    return work.rng.sample(cells, min(wanted, len(cells)))
+    wanted = HURRIED_CANDIDATES if _is_hurried(draft) else CANDIDATES
+    return draft.work.rng.sample(cells, min(wanted, len(cells)))
+
+
+def _is_hurried(draft: Draft) -> bool:
+    return draft.work.spent >= 2 * draft.work.allowance

@@ -10,13 +10,12 @@ from itertools import count, product
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram.analysis.authoring.breeding import bred, noise
-from cpmodels.nonogram.analysis.authoring.edits import Flips, painted
+from cpmodels.nonogram.analysis.authoring.edits import Flips, painted, without_clues
 from cpmodels.nonogram.analysis.authoring.greedy import flip_until_solved
 from cpmodels.nonogram.analysis.authoring.levels import Level
 from cpmodels.nonogram.analysis.authoring.work import SECOND, Work
 from cpmodels.nonogram.palette import EMPTY, FILLED, UNKNOWN, Palette
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.puzzle import Puzzle
 
 ALLOWANCE = 40 * SECOND  # less on a tiny grid, which is soon searched, and more on a huge one
 CORE_SIDE = 15  # smaller grids are seldom hard, and larger ones are slow to make unique
@@ -70,14 +69,14 @@ def _likely(
 
 
 def _mostly_one_ink(picture: Picture, work: Work) -> Picture:
-    cells = product(range(picture.height), range(picture.width))
-    coloured = [(row, column) for row, column in cells if picture[row][column] > FILLED]
-    plain = work.rng.sample(coloured, int(FIRST_INK * len(coloured)))
-    return painted(picture, dict.fromkeys(plain, FILLED))
+    def ink(cell: int) -> int:
+        return FILLED if cell > FILLED and work.rng.random() < FIRST_INK else cell
+
+    return Picture(tuple(tuple(map(ink, row)) for row in picture), picture.palette)
 
 
 def _line_solvable(picture: Picture, work: Work, givens: Picture | None = None) -> Picture:
-    flips = Flips(Puzzle.from_picture(picture, givens=givens), picture, work)
+    flips = Flips(without_clues(picture, givens), picture, work)
     return painted(picture, flip_until_solved(flips, {}))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
-from cpmodels.nonogram.analysis.authoring.edits import Changes, Flips
+from cpmodels.nonogram.analysis.authoring.edits import Changes, Flips, without_clues
 from cpmodels.nonogram.analysis.authoring.greedy import KEPT, flip_until_solved
 from cpmodels.nonogram.analysis.authoring.tracing import Tracing
 from cpmodels.nonogram.analysis.authoring.work import SECOND, Work
@@ -51,7 +51,7 @@ def _attempt(tracing: Tracing, budget: Budget) -> _Attempt:
     if not subject:
         warnings.warn("nothing in the image stands out at this size", stacklevel=4)
     budget.check()
-    flips = Flips(Puzzle.from_picture(picture), picture, work)
+    flips = Flips(without_clues(picture), picture, work)
 
     def damage(changes: Changes) -> float:
         return sum(starmap(tracing.harm, changes.items())) / max(int(subject), 1)

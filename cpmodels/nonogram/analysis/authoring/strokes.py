@@ -49,7 +49,7 @@ class Drawing:
         for ink in range(len(self.rgb)):
             budget.check()
             shares.append((by_cell != ink).mean(axis=(1, 3), dtype=np.float32))
-        return np.stack(shares, axis=2)
+        return np.moveaxis(np.stack(shares), 0, 2)  # stacking on the last axis is slow
 
 
 def sample(

@@ -26,6 +26,7 @@ Size = tuple[int, int]
 STRETCH = 1.12  # the eye forgives this much distortion, and it saves empty lines
 STROKE_WIDTHS = (1.2, 1.7, 2.3, 3.0)  # in cells; the bolder the strokes, the fewer flips they need
 WARMTH = 0.15  # as a photographer's orange filter does, this parts faces from sky and shadow
+UNLIKE = 50  # the distance between two shades that have nothing in common
 LEAST_HARM = 0.15  # even a cell that is half covered should not flip for nothing
 
 
@@ -38,7 +39,8 @@ class Tracing:
 
     def picture(self) -> Picture:
         """The picture that is most like the image."""
-        return Picture(tuple(map(tuple, self.misfit.argmin(axis=2).tolist())), self.palette)
+        rows = (tuple(row.argmin(axis=1).tolist()) for row in self.misfit)
+        return Picture(tuple(rows), self.palette)
 
     def inverted(self) -> "Tracing":
         """A black-and-white tracing with its colours swapped."""
@@ -58,26 +60,29 @@ def tracings(
     budget.check()
     if (paper := paper_of(level)) is None:
         inner, whole = _fitted(image.size, size)
-        yield _framed(*_photo(image, inner, colours), whole, colours)
+        yield _framed(*_photo(image, inner, colours, budget), whole, colours, budget)
         return
     image = trimmed(level, paper)
     inner, whole = _fitted(image.size, size)
     drawing = strokes.sample(image, paper, inner, colours, budget)
     for width in STROKE_WIDTHS if drawing.strokes else STROKE_WIDTHS[:1]:
-        yield _framed(drawing.rgb, drawing.misfit(width, budget), whole, colours)
+        yield _framed(drawing.rgb, drawing.misfit(width, budget), whole, colours, budget)
 
 
-def _framed(rgb: Pixels, inner: NDArray[Any], size: Size, colours: int) -> Tracing:
+def _framed(rgb: Pixels, inner: NDArray[Any], size: Size, colours: int, budget: Budget) -> Tracing:
     """With margins in the first colour. The lightest colour is the one that is left unpainted."""
-    misfit = np.ones((size[1], size[0], len(rgb)), np.float32)
-    misfit[..., 0] = 0
-    height, width, _ = inner.shape
-    left, top = (size[0] - width) // 2, (size[1] - height) // 2
-    misfit[top : top + height, left : left + width] = inner
     light = shades_of(rgb)[:, 0]
     light[0] += 0 if colours == 1 else shades.DISTINCT  # cream paper stays, despite a white glint
     order = np.argsort(-light, kind="stable")
-    return Tracing(BLACK_AND_WHITE if colours == 1 else _palette(rgb[order]), misfit[..., order])
+    height, width, _ = inner.shape
+    left, top = (size[0] - width) // 2, (size[1] - height) // 2
+    misfit = np.empty((len(rgb), size[1], size[0]), np.float32)
+    for plane, colour in zip(misfit, order, strict=True):
+        budget.check()
+        plane[:] = colour != 0
+        plane[top : top + height, left : left + width] = inner[..., colour]
+    palette = BLACK_AND_WHITE if colours == 1 else _palette(rgb[order])
+    return Tracing(palette, np.moveaxis(misfit, 0, 2))
 
 
 def _fitted(image: Size, size: int | Size) -> tuple[Size, Size]:
@@ -90,13 +95,19 @@ def _fitted(image: Size, size: int | Size) -> tuple[Size, Size]:
     return size if max(width / inner[0], height / inner[1]) <= STRETCH else inner, size
 
 
-def _photo(image: Image.Image, size: Size, colours: int) -> tuple[Pixels, NDArray[Any]]:
+def _photo(
+    image: Image.Image, size: Size, colours: int, budget: Budget
+) -> tuple[Pixels, NDArray[Any]]:
     small = image.resize(size, Image.Resampling.BOX)
     cells = shades_of(np.asarray(small))
     if colours > 1:
         rgb = shades.main_colours(np.asarray(small).reshape(-1, 3), colours + 1)
         rgb = rgb[np.argsort(-shades_of(rgb)[:, 0], kind="stable")]
-        return rgb, shades.distances(cells, shades_of(rgb)) / 50
+        misfit = np.empty((len(rgb), size[1], size[0]), np.float32)
+        for row, in_row in enumerate(cells):
+            budget.check()
+            misfit[:, row] = shades.distances(in_row, shades_of(rgb)).T / UNLIKE
+        return rgb, np.moveaxis(misfit, 0, 2)
     # Comparing a cell with its surroundings too keeps the features within light and dark areas.
     around = shades_of(np.asarray(small.filter(ImageFilter.GaussianBlur(max(size) / 16))))
     light = (2 * cells - around) @ np.array([1, 0, WARMTH])

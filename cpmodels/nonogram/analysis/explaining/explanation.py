@@ -1,5 +1,6 @@
 """Why a puzzle is impossible, and the edits that would mend it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,6 +14,16 @@ from cpmodels.nonogram.result import palette_field
 from cpmodels.text import counted
 
 Cause = Literal["overlong", "totals", "conflict"]
+
+MOST_SHOWN = 20  # fixes: nobody checks more than this against a magazine
+_SLIPS: dict[Slip, str] = {
+    "changed": "a wrong number",
+    "recoloured": "a wrong colour",
+    "missing": "a missing number",
+    "extra": "an extra number",
+    "swapped": "two numbers swapped",
+}
+_VERDICTS = {True: "one solution", False: "several solutions", None: "one solution or more"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +39,7 @@ class Fix:
     puzzle: Puzzle
     """The mended puzzle."""
     solution: Picture
+    _typed: Clue
 
     @property
     def clue(self) -> Clue:
@@ -45,9 +57,14 @@ class Fix:
             "unique": self.unique,
         }
 
+    def __str__(self) -> str:
+        palette = self.puzzle.palette
+        old, new = (clue_name(palette, blocks_of_clue(clue)) for clue in (self._typed, self.clue))
+        remarks = f"{_SLIPS[self.slip]}; {_VERDICTS[self.unique]}"
+        return f"{self.axis} {self.index + 1}: {old} -> {new} ({remarks})"
+
     def __repr__(self) -> str:
-        clue = clue_name(self.puzzle.palette, blocks_of_clue(self.clue))
-        return f"<Fix {self.axis} {self.index + 1}: {clue}{', unique' if self.unique else ''}>"
+        return f"<Fix {self}>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,13 +100,39 @@ class Explanation:
             "seconds": round(self.seconds, 6),
         } | palette_field(self.puzzle.palette)
 
+    def __str__(self) -> str:
+        lines = [f"{self.status}: {self.reason}"]
+        if self.cause == "conflict":
+            proved = "Without any one of them, the rest can be met."
+            lines.append(
+                proved if self.minimal else "It is not proved that the clash needs them all."
+            )
+        return "\n".join([*lines, *self._list_fixes()] if self.cause else lines)
+
+    def _list_fixes(self) -> Iterator[str]:
+        if not self.fixes:
+            proved = "No single edit of one clue makes the puzzle solvable."
+            yield proved if self.complete else "No fix was found, but the search did not finish."
+            return
+        found = counted(len(self.fixes), "edit")
+        others = "no other does" if self.complete else "the search for more did not finish"
+        yield f"{found} of one clue would make the puzzle solvable, and {others}:"
+        yield from (f"  {fix}" for fix in self.fixes[:MOST_SHOWN])
+        if rest := self.fixes[MOST_SHOWN:]:
+            yield f"  and {len(rest):,} more, which `fixes` lists (use --json on the command line)"
+
     def __repr__(self) -> str:
         fixes = f", {counted(len(self.fixes), 'mending edit')}" if self.cause else ""
         return f"<Explanation {self.status}: {self.reason}{fixes}>"
 
     def _figure(self) -> Figure:
-        cells, lines = frozenset(self.givens), frozenset(self.lines)
-        return Figure(self.puzzle, self.puzzle.givens, cells, lines, capitalised(self.reason))
+        lines, caption = set(self.lines), capitalised(self.reason)
+        if self.cause == "totals" and self.fixes:  # no line is to blame, so show the suspects
+            mendable = {(fix.axis, fix.index) for fix in self.fixes}
+            lines = {line for line in self.puzzle.lines if (line.axis, line.index) in mendable}
+            caption += ". An edit of any one marked clue would mend that."
+        cells = frozenset(self.givens)
+        return Figure(self.puzzle, self.puzzle.givens, cells, frozenset(lines), caption)
 
     def _repr_svg_(self) -> str:
         from cpmodels.nonogram import display

@@ -6,7 +6,6 @@ guesses, with each solution leading on to its neighbours. CP-SAT is left mostly 
 
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, cycle, islice
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
@@ -15,18 +14,18 @@ from cpmodels.nonogram.analysis.explaining.drifting import Drift
 from cpmodels.nonogram.analysis.explaining.edits import Slip
 from cpmodels.nonogram.analysis.explaining.explanation import Fix
 from cpmodels.nonogram.analysis.explaining.suspects import plausible_edits
+from cpmodels.nonogram.analysis.guesses import LONGER_RUNS, best_guess
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.deduction import deduce, pack
+from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.presolve.loading import kernels_loaded, load_kernels
+from cpmodels.nonogram.presolve.loading import load_kernels
 from cpmodels.nonogram.presolve.swaps import nearby_solution
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.verdict import Findings, verify
 
 PATIENCE = 6  # edits in a row at which longer guessing fails, before CP-SAT takes over
 RENEWED_PATIENCE = 30  # once CP-SAT has shown that fixes remain; as dear as one of its runs
-LONGER_RUNS = 35  # of message passing; nine solvable edits in ten need no more
 GROUP_CELLS = 8000  # in the edited lines of one model: more take longer to load than they save
 
 
@@ -111,20 +110,10 @@ class Hunt:
         return None if can_probe and not deduce(board, budget, probe=True) else board
 
     def _guess(self, line: Line, board: Board, runs: int) -> None:
-        if not kernels_loaded():
-            return
-        from cpmodels.nonogram.presolve.guessing import QUICK_RUN, SMALL_BOARD_RUNS, can_guess
-        from cpmodels.nonogram.presolve.messages import Messages
-
-        if not can_guess(board.puzzle):
-            return
-        messages = Messages(pack(board), [self._budget.seed, runs])
-        for run in islice(chain([QUICK_RUN], cycle(SMALL_BOARD_RUNS)), runs):
-            guess = messages.guess(run, self._budget)
+        if guess := best_guess(board, runs, self._budget):
             self._wrong_lines[line] = guess.wrong_lines
             if not guess.wrong_lines:
                 self._found(line, guess.picture())
-                return
 
     def _found(self, line: Line, solution: Picture) -> None:
         self._add(line, solution)
@@ -135,7 +124,8 @@ class Hunt:
     def _add(self, line: Line, solution: Picture, unique: bool | None = None) -> None:
         verify(edited := _edited(self._puzzle, line), solution)
         slip = self.pending.pop(line)
-        self.fixes.append(Fix(line.axis, line.index, slip, unique, edited, solution))
+        typed = (self._puzzle.rows if line.axis == "row" else self._puzzle.columns)[line.index]
+        self.fixes.append(Fix(line.axis, line.index, slip, unique, edited, solution, typed))
 
 
 def _is_unique(puzzle: Puzzle, solution: Picture, budget: Budget) -> bool:

@@ -82,23 +82,24 @@ def _shortest_trial(board: Board, solution: Picture, budget: Budget) -> list[Mov
 
 def _trials(board: Board, solution: Picture, budget: Budget) -> Iterator[list[Move]]:
     """For each colour that might fail, its supposition and all that line logic makes of it."""
-    harmless: set[Paint] = set()  # whatever a surviving trial paints would survive too
+    # Whatever a surviving trial paints would survive too. These are bit masks, as a board's are.
+    harmless = [[0] * len(board.puzzle.palette) for _ in range(board.puzzle.height)]
     for row, column in frontier_first(board):
         for colour in board.colours(row, column):
-            if colour == solution[row][column] or (row, column, colour) in harmless:
+            if colour == solution[row][column] or harmless[row][colour] >> column & 1:
                 continue
             branch = board.copy()
             touched = branch.assign(row, column, colour)
             supposition = Move(row, board.masks[row], branch.masks[row], (row, column, colour))
             trial = [supposition, *follow(branch, touched, budget)]
             if not ends_in_contradiction(trial):
-                harmless.update(_painted(board, branch))
+                _add_painted(harmless, board, branch)
             yield trial
 
 
-def _painted(board: Board, branch: Board) -> Iterator[Paint]:
-    for row in range(board.puzzle.height):
+def _add_painted(painted: list[list[int]], board: Board, branch: Board) -> None:
+    for row, masks in enumerate(painted):
         if branch.masks[row] != board.masks[row]:
-            decided = board.open_cells(row) & ~branch.open_cells(row)
+            decided = ~branch.open_cells(row)
             for colour, mask in enumerate(branch.masks[row]):
-                yield from ((row, column, colour) for column in positions(mask & decided))
+                masks[colour] |= mask & decided
