@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
+import sys
 import time
 
 from cpmodels.checks import whole_number
@@ -66,10 +67,10 @@ class Budget:
         return part
 
 
-def _seconds(time_limit: object) -> float:
+def _seconds(time_limit: float | None) -> float:
     if time_limit is None:
         return math.inf
-    is_number = isinstance(time_limit, numbers.Real) and not isinstance(time_limit, bool)
-    if is_number and (seconds := float(time_limit)) >= 0:  # type: ignore[arg-type]
-        return seconds
+    is_number = isinstance(time_limit, numbers.Real) and type(time_limit) is not bool
+    if is_number and time_limit >= 0:
+        return math.inf if time_limit > sys.float_info.max else float(time_limit)
     raise InputError(f"time limit: expected seconds, zero or more, not {time_limit!r:.40}")

@@ -32,6 +32,8 @@ LEAN: Parameters = {
 """For models of plain clauses, where everything but the SAT search costs more than it saves."""
 
 POLL_SECONDS = 0.02  # how soon Ctrl-C or a cancelled budget reaches the solver
+GRACE_SECONDS = 0.25  # while it loads a huge model, CP-SAT does not notice a request to stop
+MOST_WORKERS = 8  # with ten or more, CP-SAT has been reported to call a solvable model infeasible
 
 _STATUSES: dict[object, Status] = {
     cp_model.OPTIMAL: "optimal",
@@ -93,9 +95,11 @@ class _Listener(cp_model.CpSolverSolutionCallback):
 
 
 def _solver(budget: Budget, parameters: Parameters) -> cp_model.CpSolver:
+    if not isinstance(parameters, Mapping):
+        raise InputError(f"parameters: expected a dictionary, not {parameters!r:.40}")
     solver = cp_model.CpSolver()
     settings = {
-        "num_workers": budget.workers,
+        "num_workers": min(budget.workers, MOST_WORKERS),
         "random_seed": budget.seed,
         "absolute_gap_limit": 0.0,  # the default gap lets "optimal" be wrong above 2**53
         **parameters,
@@ -103,16 +107,24 @@ def _solver(budget: Budget, parameters: Parameters) -> cp_model.CpSolver:
     }
     for name, value in settings.items():
         try:
-            if isinstance(value, list):
-                getattr(solver.parameters, name).extend(value)
-            else:
-                setattr(solver.parameters, name, value)
+            _set_parameter(solver.parameters, name, value)
         except (AttributeError, TypeError):
             raise InputError(f"parameters: CP-SAT does not take {name}={value!r}") from None
     if (remaining := budget.remaining) < math.inf:
         own_limit = solver.parameters.max_time_in_seconds
         solver.parameters.max_time_in_seconds = min(own_limit, remaining)
     return solver
+
+
+def _set_parameter(parameters: object, name: str, value: object) -> None:
+    """A list extends a repeated field, and an enumeration's value may be given by name."""
+    current = getattr(parameters, name)
+    if isinstance(value, list):
+        current.extend(value)
+    elif isinstance(value, str) and not isinstance(current, str):
+        setattr(parameters, name, getattr(type(current), value))
+    else:
+        setattr(parameters, name, value)
 
 
 def _run(
@@ -132,9 +144,6 @@ def _run(
     if status == "unknown":
         return Outcome(status, work=work)
     return Outcome(status, list(response.solution), response.best_objective_bound, work=work)
-
-
-GRACE_SECONDS = 0.25  # while it loads a huge model, CP-SAT does not notice a request to stop
 
 
 def _solve_in_thread(

@@ -43,7 +43,7 @@ def _check_size(size: int, name: str) -> None:
 def check_destination(path: PathLike, source: PathLike) -> None:
     """Refuse an output in a folder that is missing, or one that would replace the input."""
     target = Path(path)
-    if not target.resolve().parent.is_dir():
+    if not Path(os.path.realpath(target)).parent.is_dir():
         raise InputError(f"{target}: cannot write: there is no such folder")
     if os.path.isfile(source) and target.exists() and target.samefile(source):  # noqa: PTH113
         raise InputError(f"{target}: the output would replace the input; choose another name")
@@ -59,7 +59,7 @@ def write_atomically(path: PathLike, content: bytes | str | Iterable[bytes]) -> 
             with target.open("wb") as stream:  # a device or a pipe must not be replaced
                 stream.writelines(chunks)
         else:
-            _replace(target.resolve(), chunks)
+            _replace(Path(os.path.realpath(target)), chunks)
     except OSError as error:
         raise InputError(f"{target}: cannot write: {error.strerror or error}") from error
 

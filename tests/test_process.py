@@ -139,35 +139,29 @@ def test_a_model_too_large_is_refused_before_it_is_built(tmp_path, model):
     assert f"unknown: the {model} model is too large to build" in done.stdout
 
 
-# As if the package's folder and the user's cache were both read-only, which root cannot arrange.
-NO_USUAL_CACHE = """
-import sys, tempfile
-from numba.core import caching
-
-def refuse(self):
-    raise PermissionError
-
-caching.InTreeCacheLocator.ensure_cache_path = refuse
-caching.UserWideCacheLocator.ensure_cache_path = refuse
-tempfile.tempdir = sys.argv[1]
-from cpmodels.nonogram.presolve.kernels.jit import kernel
-
-@kernel
-def double(number):
-    return 2 * number
-
-assert double(21) == 42
-"""
+def test_a_closed_standard_output_is_no_crash():
+    command = [*CPMODELS, "nonogram", "solve", "example:p98"]
+    done = subprocess.run(command, stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
-@pytest.mark.parametrize("has_temporary_folder", [True, False])
-def test_kernels_compile_with_no_writable_cache(tmp_path, has_temporary_folder):
-    (script := tmp_path / "script.py").write_text(NO_USUAL_CACHE)
-    folder = tmp_path if has_temporary_folder else script / "impossible"
-    environment = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
-    done = subprocess.run([sys.executable, script, folder], capture_output=True, env=environment)
-    assert done.returncode == 0, done.stderr.decode()
-    assert any(tmp_path.glob("cpmodels-kernels-*/**/*.nbc")) == has_temporary_folder
+def test_a_link_that_loops_is_no_crash(cli, tmp_path):
+    (loop := tmp_path / "loop.txt").symlink_to(loop)
+    assert cli("nonogram", "solve", "example:p98", "-o", loop).code in (0, 2)
+
+
+def test_ctrl_c_while_compiling_outlasts_a_time_limit(tmp_path):
+    with subprocess.Popen(
+        [*CPMODELS, "nonogram", "solve", "example:ambiguous", "--time-limit", "15", "--json"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert b"Compiling" in process.stderr.readline()
+        assert process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in process.stderr.read()
 
 
 def test_a_time_limit_ends_the_process(tmp_path):

@@ -21,15 +21,25 @@ from cpmodels.errors import InputError, VerificationError
 def main() -> NoReturn:
     """Run `cpmodels` as a process."""
     _prepare_process()
-    code = run(sys.argv[1:])
-    still_working = any(thread.name == "cpsat" for thread in threading.enumerate())
-    if still_working or code in (exits.INTERRUPTED, exits.CLOSED_PIPE):
+    try:
+        code = run(sys.argv[1:])
+        if code != exits.INTERRUPTED:
+            # A time limit may end the command first. Unless kernels get cached, it always will.
+            for thread in _threads("kernels"):
+                thread.join()
+    except KeyboardInterrupt:
+        code = exits.INTERRUPTED
+    if _threads("cpsat") or code in (exits.INTERRUPTED, exits.CLOSED_PIPE):
         # A normal exit would wait for the solver, or complain of the pipe as it flushes.
         for stream in (sys.stdout, sys.stderr):
             with contextlib.suppress(OSError):
                 stream.flush()
         os._exit(code)
     sys.exit(code)
+
+
+def _threads(name: str) -> list[threading.Thread]:
+    return [thread for thread in threading.enumerate() if thread.name == name]
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -69,6 +79,9 @@ def _fail(message: str, code: int, arguments: Sequence[str]) -> int:
 
 
 def _prepare_process() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, io.StringIO())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a title may not fit the console's encoding

@@ -70,6 +70,7 @@ def _search(
     if "messages" in stages and not findings.done and can_guess(board.puzzle):
         guesser = Guesser(packed, findings, budget, swaps="swaps" in stages)
         guesser.try_once()
+    # This ends when done, or by `GaveUpError`: time is up, or the model is too large for CP-SAT.
     for effort in (GROWTH**n for n in itertools.count()):
         if "probing" in stages and not findings.done:
             _probe(board, packed, findings, budget, effort * PROBING_WORK)

@@ -28,7 +28,7 @@ class Result:
     deduced: Picture | None = None
     """When the status is `unknown`, the cells that hold in every solution."""
     confirmed: bool | None = None
-    """With `confirm=True`: True if the other model agreed, False if it ran out of time."""
+    """True if the other model proved the same, False if it could not finish, None if not asked."""
 
     @property
     def solution(self) -> Picture:

@@ -28,8 +28,8 @@ def solve(
     """Find up to `max_solutions` solutions. The default of two decides uniqueness.
 
     With `presolve=False`, CP-SAT gets the whole puzzle. `time_limit` is in seconds, for the whole
-    call. With one worker, one seed always gives the same answer. `confirm=True` has the other
-    model decide the puzzle again, and raises `VerificationError` if it disagrees.
+    call. With one worker and no time limit, one seed gives one answer. `confirm=True` has the other
+    model prove `unique` or `impossible` again, and raises `VerificationError` if it disagrees.
     """
     require_puzzle(puzzle)
     one_of("model", model, MODEL_NAMES)
@@ -58,8 +58,7 @@ def solve_within(
 def confirmed(result: Result, budget: Budget, model: ModelName) -> Result:
     """The result, once the model other than `model` has proved the same with no presolve."""
     if result.status not in ("unique", "impossible"):
-        # The other verdicts claim only that their pictures meet the clues, which is checked.
-        return replace(result, confirmed=result.status != "unknown")
+        return result  # it claims only that its pictures meet the clues, which has been checked
 
     from cpmodels.nonogram.handover import search_whole_puzzle
 

@@ -1,6 +1,7 @@
 """Nonograms, the way a person solves them: overlap first, and a guess when stuck."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import groupby, pairwise
 from math import comb
 from typing import Any
@@ -86,9 +87,9 @@ def placements(clue: Clue, size: int) -> Iterator[Line]:
                 beginnings.append((line + [EMPTY] * skip + [colour] * run + gap, rest))
 
 
-def overlap(lines: Sequence[Line]) -> Line:
+def overlap(lines: Iterable[Line]) -> Line:
     """The cells on which all these lines agree."""
-    return [cells[0] if len(set(cells)) == 1 else UNKNOWN for cells in transpose(lines)]
+    return reduce(lambda a, b: [x if x == y else UNKNOWN for x, y in zip(a, b, strict=True)], lines)
 
 
 def solutions(
@@ -100,12 +101,7 @@ def solutions(
     """Every solution. `tick` is called as the work goes on, and may raise to end it."""
 
     def listed(clue: Clue, known: Line) -> list[Line]:
-        lines = []
-        for line in placements(clue, len(known)):
-            tick()
-            if agrees(line, known):
-                lines.append(line)
-        return lines
+        return [line for line in ticking(placements(clue, len(known)), tick) if agrees(line, known)]
 
     known = givens or [[UNKNOWN] * len(columns)] * len(rows)
     guesses = [(list(map(listed, rows, known)), list(map(listed, columns, transpose(known))))]
@@ -129,14 +125,11 @@ def deduce(across: Choices, down: Choices, tick: Callable[[], None]) -> tuple[Ch
     """Drop placements that contradict the overlap of the crossing lines, until none does."""
 
     def sift(choices: Choices, crossing: Choices) -> Choices:
-        overlaps, kept = [], []
-        for lines in crossing:
-            tick()
-            overlaps.append(overlap(lines))
-        for lines, known in zip(choices, transpose(overlaps), strict=True):
-            tick()
-            kept.append([line for line in lines if agrees(line, known)])
-        return kept
+        overlaps = [overlap(ticking(lines, tick)) for lines in crossing]
+        return [
+            [line for line in ticking(lines, tick) if agrees(line, known)]
+            for lines, known in zip(choices, transpose(overlaps), strict=True)
+        ]
 
     before = None
     while all(across + down) and (across, down) != before:
@@ -144,3 +137,10 @@ def deduce(across: Choices, down: Choices, tick: Callable[[], None]) -> tuple[Ch
         across = sift(across, down)
         down = sift(down, across) if all(across) else down
     return across, down
+
+
+def ticking(lines: Iterable[Line], tick: Callable[[], None]) -> Iterator[Line]:
+    """The lines, with a tick before each."""
+    for line in lines:
+        tick()
+        yield line

@@ -64,7 +64,7 @@ def test_the_examples_are_what_they_say():
         "flower": "unique",
         "typo": "impossible",
     }
-    assert all(result.confirmed for result in results.values())
+    assert [name for name, result in results.items() if not result.confirmed] == ["ambiguous"]
     assert (results["lighthouse"].decided_by, results["hard"].decided_by) == ("lines", "cpsat")
     assert results["p98"].solution.to_strings()[:3] == [".###....", "##.#....", ".###..##"]
 

@@ -75,8 +75,20 @@ def test_parameters(model):
     assert built.solve(parameters={}).status == "multiple"
     hard = nonogram.build_model(nonogram.example("hard"), model)
     assert hard.solve(parameters={"max_deterministic_time": 0.0}).status == "unknown"
-    with pytest.raises(InputError, match="no_such"):
-        built.solve(parameters={"no_such": 1})
+    named = {"search_branching": "FIXED_SEARCH", "subsolvers": ["no_lp"]}
+    assert built.solve(parameters=named).status == "multiple"
+    for wrong in ({"no_such": 1}, {"search_branching": "NO_SUCH"}, {"random_seed": [1]}, [1]):
+        with pytest.raises(InputError, match="parameters"):
+            built.solve(parameters=wrong)
+
+
+def test_an_objective_that_is_not_proved_best_says_so():
+    built = nonogram.build_model(Puzzle([[1]] * 12, [[1]] * 12))
+    rng = random.Random(0)
+    built.cp.maximize(sum(rng.randint(1, 99) * cell for row in built.cells for cell in row))
+    first_only = {"stop_after_first_solution": True, "linearization_level": 0}
+    result = built.solve(max_solutions=1, parameters=first_only)
+    assert (result.status, result.reason) == ("solved", "CP-SAT stopped at a limit")
 
 
 def test_an_invalid_constraint_is_an_error_and_never_a_verdict():

@@ -78,7 +78,7 @@ def test_first_does_not_claim_uniqueness_without_proof():
 
 @pytest.mark.parametrize("model", ["runs", "automaton"])
 def test_a_model_too_large_is_unknown_with_what_was_deduced(monkeypatch, model):
-    monkeypatch.setattr(encoding, "MAX_MODEL_SIZE", 100)
+    monkeypatch.setattr(encoding, "MAX_MODEL_SIZE", 20)
     puzzle = nonogram.example("ambiguous")
     result = solve_within(puzzle, Budget(), model=model, stages={"lines"})
     assert result.status == "unknown"
@@ -86,6 +86,20 @@ def test_a_model_too_large_is_unknown_with_what_was_deduced(monkeypatch, model):
     assert 0 < result.deduced.undecided < 50
     with pytest.raises(InputError, match="too large"):
         nonogram.build_model(puzzle, model)
+
+
+@pytest.mark.parametrize("model", ["runs", "automaton"])
+def test_decided_cells_do_not_count_toward_a_models_size(monkeypatch, model):
+    monkeypatch.setattr(encoding, "MAX_MODEL_SIZE", 5000)
+    picture = np.tile(np.arange(60) % 10 + 1, (60, 1))
+    picture[:3], picture[:, :3] = 0, 0
+    picture[0, 0] = picture[1, 1] = 1
+    result = nonogram.solve(Puzzle.from_picture(picture), model=model)
+    assert (result.status, result.decided_by) == ("multiple", "cpsat")
+
+
+def test_a_time_limit_too_large_for_a_float_is_no_limit():
+    assert nonogram.solve(DIAGONALS, time_limit=10**400).status == "multiple"
 
 
 @pytest.mark.parametrize(

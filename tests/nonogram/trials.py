@@ -40,7 +40,8 @@ def trial(rng, side=10, stages=None):
         result = solve_within(puzzle, Budget(None, workers, seed), wanted, model, stages)
     assert_agrees(result, wanted, expected)
     if rng.random() < 0.1:
-        assert confirmed(result, Budget(), model).confirmed
+        is_claim = result.status in ("unique", "impossible")
+        assert confirmed(result, Budget(), model).confirmed is (is_claim or None)
 
 
 def trial_against_plain_model(rng):

@@ -10,7 +10,7 @@ from cpmodels.cli import exits
 from cpmodels.cli.nonogram.answers import check_answer_path, save_answer
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
-from cpmodels.cli.output import error_fields, is_terminal, note, say, show, show_json
+from cpmodels.cli.output import is_terminal, note, say, show, show_json
 from cpmodels.nonogram import display
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
 from cpmodels.nonogram.pipeline import PRESOLVE
@@ -79,7 +79,6 @@ def command(
 
     Exit code: 0 solved, 1 impossible, 2 bad input, 3 out of time.
     """
-    error_fields["name"] = source
     budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
     if output:

@@ -11,7 +11,7 @@ from cpmodels.nonogram.palette import UNKNOWN, Palette
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
-CellLiterals = Sequence[Literal]
+CellLiterals = tuple[Literal, ...]
 """One literal for each colour of the palette. Exactly one of them is true."""
 
 
@@ -61,21 +61,24 @@ def add_cells(
     hope: Picture | None = None,
 ) -> Cells:
     """Variables for every cell, held to the givens, or for just what is open on a `board`."""
-    colours = len(puzzle.palette)
+    colours = range(len(puzzle.palette))
+    decided = board.picture() if board else None
+    constants = [
+        tuple(TRUE if other == colour else FALSE for other in colours) for colour in colours
+    ]
+
+    def cell(row: int, column: int) -> CellLiterals:
+        if decided and decided[row][column] != UNKNOWN:
+            return constants[decided[row][column]]
+        allowed = board.colours(row, column) if board else colours
+        return _add_open_cell(
+            formula, len(colours), allowed, hope[row][column] if hope else UNKNOWN
+        )
+
     literals = []
     for row in range(puzzle.height):
         budget.check()
-        literals.append(
-            [
-                _add_cell(
-                    formula,
-                    colours,
-                    board.colours(row, column) if board else range(colours),
-                    hope[row][column] if hope else UNKNOWN,
-                )
-                for column in range(puzzle.width)
-            ]
-        )
+        literals.append([cell(row, column) for column in range(puzzle.width)])
     cells = Cells(literals, puzzle.palette)
     if puzzle.givens:
         for literal in cells.showing(puzzle.givens):
@@ -83,15 +86,15 @@ def add_cells(
     return cells
 
 
-def _add_cell(formula: Formula, colours: int, allowed: Sequence[int], hoped: int) -> CellLiterals:
+def _add_open_cell(
+    formula: Formula, colours: int, allowed: Sequence[int], hoped: int
+) -> CellLiterals:
     literals = [FALSE] * colours
-    if len(allowed) == 1:
-        literals[allowed[0]] = TRUE
-    elif len(allowed) == 2:
+    if len(allowed) == 2:
         second = formula.new_literal(hoped == allowed[1])
         literals[allowed[0]], literals[allowed[1]] = ~second, second
     else:
         for colour in allowed:
             literals[colour] = formula.new_literal(hoped == colour)
         formula.add_exactly_one([literals[colour] for colour in allowed])
-    return literals
+    return tuple(literals)

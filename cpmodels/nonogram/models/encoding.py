@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING
 
 from cpmodels.budget import Budget
@@ -13,7 +14,8 @@ from cpmodels.nonogram.board import Board, Span
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.models import ModelName, runs
 from cpmodels.nonogram.models.cells import CellLiterals, Cells, add_cells
-from cpmodels.nonogram.models.formula import FALSE, Formula, Literal
+from cpmodels.nonogram.models.formula import FALSE, TRUE, Formula, Literal
+from cpmodels.nonogram.palette import FILLED
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
@@ -65,10 +67,10 @@ def _automaton_model(
     check_model_size(puzzle, "automaton", presolved)
     formula, cells = _cell_formula(puzzle, budget, presolved)
     cp = formula.to_cp_model(budget)
-    colours = colour_variables(cp, cells, budget)
+    colour = cache(lambda cell: colour_variable(cp, cell))  # a row and a column share each
     for line in _open_lines(puzzle, presolved):
         budget.check()
-        automaton.add_line(cp, line, [colours[row][column] for row, column in line.cells])
+        automaton.add_line(cp, line, [colour(cell) for cell in cells.of_line(line)])
     return cp, cells
 
 
@@ -84,26 +86,18 @@ def _open_lines(puzzle: Puzzle, presolved: Presolved | None) -> Sequence[Line]:
     return list(presolved.spans) if presolved else puzzle.lines
 
 
-def colour_variables(
-    cp: cp_model.CpModel, cells: Cells, budget: Budget
-) -> list[list[cp_model.IntVar]]:
-    """For each cell, a variable whose value is the cell's colour."""
-
-    def variable(cell: CellLiterals) -> cp_model.IntVar:
-        if len(cell) == 2 and cell[1] > 0:
-            return cp.get_bool_var_from_proto_index(cell[1])
-        colour = cp.new_int_var(0, len(cell) - 1, "")
-        for index, literal in enumerate(cell):
-            if literal != FALSE:
-                cp.add(colour == index).only_enforce_if(cp_literal(cp, literal))
-                cp.add(colour != index).only_enforce_if(cp_literal(cp, ~literal))
-        return colour
-
-    variables = []
-    for row in cells.literals:
-        budget.check()
-        variables.append([variable(cell) for cell in row])
-    return variables
+def colour_variable(cp: cp_model.CpModel, cell: CellLiterals) -> cp_model.IntVar:
+    """A variable whose value is the cell's colour."""
+    if TRUE in cell:
+        return cp.new_constant(cell.index(TRUE))
+    if len(cell) == 2 and cell[FILLED] > 0:
+        return cp.get_bool_var_from_proto_index(cell[FILLED])
+    colour = cp.new_int_var(0, len(cell) - 1, "")
+    for index, literal in enumerate(cell):
+        if literal != FALSE:
+            cp.add(colour == index).only_enforce_if(cp_literal(cp, literal))
+            cp.add(colour != index).only_enforce_if(cp_literal(cp, ~literal))
+    return colour
 
 
 def cp_literal(cp: cp_model.CpModel, literal: Literal) -> cp_model.LiteralT:
@@ -114,7 +108,12 @@ def cp_literal(cp: cp_model.CpModel, literal: Literal) -> cp_model.LiteralT:
 
 def check_model_size(puzzle: Puzzle, model: ModelName, presolved: Presolved | None = None) -> None:
     """Raise `GaveUpError` if the model would be past the limit, before any of it is built."""
-    size = puzzle.width * puzzle.height * len(puzzle.palette)
+    open_cells = puzzle.width * puzzle.height
+    if presolved:
+        open_cells = sum(
+            presolved.board.open_cells(row).bit_count() for row in range(puzzle.height)
+        )
+    size = open_cells * len(puzzle.palette)
     for line in _open_lines(puzzle, presolved):
         places = max(0, line.slack + 1)
         if model == "automaton":  # CP-SAT unrolls it: each state at each place, with two arcs

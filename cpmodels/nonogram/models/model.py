@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from ortools.sat.python import cp_model
 
 from cpmodels import cpsat
-from cpmodels.budget import Budget
+from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.checks import one_of, whole_number
 from cpmodels.errors import GaveUpError, InputError
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
 from cpmodels.nonogram.models.cells import Cells
-from cpmodels.nonogram.models.encoding import colour_variables, encode
+from cpmodels.nonogram.models.encoding import colour_variable, encode
 from cpmodels.nonogram.models.search import solve_and_forbid
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Result
@@ -46,10 +46,9 @@ class Model:
         budget = Budget(time_limit, workers, seed)
         findings = Findings(self.puzzle, whole_number("max_solutions", max_solutions, 1))
         chosen = cpsat.LEAN if parameters is None else parameters
-        try:
-            solve_and_forbid(self.cp.clone(), self._literals, findings, budget, chosen)
-        except GaveUpError as stop:
-            findings.give_up(stop, Board.start(self.puzzle))
+        if not solve_and_forbid(self.cp.clone(), self._literals, findings, budget, chosen):
+            findings.reason = OUT_OF_TIME if budget.expired else "CP-SAT stopped at a limit"
+            findings.deduced = None if findings.solutions else Board.start(self.puzzle).picture()
         if findings.status == "impossible":
             findings.reason = "no picture meets all the model's constraints"
         return findings.result(budget)
@@ -64,12 +63,11 @@ def build_model(puzzle: Puzzle, model: ModelName = "runs") -> Model:
     """The whole puzzle as a CP-SAT model, `"runs"` or `"automaton"`, with nothing presolved."""
     require_puzzle(puzzle)
     one_of("model", model, MODEL_NAMES)
-    budget = Budget()
     try:
-        cp, literals = encode(puzzle, model, budget)
+        cp, literals = encode(puzzle, model, Budget())
     except GaveUpError as too_large:
         raise InputError(str(too_large)) from None
-    cells = colour_variables(cp, literals, budget)
+    cells = [[colour_variable(cp, cell) for cell in row] for row in literals.literals]
     for row, variables in enumerate(cells):
         for column, variable in enumerate(variables):
             variable.name = f"cell[{row}][{column}]"

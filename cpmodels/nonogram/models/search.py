@@ -14,8 +14,6 @@ from cpmodels.nonogram.verdict import Findings
 STEERED: cpsat.Parameters = {"use_phase_saving": False}
 """Always try false first, which a steered model has made the hoped-for value."""
 
-MOST_WORKERS = 8  # with ten or more, CP-SAT has been seen to call a solvable model infeasible
-
 
 def search(
     cp: cp_model.CpModel,
@@ -32,19 +30,18 @@ def search(
     parameters = {**cpsat.LEAN, **(STEERED if steered else {})}
     if work is not None:
         parameters["max_deterministic_time"] = work
-    try:
-        if budget.workers == 1:
-            _enumerate(cp, cells, findings, budget, parameters)
-        else:
-            solve_and_forbid(cp, cells, findings, budget, parameters | _team(budget.workers))
-    except GaveUpError:
-        if work is None or budget.expired:
-            raise
+    if budget.workers == 1:
+        _enumerate(cp, cells, findings, budget, parameters)
+    else:
+        solve_and_forbid(cp, cells, findings, budget, parameters | _team(budget.workers))
+    # CP-SAT keeps its own clock, and may stop a moment before ours does.
+    if not findings.done and (work is None or budget.expired):
+        raise GaveUpError(OUT_OF_TIME)
 
 
 def _team(workers: int) -> dict[str, object]:
     """SAT searches that share clauses often. CP-SAT's usual mix spends cores on local search."""
-    workers = min(workers, MOST_WORKERS)
+    workers = min(workers, cpsat.MOST_WORKERS)
     return {
         "num_workers": workers,
         "num_full_subsolvers": workers,
@@ -71,8 +68,6 @@ def _enumerate(
         forbid(cp, cells, known)
     if cpsat.enumerate_solutions(cp, budget, record, parameters):
         findings.exhaust("cpsat")
-    elif not findings.done:
-        raise GaveUpError(OUT_OF_TIME)
 
 
 def solve_and_forbid(
@@ -81,8 +76,11 @@ def solve_and_forbid(
     findings: Findings,
     budget: Budget,
     parameters: cpsat.Parameters = cpsat.LEAN,
-) -> None:
-    """Find a solution, forbid its picture in `cp`, and solve again, until `findings` is done."""
+) -> bool:
+    """Find a solution, forbid its picture in `cp`, and solve again, until `findings` is done.
+
+    False if a limit stopped CP-SAT first, even if only short of proving an objective's optimum.
+    """
     for known in findings.solutions:
         forbid(cp, cells, known)
     while not findings.done:
@@ -93,8 +91,9 @@ def solve_and_forbid(
             forbid(cp, cells, solution)
         elif outcome.status == "infeasible":
             findings.exhaust("cpsat")
-        else:
-            raise GaveUpError(OUT_OF_TIME)
+        if outcome.status in ("feasible", "unknown"):
+            return False
+    return True
 
 
 def forbid(cp: cp_model.CpModel, cells: Cells, picture: Picture) -> None:

@@ -4,6 +4,7 @@ The work runs in a thread, so that the caller still notices its deadline and Ctr
 """
 
 import logging
+import os
 import threading
 from concurrent.futures import Future, wait
 
@@ -34,6 +35,15 @@ def load_kernels(budget: Budget, needed: bool = False) -> bool:
         wait([_loaded], POLL_SECONDS)
     _loaded.result()
     return True
+
+
+def _finish_loading() -> None:
+    if _started.locked() and threading.current_thread().name != "kernels":
+        wait([_loaded])
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_finish_loading)  # a child would get the locks without the thread
 
 
 def _load() -> None:

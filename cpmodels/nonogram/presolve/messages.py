@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpmodels.budget import Budget
-from cpmodels.nonogram.palette import Palette
+from cpmodels.nonogram.palette import EMPTY, FILLED, Palette
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.presolve.kernels import beliefs
 from cpmodels.nonogram.presolve.kernels.beliefs import FIELD, NOISE, OPEN, ROWS, SENT, Network
@@ -87,8 +87,8 @@ class Messages:
 
 def _network(board: PackedBoard) -> Network:
     puzzle, allowed = board.puzzle, board.allowed()
-    picture = allowed[:, 1] + (allowed[:, 0] & allowed[:, 1])
-    is_open = picture == OPEN
+    is_open = (allowed[:, EMPTY] & allowed[:, FILLED]).astype(bool)
+    picture = np.where(is_open, np.uint8(OPEN), allowed[:, FILLED])
     rows = _in_groups(board, np.flatnonzero(is_open.any(axis=1)).tolist())
     columns = _in_groups(board, (np.flatnonzero(is_open.any(axis=0)) + puzzle.height).tolist())
     # Rows and columns take turns, so that news crosses the grid sooner.

@@ -29,6 +29,8 @@ SIZE, LAST_STATE, SLACK = range(3)  # the columns of `Network.groups`: the large
 MAY_FILL, MAY_REST, NOISE, HEARD, SENT, FIELD, ODDS, FILLS, RESTS, ACCEPTS = range(10)
 ROWS = 10
 
+OPEN = 2  # in a picture, beside 0 for empty and 1 for filled
+
 SUREST_MESSAGE = 1e6  # as odds; 1e4 and 1e12 both needed more sweeps
 STRONGEST_FIELD = 100.0  # a cell stays free to change its mind when its lines insist
 FIELD_MEMORY = 0.4  # the share of the old field that is kept, which calms oscillation
@@ -43,9 +45,7 @@ class Network(NamedTuple):
     positions: int  # for each group, whatever its size
     table: Table
     flat: NDArray[np.float64]  # the same memory as `table`
-    crossing: NDArray[
-        np.uint32
-    ]  # by position and lane: the slot of the same cell in its other line
+    crossing: NDArray[np.uint32]  # by position and lane: the cell's slot in its other line
     slots: NDArray[np.uint32]  # by axis, row and column; 0 in a line that is decided
     picture: NDArray[np.uint8]  # the decided cells, and OPEN for the others
     first_block: NDArray[np.int64]
@@ -53,9 +53,6 @@ class Network(NamedTuple):
     forward: Table
     backward: Table
     weights: Table  # for each cell of the current group: of filling it, and of resting
-
-
-OPEN = 2
 
 
 class Schedule(NamedTuple):

@@ -5,12 +5,13 @@ import stat
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
@@ -26,10 +27,9 @@ _SOURCE_DIGEST = f"{zlib.crc32(b''.join(path.read_bytes() for path in _SOURCES))
 def kernel(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     """Compile a function that Python calls. It is cached on disk if any place is writable."""
     function.__qualname__ += f"_{_SOURCE_DIGEST}"  # which goes into the name of its cache file
-    try:
-        compiled = numba.njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # neither the package's folder nor the user's cache is writable
-        compiled = _cached_privately(function) or numba.njit(**_OPTIONS)(function)
+    compiled = numba.njit(**_OPTIONS)(function)
+    if cache := _usual_cache(function) or _private_cache(function):
+        compiled._cache = cache  # as `cache=True` would, with a class of our own
     return cast("Callable[Arguments, Returned]", compiled)
 
 
@@ -39,8 +39,32 @@ def step(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returne
     return cast("Callable[Arguments, Returned]", compiled)
 
 
-def _cached_privately(function: Callable[..., object]) -> object | None:
-    """Cached in a temporary folder, which must be ours alone since it holds code."""
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A damaged file or a full disk costs a compilation, and not the answer."""
+
+    def load_overload(self, *key: object) -> object:
+        try:
+            return super().load_overload(*key)
+        except Exception:  # unpickling can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *entry: object) -> None:
+        with suppress(Exception):
+            super().save_overload(*entry)
+
+
+def _usual_cache(function: Callable[..., object]) -> _ForgivingCache | None:
+    """Beside the package or in the user's cache folder, if either is writable."""
+    try:
+        return _ForgivingCache(function)
+    except RuntimeError:
+        return None
+
+
+def _private_cache(function: Callable[..., object]) -> _ForgivingCache | None:
+    """In a temporary folder, which must be ours alone since it holds code."""
     usual = numba.config.CACHE_DIR
     try:
         folder = Path(tempfile.gettempdir(), f"cpmodels-kernels-{os.getuid()}")
@@ -49,8 +73,8 @@ def _cached_privately(function: Callable[..., object]) -> object | None:
         if status.st_uid != os.getuid() or status.st_mode != stat.S_IFDIR | 0o700:
             return None
         numba.config.CACHE_DIR = str(folder)
-        return cast("object", numba.njit(cache=True, **_OPTIONS)(function))
-    except (AttributeError, OSError, RuntimeError):  # Windows has no getuid
+        return _usual_cache(function)
+    except (AttributeError, OSError):  # Windows has no getuid
         return None
     finally:
         numba.config.CACHE_DIR = usual
