@@ -14,8 +14,8 @@ from .analysis.making import make_random as make_random
 from .analysis.repairs import Repair as Repair
 from .analysis.repairs import repair as repair
 from .analysis.tally import Count as Count
-from .batch import check as check
 from .batch.checked import Checked as Checked
+from .batch.running import check as check
 from .clues import Block as Block
 from .display import save as save
 from .examples import example as example

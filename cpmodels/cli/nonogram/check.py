@@ -13,9 +13,9 @@ from cpmodels.cli.nonogram.inputs import format_option
 from cpmodels.cli.nonogram.progress import reporter
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import note, say
-from cpmodels.nonogram.batch import Checked, check
-from cpmodels.nonogram.batch.checked import STATUSES, Status, json_line
+from cpmodels.nonogram.batch.checked import STATUSES, Checked, Status, json_line
 from cpmodels.nonogram.batch.cluster import connect
+from cpmodels.nonogram.batch.running import check
 from cpmodels.nonogram.batch.sources import Reader
 from cpmodels.text import counted
 
