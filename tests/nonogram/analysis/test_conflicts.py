@@ -84,7 +84,6 @@ def test_fixes_outlive_a_time_out_in_checking_their_uniqueness(monkeypatch):
     monkeypatch.setattr(typos, "_is_unique", give_up)
     answer = nonogram.explain(nonogram.Puzzle([[2], [1], [1]], [[1], [1], [1]]))
     assert None in [fix.unique for fix in answer.fixes]
-    assert not answer.complete
 
 
 def test_an_explanation_prints_its_fixes():

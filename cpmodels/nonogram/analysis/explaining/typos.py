@@ -31,17 +31,22 @@ GROUP_CELLS = 8000  # in the edited lines of one model: more take longer to load
 
 def find_fixes(puzzle: Puzzle, budget: Budget) -> tuple[list[Fix], bool]:
     """The fixes, unique ones first, and whether it is proved that there are no more."""
-    hunt, complete = Hunt(puzzle, budget), False
-    with suppress(GaveUpError):
+    hunt = Hunt(puzzle, budget)
+    try:
         hunt.list_edits()
+    except GaveUpError:
+        return [], False
+    with suppress(GaveUpError):
         hunt.glance()
         hunt.guess()
         hunt.check_uniqueness()
         hunt.screen()
-        complete = True
         hunt.check_uniqueness()
-    order = sorted(hunt.fixes, key=lambda fix: (not fix.unique, fix.axis != "row", fix.index))
-    return order, complete
+    return sorted(hunt.fixes, key=_likeliest_first), not hunt.pending
+
+
+def _likeliest_first(fix: Fix) -> tuple[int, bool, int]:
+    return [True, None, False].index(fix.unique), fix.axis != "row", fix.index
 
 
 class Hunt:
