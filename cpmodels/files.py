@@ -45,6 +45,8 @@ def check_destination(path: PathLike, source: PathLike) -> None:
     target = Path(path)
     if not Path(os.path.realpath(target)).parent.is_dir():
         raise InputError(f"{target}: cannot write: there is no such folder")
+    if source == "-":
+        source = "/dev/stdin"  # which may have been redirected from the very file
     if os.path.isfile(source) and target.exists() and target.samefile(source):  # noqa: PTH113
         raise InputError(f"{target}: the output would replace the input; choose another name")
 

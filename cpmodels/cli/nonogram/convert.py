@@ -13,7 +13,7 @@ from cpmodels.cli.nonogram.inputs import load, load_all, puzzle_argument
 from cpmodels.cli.options import example, json_option
 from cpmodels.cli.output import show_json
 from cpmodels.errors import InputError
-from cpmodels.files import write_atomically
+from cpmodels.files import check_destination, write_atomically
 from cpmodels.nonogram import display
 from cpmodels.nonogram.formats.catalogue import WRITABLE, format_of_suffix, has_room
 from cpmodels.nonogram.formats.solutions import read_solutions
@@ -109,15 +109,8 @@ def _check_usage(source: str, out: str, to: str, is_for_model: bool, as_json: bo
         raise click.UsageError(
             "--json and OUT cannot share standard output; did you mean --to json?"
         )
-    if "-" not in (source, out) and _same_file(source, out):
-        raise InputError(f"{out}: this is the input, which converting could damage; name another")
-
-
-def _same_file(one: str, other: str) -> bool:
-    try:
-        return Path(one).samefile(other)
-    except (OSError, ValueError):
-        return False
+    if out != "-":
+        check_destination(out, source)
 
 
 def _draw(puzzle: Puzzle, out: str, to: str) -> None:

@@ -29,12 +29,12 @@ def check_picture_path(output: Path, *sources: str | None) -> None:
     if output.suffix.lower() not in display.PICTURE_SUFFIXES:
         raise _wrong_suffix(output, display.PICTURE_SUFFIXES)
     for source in filter(None, sources):
-        _check_place(output, source)
+        check_destination(output, source)
 
 
 def check_puzzle_path(output: Path, source: str, like: Puzzle) -> None:
     """Refuse, before the work, an output that could not hold a puzzle `like` this one."""
-    _check_place(output, source)
+    check_destination(output, source)
     suffix, format = output.suffix.lower(), format_of_suffix(output.name)
     if suffix == ".txt" and like.givens:
         raise InputError(f"{output}: a text picture has no room for given cells; use .json")
@@ -45,11 +45,6 @@ def check_puzzle_path(output: Path, source: str, like: Puzzle) -> None:
         raise _wrong_suffix(output, [*suffixes, ".txt", *display.PICTURE_SUFFIXES])
     with warnings.catch_warnings(action="ignore"):  # saving says what is left out
         serialise([like], format, str(output))
-
-
-def _check_place(output: Path, source: str) -> None:
-    """Standard input may have been redirected from the very file."""
-    check_destination(output, "/dev/stdin" if source == "-" else source)
 
 
 def _wrong_suffix(output: Path, suffixes: Sequence[str]) -> InputError:

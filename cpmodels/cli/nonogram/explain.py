@@ -8,7 +8,7 @@ from cpmodels.cli import exits
 from cpmodels.cli.nonogram.destinations import check_picture_path, picture_option
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.options import budget_options, example, json_option
-from cpmodels.cli.output import error_fields, is_terminal, say, show, show_json
+from cpmodels.cli.output import is_terminal, say, show, show_json
 from cpmodels.nonogram import display
 from cpmodels.nonogram.analysis.conflicts import explain
 from cpmodels.nonogram.analysis.explaining.explanation import Explanation
@@ -38,7 +38,6 @@ def command(
 
     Exit code: 0 solvable as it is, 1 impossible, 2 bad input, 3 out of time.
     """
-    error_fields["name"] = source
     name, puzzle = load(source, format, index)
     if output:
         check_picture_path(output, source)

@@ -6,7 +6,7 @@ from cpmodels.budget import Budget
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.options import budget_options, example, json_option
-from cpmodels.cli.output import error_fields, note, say, show_json
+from cpmodels.cli.output import note, say, show_json
 from cpmodels.nonogram.analysis.grading import Grade, grade_within
 from cpmodels.text import counted
 
@@ -30,7 +30,6 @@ def command(
 
     Exit code: 0 graded, 1 impossible, 2 bad input, 3 undecided.
     """
-    error_fields["name"] = source
     budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
     result = grade_within(puzzle, budget)

@@ -9,7 +9,7 @@ from cpmodels.cli.nonogram.destinations import check_picture_path, picture_optio
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.nonogram.saved_games import load_progress
 from cpmodels.cli.options import budget_options, example, json_option
-from cpmodels.cli.output import error_fields, is_terminal, note, say, show, show_json
+from cpmodels.cli.output import is_terminal, note, say, show, show_json
 from cpmodels.errors import InputError
 from cpmodels.nonogram import display
 from cpmodels.nonogram.analysis.hinting.advice import Hint
@@ -50,7 +50,6 @@ def command(
 
     Exit code: 0 a hint or a solved grid, 1 impossible, 2 bad input, 3 out of time.
     """
-    error_fields["name"] = source
     if source == progress == "-":
         raise InputError("--progress: standard input already holds the puzzle")
     name, puzzle = load(source, format, index)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import click
 
 from cpmodels.arguments import EXAMPLE, contents_of, name_of
-from cpmodels.arguments import STANDARD_INPUT as STANDARD_INPUT
 from cpmodels.cli.options import Command
 from cpmodels.cli.output import error_fields
 from cpmodels.errors import InputError

@@ -10,7 +10,7 @@ from cpmodels.cli import exits
 from cpmodels.cli.nonogram.destinations import check_puzzle_path, puzzle_option, save_puzzle
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.options import budget_options, example, json_option
-from cpmodels.cli.output import error_fields, is_terminal, say, show, show_json
+from cpmodels.cli.output import is_terminal, say, show, show_json
 from cpmodels.errors import InputError
 from cpmodels.nonogram import display
 from cpmodels.nonogram.analysis.repairs import MAX_EFFORT, METHODS, Method, Repair, repair_within
@@ -63,7 +63,6 @@ def command(
 
     Exit code: 0 unique, 2 bad input, 3 out of time.
     """
-    error_fields["name"] = source
     budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
     if output:
