@@ -22,6 +22,7 @@ from cpmodels.nonogram.presolve.loading import kernels_loaded
 from cpmodels.nonogram.solving import solve_within
 from cpmodels_reference.nonogram import agrees, meets
 
+PROBE_AFTER = 2  # dead ends in one branch
 PATIENCE = 30  # dead ends in one branch, which take about as long as a call to the solver
 BAND_WIDTHS = (2, 4, 6)  # wider bands leave nearly all of a hard puzzle open, and tell nothing
 MOST_BANDS = 32  # of each width and direction, so that a large board is only sampled
@@ -74,7 +75,7 @@ class _Backtracker:
         stack, dead_ends = [root], 0
         while stack:
             board, touched = stack.pop()
-            if not ends_in_contradiction(list(follow(board, touched, self._budget))):
+            if self._survives(board, touched, probe=dead_ends >= PROBE_AFTER):
                 if (cell := self._open_cell(board)) is None:
                     pending += stack
                     return board
@@ -82,6 +83,12 @@ class _Backtracker:
             elif (dead_ends := dead_ends + 1) == PATIENCE and stack:
                 stack = [root] if self._find_guide(root.board) else []
         return None
+
+    def _survives(self, board: Board, touched: list[int], probe: bool) -> bool:
+        """Narrow a branch. Probing costs more, so it is kept for those that lead to dead ends."""
+        if probe and kernels_loaded():
+            return deduce(board, self._budget, probe=True)
+        return not ends_in_contradiction(list(follow(board, touched, self._budget)))
 
     def _open_cell(self, board: Board) -> Cell | None:
         for row, cells in self._order:
