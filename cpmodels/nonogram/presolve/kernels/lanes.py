@@ -19,7 +19,11 @@ LANES = 8
 Lanes = NDArray[np.float64]
 Table = NDArray[np.float64]
 
-_BITS_OF_ONE = 0x3FF << 52
+# The float 2**52 + n holds the integer n in its low 52 bits. That converts between the two with
+# shifts alone, whereas converting eight 64-bit integers at once takes AVX-512.
+_SHIFT = 12
+_BITS_OF_2_TO_52 = 0x433 << 52
+_SHIFTED_ONE = float(2**52 + (0x3FF << 52 >> _SHIFT))
 
 
 def load(table: Table, row: int) -> Lanes:
@@ -44,8 +48,9 @@ def clamp(lanes: Lanes, low: Lanes, high: Lanes) -> Lanes:
 
 def rough_power(base: Lanes, exponent: Lanes) -> Lanes:
     """About `base ** exponent`: a float's bits, read as an integer, are near its logarithm."""
-    logarithm = (base.view(np.int64) - _BITS_OF_ONE) * exponent
-    return (logarithm.astype(np.int64) + _BITS_OF_ONE).view(np.float64)
+    shifted = (base.view(np.uint64) >> _SHIFT | _BITS_OF_2_TO_52).view(np.float64)
+    scaled = (shifted - _SHIFTED_ONE) * exponent + _SHIFTED_ONE
+    return (scaled.view(np.uint64) << _SHIFT).view(np.float64)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -92,10 +97,11 @@ def _emit_clamp(builder: Any, lanes: Any, low: Any, high: Any) -> Any:
 
 
 def _emit_rough_power(builder: Any, base: Any, exponent: Any) -> Any:
-    one = _INTEGERS([_BITS_OF_ONE] * LANES)
-    logarithm = builder.sitofp(builder.sub(builder.bitcast(base, _INTEGERS), one), _FLOATS)
-    scaled = builder.fptosi(builder.fmul(logarithm, exponent), _INTEGERS)
-    return builder.bitcast(builder.add(scaled, one), _FLOATS)
+    shift, one = _INTEGERS([_SHIFT] * LANES), _FLOATS([_SHIFTED_ONE] * LANES)
+    bits = builder.lshr(builder.bitcast(base, _INTEGERS), shift)
+    shifted = builder.bitcast(builder.or_(bits, _INTEGERS([_BITS_OF_2_TO_52] * LANES)), _FLOATS)
+    scaled = builder.fadd(builder.fmul(builder.fsub(shifted, one), exponent), one)
+    return builder.bitcast(builder.shl(builder.bitcast(scaled, _INTEGERS), shift), _FLOATS)
 
 
 _compile_as(load, _LANES(_TABLE, types.intp), lambda b, *at: b.load(_address(b, *at), align=8))
