@@ -5,20 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from cpmodels.cli.output import note
-from cpmodels.errors import InputError
-from cpmodels.files import check_destination, write_atomically
+from cpmodels.files import write_atomically
 from cpmodels.nonogram import display, formats
 from cpmodels.nonogram.result import Result
 
 PUZZLE_SUFFIXES = (".non", ".xml")
 SUFFIXES = (*display.PICTURE_SUFFIXES, ".json", ".txt", *PUZZLE_SUFFIXES)
-
-
-def check_answer_path(path: Path, source: str) -> None:
-    """Refuse a path that will not do, before any time goes into solving."""
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"{path}: expected one of the suffixes {', '.join(SUFFIXES)}")
-    check_destination(path, source)
 
 
 def save_answer(result: Result, name: str, path: Path) -> None:

@@ -24,10 +24,12 @@ puzzle_option = _output_option(
 )
 
 
-def check_picture_path(output: Path, *sources: str | None) -> None:
-    """Refuse, before the work, an output that is no picture or would replace one of the inputs."""
-    if output.suffix.lower() not in display.PICTURE_SUFFIXES:
-        raise _wrong_suffix(output, display.PICTURE_SUFFIXES)
+def check_answer_path(
+    output: Path, *sources: str | None, suffixes: Sequence[str] = display.PICTURE_SUFFIXES
+) -> None:
+    """Refuse, before the work, an output that has another suffix or would replace an input."""
+    if output.suffix.lower() not in suffixes:
+        raise _wrong_suffix(output, suffixes)
     for source in filter(None, sources):
         check_destination(output, source)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.destinations import check_picture_path, picture_option
+from cpmodels.cli.nonogram.destinations import check_answer_path, picture_option
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, say, show, show_json
@@ -40,7 +40,7 @@ def command(
     """
     name, puzzle = load(source, format, index)
     if output:
-        check_picture_path(output, source)
+        check_answer_path(output, source)
     answer = explain(puzzle, time_limit=time_limit, workers=workers, seed=seed)
     if as_json:
         show_json({"name": name, **answer.to_dict()})

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.destinations import check_picture_path, picture_option
+from cpmodels.cli.nonogram.destinations import check_answer_path, picture_option
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.nonogram.saved_games import load_progress
 from cpmodels.cli.options import budget_options, example, json_option
@@ -55,7 +55,7 @@ def command(
     name, puzzle = load(source, format, index)
     grid = None if progress is None else load_progress(progress, puzzle)
     if output:
-        check_picture_path(output, source, progress)
+        check_answer_path(output, source, progress)
     answer = hint(puzzle, grid, time_limit=time_limit, workers=workers, seed=seed)
     if as_json:
         show_json({"name": name, **answer.to_dict()})
