@@ -33,6 +33,8 @@ class _Branch(NamedTuple):
     board: Board
     touched: list[int]
     """The lines that line logic has yet to look at."""
+    place: int = 0
+    """In the order of cells. All before it are decided."""
 
 
 def other_solutions(start: Board, solution: Picture, budget: Budget) -> Iterator[Picture]:
@@ -74,12 +76,12 @@ class _Backtracker:
         """A solution in the branch, if any. What is left of the branch goes on to `pending`."""
         stack, dead_ends = [root], 0
         while stack:
-            board, touched = stack.pop()
+            board, touched, place = stack.pop()
             if self._survives(board, touched, probe=dead_ends >= PROBE_AFTER):
-                if (cell := self._open_cell(board)) is None:
+                if not (branches := self._split(board, place)):
                     pending += stack
                     return board
-                stack += self._split(board, cell)
+                stack += branches
             elif (dead_ends := dead_ends + 1) == PATIENCE and stack:
                 stack = [root] if self._find_guide(root.board) else []
         return None
@@ -90,18 +92,19 @@ class _Backtracker:
             return deduce(board, self._budget, probe=True)
         return not ends_in_contradiction(list(follow(board, touched, self._budget)))
 
-    def _open_cell(self, board: Board) -> Cell | None:
-        for row, cells in self._order:
+    def _split(self, board: Board, first_place: int) -> list[_Branch]:
+        """A branch for each colour of the next open cell, if there is one."""
+        for place, (row, cells) in enumerate(self._order[first_place:], first_place):
             if cells := cells & board.open_cells(row):
-                return row, next(positions(cells))
-        return None
+                return list(self._branches(board, (row, next(positions(cells))), place))
+        return []
 
-    def _split(self, board: Board, cell: Cell) -> Iterator[_Branch]:
-        """A branch for each colour of the cell. The guide's comes last, to be tried first."""
+    def _branches(self, board: Board, cell: Cell, place: int) -> Iterator[_Branch]:
+        """The guide's colour comes last, to be tried first."""
         row, column = cell
         for colour in sorted(board.colours(row, column), key=self._guide[row][column].__eq__):
             branch = board.copy()
-            yield _Branch(branch, branch.assign(row, column, colour))
+            yield _Branch(branch, branch.assign(row, column, colour), place)
 
     def _find_guide(self, board: Board) -> bool:
         """Whether the board has a solution. If so, that one is followed from now on."""
