@@ -128,7 +128,7 @@ def _positions(
         covered, worthwhile = reduce(np.add, _under(shape, gains[band])), _fits(shape, free[band])
         if len(sums) == most:
             worthwhile = worthwhile & (covered > sums.min())
-        rows, columns = np.nonzero(worthwhile)
+        rows, columns = np.divmod(np.flatnonzero(worthwhile), worthwhile.shape[1])
         corners = np.concatenate([corners, (top + rows) * gains.shape[1] + columns])
         sums = np.concatenate([sums, covered[worthwhile]])
         if most is not None and len(sums) > most:

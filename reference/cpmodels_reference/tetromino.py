@@ -57,7 +57,7 @@ def meets_quotas(used: Sequence[int], rules: Rules) -> bool:
 
 def total(grid: Grid, placed: Sequence[Placement]) -> int:
     """The sum under the pieces."""
-    return sum(grid[row][column] or 0 for _, cells in placed for row, column in cells)
+    return sum([grid[row][column] or 0 for _, cells in placed for row, column in cells])
 
 
 def is_free(grid: Grid, cell: Cell) -> bool:
@@ -89,12 +89,13 @@ def shapes(pieces: Mapping[str, Drawing], rules: Rules = ONE_PIECE) -> list[tupl
 
 def placements(grid: Grid, pieces: Mapping[str, Drawing], rules: Rules) -> Iterator[Placement]:
     """Every shape at every position where it fits."""
+    blocked = {(r, c) for r, row in enumerate(grid) for c, x in enumerate(row) if x is None}
     for name, drawing in shapes(pieces, rules):
         marks = [(r, c) for r, line in enumerate(drawing) for c, x in enumerate(line) if x == "#"]
         for top in range(len(grid) - len(drawing) + 1):
             for left in range(len(grid[0]) - len(drawing[0]) + 1):
                 cells = [(top + r, left + c) for r, c in marks]
-                if None not in [grid[r][c] for r, c in cells]:
+                if not blocked or blocked.isdisjoint(cells):
                     yield name, cells
 
 
