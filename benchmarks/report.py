@@ -80,7 +80,9 @@ def run_command(command, repeats=1, **options):
 
 def duration(seconds):
     """Three significant figures, in a fitting unit."""
-    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.3g} ms"
+    return f"{float(f'{seconds:.3g}'):g} s"
 
 
 def memory(mebibytes):

@@ -1,5 +1,8 @@
 """What each stage of the nonogram solver is worth, and the baseline that has none of them."""
 
+from dataclasses import replace
+from functools import partial
+
 from benchmarks.families import random_grids, sparse_drawings
 from benchmarks.report import CORPUS, Table, duration, timed
 from cpmodels import nonogram
@@ -53,21 +56,27 @@ def tables():
 
 
 def compare(title, solvers, workloads):
-    """Total times, each as a ratio to the first solver's. All the verdicts must agree."""
-    table, first = Table(title, ["", *workloads]), {}
-    for label, solver in solvers.items():
-        cells = []
-        for name, (puzzles, wanted) in workloads.items():
-            counts, seconds = timed(lambda: [found(solver, p, wanted) for p in puzzles])  # noqa: B023
-            known, quickest = first.setdefault(name, (counts, seconds))
-            assert all(a == b or None in (a, b) for a, b in zip(counts, known, strict=True))
-            late = f", {counts.count(None)} timed out" if None in counts else ""
-            cells.append(f"{duration(seconds)} ({seconds / quickest:,.1f}×{late})")
-        table.add(label, *cells)
+    table = Table(title, ["", *workloads])
+    columns = [race(solvers.values(), *workload) for workload in workloads.values()]
+    for row in zip(solvers, *columns, strict=True):
+        table.add(*row)
     return table
+
+
+def race(solvers, puzzles, wanted):
+    """Each solver's total time, with its ratio to the first's. All the verdicts must agree."""
+    runs = []
+    for puzzle in puzzles:  # the solvers take turns, so that a machine's drift hits all alike
+        runs.append([timed(partial(found, solver, puzzle, wanted)) for solver in solvers])
+        assert len({count for count, _ in runs[-1]} - {None}) <= 1
+    first = sum(run[0][1] for run in runs)
+    for own in zip(*runs, strict=True):
+        counts, times = zip(*own, strict=True)
+        late = f", {counts.count(None)} timed out" if None in counts else ""
+        yield f"{duration(sum(times))} ({sum(times) / first:,.1f}×{late})"
 
 
 def found(solver, puzzle, wanted):
     """How many solutions there are, up to `wanted`, or None if time ran out."""
-    result = solver(puzzle, wanted)
+    result = solver(replace(puzzle), wanted)  # a copy, so that nothing is remembered
     return None if result.reason else len(result.solutions)
