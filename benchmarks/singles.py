@@ -17,6 +17,7 @@ NAMED = [
     ("Colour, webpbn 220", "survey/webpbn-color-00220.non", "unique", "50 ms"),
     ("Forever", "survey/webpbn-06574.non", "unique", "0.1 s"),
     ("14 dominoes", "minizinc/dom_14.dzn", "unique", "3 s"),
+    ("MiniZinc non_med_4, 60×60", "minizinc/non_med_4.dzn", "unique", ""),
     ("Knotty", "survey/knotty.non", "multiple", "1 s"),
     ("Faase", "survey/faase.non", "multiple", "60 s, then 10 s"),
 ]

@@ -79,7 +79,7 @@ def _search(
         if not findings.done:
             hope = guesser.best() if guesser and "steering" in stages else None
             # With nothing to take turns with, CP-SAT keeps what it has learnt and carries on.
-            work = guesser.last_work * CPSAT_SHARE if guesser and guesser.is_hopeful else None
+            work = guesser.allowance * CPSAT_SHARE if guesser and guesser.is_hopeful else None
             search_open_cells(board, findings, budget, model, hope, work)
         if findings.done:
             return

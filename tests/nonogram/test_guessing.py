@@ -14,11 +14,13 @@ from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.handover import presolved
 from cpmodels.nonogram.models.encoding import run_formula
 from cpmodels.nonogram.picture import as_picture
+from cpmodels.nonogram.presolve import guessing
 from cpmodels.nonogram.presolve.kernels import beliefs
 from cpmodels.nonogram.presolve.kernels.lanes import LANES
-from cpmodels.nonogram.presolve.messages import Messages, Run
+from cpmodels.nonogram.presolve.messages import Guess, Messages, Run
 from cpmodels.nonogram.presolve.packed import PackedBoard
 from cpmodels.nonogram.presolve.swaps import nearby_solution
+from cpmodels.nonogram.verdict import Findings
 from cpmodels_reference import nonogram as reference
 from tests.nonogram.generators import random_picture, random_puzzle, reference_solutions
 
@@ -54,6 +56,21 @@ def test_large_drawings_need_no_cpsat(workers):
         result = nonogram.solve(puzzle, workers=workers)
         assert result.status == "multiple"
         assert result.decided_by in ("messages", "swaps")
+
+
+def test_guesses_that_stay_far_off_give_way_to_cpsat(monkeypatch):
+    spent = []
+
+    def hopeless_guess(messages, run, budget):
+        spent.append(run.sweeps * messages.sweep_work)
+        return Guess(len(puzzle.lines), None, puzzle.palette, spent[-1])
+
+    monkeypatch.setattr(Messages, "guess", hopeless_guess)
+    puzzle = next(random_grids(1, 60, 0.3))
+    packed = PackedBoard(Board.start(puzzle))
+    guesser = guessing.Guesser(packed, Findings(puzzle, 2), Budget(), swaps=True)
+    guesser.keep_trying(1)
+    assert sum(spent[:-1]) < guessing.MOST_WORK_FAR_OFF <= sum(spent) < guesser.allowance / 10
 
 
 def test_one_seed_gives_one_answer():

@@ -27,6 +27,8 @@ SMALL_BOARD = 1000  # open cells; a short shake cannot change the overall shape 
 SWEEPS_PER_OPEN_CELL = 40  # in the first round, until there is a solution
 SWEEPS_PER_OPEN_CELL_AFTER = 8  # CP-SAT is quick to find a second solution near the first
 MOST_WORK = 5e9  # in the first round, in rough nanoseconds, however many cells are open
+MOST_WORK_FAR_OFF = 2e8  # guesses that will succeed have come close by then
+FAR_OFF = 0.1  # the share of its lines that the best guess gets wrong
 MOST_REPEATS = 2  # finding only the known solutions again suggests that there are no others
 
 
@@ -40,8 +42,8 @@ class Guesser:
 
     def __init__(self, board: PackedBoard, findings: Findings, budget: Budget, swaps: bool) -> None:
         self._board, self._findings, self._budget, self._swaps = board, findings, budget, swaps
-        self.last_work = 0
-        """What one worker spent in the latest `keep_trying`, in rough nanoseconds."""
+        self.allowance = 0.0
+        """What one worker might spend in the latest `keep_trying`, in rough nanoseconds."""
         self._streams = itertools.count()
         self._best: Guess | None = None
         self._repeats = 0
@@ -86,15 +88,21 @@ class Guesser:
             sweeps = (
                 SWEEPS_PER_OPEN_CELL_AFTER if self._findings.solutions else SWEEPS_PER_OPEN_CELL
             )
-            allowance = min(sweeps * messages.open_cells * messages.sweep_work, MOST_WORK)
-            if not self.is_hopeful or spent >= effort * allowance:
+            work = sweeps * messages.open_cells * messages.sweep_work
+            self.allowance = effort * min(work, MOST_WORK)
+            if not self.is_hopeful or spent >= self.allowance:
+                break
+            if spent >= effort * MOST_WORK_FAR_OFF and self._is_far_off():
                 break
             guess = messages.guess(run, budget)
             spent += guess.work
             self._record(guess, budget)
         if not self.is_hopeful and budget is not self._budget:
             budget.cancel()  # the other workers can stop too
-        self.last_work = spent
+
+    def _is_far_off(self) -> bool:
+        lines = len(self._board.puzzle.lines)
+        return self._best is not None and self._best.wrong_lines > FAR_OFF * lines
 
     def _new_messages(self) -> Messages:
         return Messages(self._board, [self._budget.seed, next(self._streams)])
