@@ -74,7 +74,7 @@ def test_larger_puzzles_against_the_plain_model():
 def test_with_a_stage_switched_off(left_out):
     rng = random.Random(left_out)
     for _ in range(100):
-        trial(rng, stages=PRESOLVE - {left_out})
+        trial(rng, 8, PRESOLVE - {left_out})
 
 
 WITHOUT_JIT = """
