@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -94,6 +94,15 @@ class Picture:
         from cpmodels.nonogram import display
 
         return display.svg(self)
+
+
+def painted(picture: Picture, changes: Mapping[Cell, int]) -> Picture:
+    """The picture with some cells changed. It shares the rows that stay as they are."""
+    changed = {row: list(picture[row]) for row in {row for row, _ in changes}}
+    for (row, column), colour in changes.items():
+        changed[row][column] = colour
+    rows = (tuple(changed.get(row, cells)) for row, cells in enumerate(picture))
+    return Picture(tuple(rows), picture.palette)
 
 
 def as_picture(picture: PictureLike, palette: Palette | None, name: str = "picture") -> Picture:

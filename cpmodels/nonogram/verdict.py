@@ -11,10 +11,15 @@ from cpmodels.nonogram.result import Result, Stage, Status
 from cpmodels_reference.nonogram import is_solution
 
 
-def verify(puzzle: Puzzle, solution: Picture) -> None:
-    """Raise unless the reference's checker accepts the solution."""
+def solves(puzzle: Puzzle, picture: Picture) -> bool:
+    """Whether the reference's checker accepts the picture."""
     givens = None if puzzle.givens is None else puzzle.givens.cells
-    if not is_solution(puzzle.rows, puzzle.columns, solution.cells, givens):
+    return is_solution(puzzle.rows, puzzle.columns, picture.cells, givens)
+
+
+def verify(puzzle: Puzzle, solution: Picture) -> None:
+    """Raise unless the solution is one."""
+    if not solves(puzzle, solution):
         raise VerificationError("the solver returned a picture that does not meet the clues")
 
 

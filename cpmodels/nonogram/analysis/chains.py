@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
 from cpmodels.budget import Budget
@@ -126,17 +124,6 @@ def rule_out(board: Board, paint: Paint) -> list[int]:
     row, column, colour = paint
     masks = (m & ~(1 << column) if c == colour else m for c, m in enumerate(board.masks[row]))
     return [row, *board.narrow(row, tuple(masks))]
-
-
-def repainted(picture: Picture, paints: Iterable[Paint]) -> Picture:
-    """The picture with some cells changed."""
-    rows = list(picture.cells)
-    for row, in_row in groupby(paints, itemgetter(0)):
-        cells = list(rows[row])
-        for _, column, colour in in_row:
-            cells[column] = colour
-        rows[row] = tuple(cells)
-    return Picture(tuple(rows), picture.palette)
 
 
 def position_in(line: Line, cell: Cell | Paint) -> int:

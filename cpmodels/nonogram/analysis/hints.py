@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, VerificationError
-from cpmodels.nonogram.analysis.chains import repainted
 from cpmodels.nonogram.analysis.hinting.advice import Hint
 from cpmodels.nonogram.analysis.hinting.mistakes import Mistakes, completion, find_mistakes
 from cpmodels.nonogram.analysis.hinting.tutor import Tutor
 from cpmodels.nonogram.analysis.phrases import capitalised, cell_name, cell_names, colour_name
 from cpmodels.nonogram.palette import UNKNOWN
-from cpmodels.nonogram.picture import Picture, PictureLike
+from cpmodels.nonogram.picture import Picture, PictureLike, painted
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture, require_puzzle
 
 CHECKING_SHARE = 0.8  # of the time limit; the rest is kept for a hint from unchecked progress
@@ -120,7 +119,7 @@ def _deductions(tutor: Tutor, solution: Picture) -> Iterator[Hint]:
 
 def _correction(puzzle: Puzzle, progress: Picture, mistakes: Mistakes) -> Hint:
     cells = tuple((row, column) for row, column, _ in mistakes.paints)
-    rubbed_out = _with_givens(puzzle, repainted(progress, [(*cell, UNKNOWN) for cell in cells]))
+    rubbed_out = _with_givens(puzzle, painted(progress, dict.fromkeys(cells, UNKNOWN)))
     if not mistakes.each_is_wrong:
         sentence = f"These {len(cells)} cells cannot all be right: {cell_names(cells)}."
         return Hint(puzzle, "clash", sentence, rubbed_out, cells)

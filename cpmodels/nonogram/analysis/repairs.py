@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from cpmodels.budget import Budget
 from cpmodels.checks import one_of, whole_number
-from cpmodels.errors import GaveUpError, InputError, VerificationError
+from cpmodels.errors import GaveUpError, InputError
 from cpmodels.nonogram.analysis.authoring.edits import Flips, Reveals
 from cpmodels.nonogram.analysis.authoring.fewest import Search
 from cpmodels.nonogram.analysis.authoring.greedy import flip_until_solved, reveal_until_solved
@@ -19,7 +19,7 @@ from cpmodels.nonogram.picture import Cell, Picture, PictureLike
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import palette_field
 from cpmodels.nonogram.solving import solve_within
-from cpmodels.nonogram.verdict import verify
+from cpmodels.nonogram.verdict import solves, verify
 from cpmodels.text import counted
 
 Method = Literal["flip", "reveal"]
@@ -144,10 +144,8 @@ def _search(puzzle: Puzzle, picture: Picture, by: Method, logic: bool, work: Wor
 def _goal(puzzle: Puzzle, budget: Budget) -> Picture:
     """The picture to repair: the puzzle's own, or failing that, one of its solutions."""
     if puzzle.goal and not puzzle.goal.undecided:
-        try:
-            verify(puzzle, puzzle.goal)
-        except VerificationError:
-            raise InputError("the puzzle's goal does not agree with its clues and givens") from None
+        if not solves(puzzle, puzzle.goal):
+            raise InputError("the puzzle's goal does not agree with its clues and givens")
         return puzzle.goal
     result = solve_within(puzzle, budget, 1)
     if result.status == "impossible":

@@ -1,7 +1,8 @@
 """Reading and writing puzzles, one module a format. A format is imported when it is met."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from cpmodels.nonogram.formats.catalogue import SUFFIXES
 from cpmodels.nonogram.formats.reading import Entry, entries, entries_in, parse, read, read_all
@@ -22,10 +23,6 @@ __all__ = [
     "write",
 ]
 
-_ON_FIRST_USE = {"load_image": "bitmaps", "write": "writing"}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _ON_FIRST_USE:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_ON_FIRST_USE[name]}"), name)
+__getattr__, _, _ = lazy_loader.attach(
+    __name__, submod_attrs={"bitmaps": ["load_image"], "writing": ["write"]}
+)

@@ -18,7 +18,7 @@ from cpmodels.nonogram.models.encoding import run_formula
 from cpmodels.nonogram.models.formula import Formula, Literal
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels_reference.nonogram import is_solution
+from cpmodels.nonogram.verdict import solves
 
 MODEL_FORMATS = ("cnf", "pb", "pbtxt")
 
@@ -27,10 +27,9 @@ def export(
     puzzle: Puzzle, format: str, model: ModelName = "runs", forbidden: Sequence[Picture] = ()
 ) -> bytes:
     """The model, less the `forbidden` solutions, as DIMACS or CP-SAT's binary or text file."""
-    givens = None if puzzle.givens is None else puzzle.givens.cells
     for picture in forbidden:
         # Forbidding a picture that is no solution would make a unique puzzle look ambiguous.
-        if picture.undecided or not is_solution(puzzle.rows, puzzle.columns, picture.cells, givens):
+        if picture.undecided or not solves(puzzle, picture):
             raise InputError("the picture to forbid is not a solution of this puzzle")
     if format != "cnf":
         return _cp_sat_file(puzzle, model, forbidden, format)

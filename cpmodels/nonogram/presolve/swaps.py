@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN
-from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.picture import Cell, Picture, painted
 
 LONGEST_CYCLE = 4  # rows; the search is exponential in this, and longer cycles are rare
 
@@ -74,7 +74,7 @@ def _shifts(line: Sequence[int]) -> _Shifts:
 
 
 def _shifted(solution: Picture, cycle: list[Cell]) -> Picture:
-    rows = [list(row) for row in solution]
+    changes = dict.fromkeys(cycle, EMPTY)
     for (row, column), (_, target) in zip(cycle, cycle[1:] + cycle[:1], strict=True):
-        rows[row][column], rows[row][target] = EMPTY, rows[row][column]
-    return Picture(tuple(map(tuple, rows)), solution.palette)
+        changes[row, target] = solution[row][column]
+    return painted(solution, changes)

@@ -15,9 +15,9 @@ from cpmodels.nonogram.picture import Picture, PictureLike
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.solving import solve_within
+from cpmodels.nonogram.verdict import solves
 from cpmodels.nonogram.widgets.base import FigureWidget, asset
 from cpmodels.nonogram.widgets.workbench import Workbench
-from cpmodels_reference.nonogram import is_solution
 
 BLANK = [[0] * 15] * 15
 MAX_SIDE = 150
@@ -123,14 +123,9 @@ def _starting_puzzle(start: PictureLike, palette: PaletteLike | None, budget: Bu
         size = f"{start.width}x{start.height}"
         raise InputError(f"picture: the editor takes up to {MAX_SIDE} cells a side, not {size}")
     goal = start.goal
-    if goal is None or goal.undecided or not _is_solution(start, goal):
+    if goal is None or goal.undecided or not solves(start, goal):
         result = solve_within(start, budget, 1)
         if not result.solutions:
             raise InputError(f"picture: the puzzle has none to edit: {result.reason}")
         goal = result.solution
     return with_picture(replace(start, saved=None), goal)
-
-
-def _is_solution(puzzle: Puzzle, picture: Picture) -> bool:
-    givens = puzzle.givens.cells if puzzle.givens else None
-    return is_solution(puzzle.rows, puzzle.columns, picture.cells, givens)

@@ -8,12 +8,11 @@ from itertools import islice, product
 
 from cpmodels.nonogram.analysis.authoring import obstacles
 from cpmodels.nonogram.analysis.authoring.drafts import Draft
-from cpmodels.nonogram.analysis.authoring.edits import painted
 from cpmodels.nonogram.analysis.authoring.levels import Level
 from cpmodels.nonogram.analysis.authoring.work import Work
 from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, Palette
-from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.picture import Picture, painted
 from cpmodels.nonogram.puzzle import Puzzle
 
 DENSITIES = (0.33, 0.42)  # sparser noise is hard to make unique, and denser noise is easy

@@ -9,7 +9,7 @@ from cpmodels.nonogram.analysis.authoring.work import Work
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import blocks_of_cells
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN
-from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.picture import Cell, Picture, painted
 from cpmodels.nonogram.puzzle import Puzzle
 
 Changes = dict[Cell, int]
@@ -106,14 +106,6 @@ class Flips:
             first = max((position for position in empties if position < low), default=0)
             last = min((position for position in empties if position > high), default=len(line))
             yield from cells[first : last + 1]
-
-
-def painted(picture: Picture, changes: Changes) -> Picture:
-    """The picture with some cells changed."""
-    rows = [list(row) for row in picture]
-    for (row, column), colour in changes.items():
-        rows[row][column] = colour
-    return Picture(tuple(map(tuple, rows)), picture.palette)
 
 
 def with_picture(puzzle: Puzzle, picture: Picture) -> Puzzle:

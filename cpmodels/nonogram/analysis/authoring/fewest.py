@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from cpmodels.nonogram.analysis.authoring import obstacles
 from cpmodels.nonogram.analysis.authoring.edits import Changes, Edits
-from cpmodels.nonogram.analysis.authoring.greedy import KEPT
+from cpmodels.nonogram.analysis.authoring.greedy import KEPT, most_of
 
 if TYPE_CHECKING:
     from cpmodels.nonogram.analysis.authoring.hitting import HittingSet
@@ -58,7 +58,7 @@ class Search:
         rng = self.edits.work.rng
         if self.best is None or rng.random() > KEPT:
             return promising
-        return {cell: colour for cell, colour in self.best.items() if rng.random() < KEPT}
+        return most_of(self.best, rng)
 
     def _prune(self, changes: Changes) -> None:
         """Take back each change that a repair can do without."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from random import Random
 
 from cpmodels.nonogram.analysis.authoring.drafts import Draft
 from cpmodels.nonogram.analysis.authoring.edits import Changes, Flips, Reveals
@@ -17,6 +18,11 @@ HURRIED_SHARE = 0.01  # of the open cells, changed from one listing of them: a l
 TIGHTENING = 2.0  # with less weight on it, flips that decide a few cells turn a drawing into noise
 KEPT = 0.7  # the share of the best changes from which the next try starts
 SOLVES_PER_PASS = 2  # a pass of flips may take the work of this many fresh starts
+
+
+def most_of(changes: Changes, rng: Random) -> Changes:
+    """A random share of the changes, for the next try to start from."""
+    return {cell: colour for cell, colour in changes.items() if rng.random() < KEPT}
 
 
 def reveal_until_solved(reveals: Reveals, start: Changes) -> Changes:

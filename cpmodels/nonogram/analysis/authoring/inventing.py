@@ -10,12 +10,12 @@ from itertools import count, product
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram.analysis.authoring.breeding import bred, noise
-from cpmodels.nonogram.analysis.authoring.edits import Flips, painted, without_clues
+from cpmodels.nonogram.analysis.authoring.edits import Flips, without_clues
 from cpmodels.nonogram.analysis.authoring.greedy import flip_until_solved
 from cpmodels.nonogram.analysis.authoring.levels import Level
 from cpmodels.nonogram.analysis.authoring.work import SECOND, Work
 from cpmodels.nonogram.palette import EMPTY, FILLED, UNKNOWN, Palette
-from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.picture import Picture, painted
 
 ALLOWANCE = 40 * SECOND  # less on a tiny grid, which is soon searched, and more on a huge one
 CORE_SIDE = 15  # smaller grids are seldom hard, and larger ones are slow to make unique

@@ -11,7 +11,7 @@ import numpy as np
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.analysis.authoring.edits import Changes, Flips, without_clues
-from cpmodels.nonogram.analysis.authoring.greedy import KEPT, flip_until_solved
+from cpmodels.nonogram.analysis.authoring.greedy import flip_until_solved, most_of
 from cpmodels.nonogram.analysis.authoring.tracing import Tracing
 from cpmodels.nonogram.analysis.authoring.work import SECOND, Work
 from cpmodels.nonogram.puzzle import Puzzle
@@ -61,6 +61,6 @@ def _attempt(tracing: Tracing, budget: Budget) -> _Attempt:
         for _ in range(RETRIES):
             if work.exhausted or not 0 < damage(best) < HOPELESS:
                 break
-            start = {cell: colour for cell, colour in best.items() if work.rng.random() < KEPT}
+            start = most_of(best, work.rng)
             best = min(best, flip_until_solved(flips, start, tracing.harm), key=damage)
     return _Attempt(damage(best), flips, best)

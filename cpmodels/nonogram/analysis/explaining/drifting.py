@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cpmodels.budget import Budget
-from cpmodels.nonogram.analysis.chains import position_in, repainted
+from cpmodels.nonogram.analysis.chains import position_in
 from cpmodels.nonogram.clues import Line, blocks_of_cells
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN
-from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.picture import Picture, painted
 from cpmodels.nonogram.puzzle import Puzzle
 
 Fault = tuple[Line, Picture]
@@ -51,7 +51,7 @@ class Drift:
             for colour in {EMPTY, *(block.colour for block in typed)} - {cells[at]}:
                 if blocks_of_cells((*cells[:at], colour, *cells[at + 1 :])) == typed:
                     crossing = puzzle.lines[puzzle.height + column if is_row else row]
-                    yield from self._if_new(crossing, repainted(picture, [(row, column, colour)]))
+                    yield from self._if_new(crossing, painted(picture, {(row, column): colour}))
 
     def _if_new(self, line: Line, picture: Picture) -> Iterator[Fault]:
         cells = _cells(line, picture)

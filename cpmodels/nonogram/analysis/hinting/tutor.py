@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cpmodels.budget import Budget
-from cpmodels.nonogram.analysis.chains import Link, Paint, other_colours, repainted, rule_out
+from cpmodels.nonogram.analysis.chains import Link, Paint, other_colours, rule_out
 from cpmodels.nonogram.analysis.hinting.advice import Hint, Kind
 from cpmodels.nonogram.analysis.hinting.lookahead import argue, frontier_first
 from cpmodels.nonogram.analysis.hinting.retelling import cell_is, retell
@@ -12,7 +12,7 @@ from cpmodels.nonogram.analysis.phrases import capitalised, cell_name, colour_na
 from cpmodels.nonogram.board import Board, positions
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.palette import UNKNOWN
-from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.picture import Cell, Picture, painted
 from cpmodels.nonogram.puzzle import Puzzle
 
 
@@ -107,6 +107,6 @@ class Tutor:
     ) -> Hint:
         for paint in paints:
             self._changed.update(self._board.assign(*paint))
-        self.progress = repainted(self.progress, paints)
+        self.progress = painted(self.progress, {(r, c): colour for r, c, colour in paints})
         cells = tuple(sorted((row, column) for row, column, _ in paints))
         return Hint(self.puzzle, kind, sentence, self.progress, cells, tuple(lines), tuple(reasons))
