@@ -4,7 +4,7 @@ import statistics
 
 from benchmarks.report import Table, duration, timed
 from cpmodels import nonogram
-from tests.nonogram.analysis.drawings import doodle, house, landscape, logo
+from tests.nonogram.making.drawings import doodle, house, landscape, logo
 
 DRAWINGS = 10
 

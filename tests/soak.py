@@ -8,8 +8,9 @@ from collections import Counter
 
 from cpmodels import nonogram
 from tests.nonogram import trials
-from tests.nonogram.analysis import authoring_trials, question_trials
 from tests.nonogram.generators import pictures_by_puzzle, reference_solutions
+from tests.nonogram.reasoning import trials as question_trials
+from tests.nonogram.repairing import trials as authoring_trials
 from tests.tetromino import trials as tetromino_trials
 
 UNIQUE_4X4_PICTURES = 52_362

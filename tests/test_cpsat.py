@@ -8,7 +8,7 @@ from ortools.sat.python import cp_model
 
 from cpmodels import InputError, cpsat
 from cpmodels.budget import Budget
-from cpmodels.nonogram.models.formula import Formula
+from cpmodels.nonogram.models.clauses import Formula
 
 
 def matching(pigeons, holes):

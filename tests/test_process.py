@@ -42,7 +42,7 @@ main()
     ("stage", "options"),
     [
         ("cpmodels.nonogram.presolve.packed:PackedBoard:probe", []),
-        ("cpmodels.nonogram.presolve.messages:Messages:guess", []),
+        ("cpmodels.nonogram.presolve.belief_propagation:Messages:guess", []),
         ("cpmodels.nonogram.presolve.guessing:Guesser:keep_trying", ["--workers", "2"]),
         ("cpmodels.nonogram.models.runs:add_line", ["--no-presolve"]),
         ("cpmodels.cpsat:_run", ["--no-presolve"]),

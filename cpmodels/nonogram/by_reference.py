@@ -3,10 +3,10 @@
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, InputError
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
-from cpmodels.nonogram.verdict import Findings
 from cpmodels_reference import nonogram as reference
 
 MOST_LISTED_CELLS = 100_000_000  # in all the placements together, at eight bytes each

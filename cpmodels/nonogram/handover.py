@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board, Span
 from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models import ModelName
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.presolve import lines
-from cpmodels.nonogram.verdict import Findings
 
 if TYPE_CHECKING:
     from cpmodels.nonogram.models.encoding import Presolved

@@ -17,11 +17,11 @@ from cpmodels.budget import Budget
 from cpmodels.errors import VerificationError
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.deduction import apply_line_logic, pack
+from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models import ModelName
 from cpmodels.nonogram.presolve import arithmetic
 from cpmodels.nonogram.presolve.loading import load_kernels
 from cpmodels.nonogram.result import Stage
-from cpmodels.nonogram.verdict import Findings
 
 if TYPE_CHECKING:
     from cpmodels.nonogram.presolve.packed import PackedBoard

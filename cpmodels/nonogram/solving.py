@@ -8,10 +8,10 @@ from cpmodels.checks import one_of, whole_number
 from cpmodels.errors import GaveUpError, VerificationError
 from cpmodels.nonogram import pipeline
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Result
-from cpmodels.nonogram.verdict import Findings
 
 
 def solve(

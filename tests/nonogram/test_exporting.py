@@ -12,7 +12,7 @@ from ortools.sat.python import cp_model
 
 from cpmodels import InputError, nonogram
 from cpmodels.nonogram import Picture, Puzzle
-from cpmodels.nonogram.models.exporting import export
+from cpmodels.nonogram.models.export import export
 from cpmodels.nonogram.palette import default_palette
 
 SATISFIABLE, UNSATISFIABLE = 10, 20

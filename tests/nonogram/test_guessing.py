@@ -11,16 +11,16 @@ from cpmodels import nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.deduction import deduce
+from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.handover import presolved
 from cpmodels.nonogram.models.encoding import run_formula
 from cpmodels.nonogram.picture import as_picture
 from cpmodels.nonogram.presolve import guessing
+from cpmodels.nonogram.presolve.belief_propagation import Guess, Messages, Run
 from cpmodels.nonogram.presolve.kernels import beliefs
 from cpmodels.nonogram.presolve.kernels.lanes import LANES
-from cpmodels.nonogram.presolve.messages import Guess, Messages, Run
 from cpmodels.nonogram.presolve.packed import PackedBoard
 from cpmodels.nonogram.presolve.swaps import nearby_solution
-from cpmodels.nonogram.verdict import Findings
 from cpmodels_reference import nonogram as reference
 from tests.nonogram.generators import random_picture, random_puzzle, reference_solutions
 

@@ -19,7 +19,7 @@ from cpmodels.nonogram.formats.catalogue import WRITABLE, format_of_suffix, has_
 from cpmodels.nonogram.formats.solutions import read_solutions
 from cpmodels.nonogram.formats.writing import serialise, write
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
-from cpmodels.nonogram.models.exporting import MODEL_FORMATS, export
+from cpmodels.nonogram.models.export import MODEL_FORMATS, export
 from cpmodels.nonogram.puzzle import Puzzle
 
 PAGE_FORMATS = tuple(suffix.removeprefix(".") for suffix in display.PICTURE_SUFFIXES)

@@ -10,8 +10,8 @@ from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, say, show, show_json
 from cpmodels.nonogram import display
-from cpmodels.nonogram.analysis.conflicts import explain
-from cpmodels.nonogram.analysis.explaining.explanation import Explanation
+from cpmodels.nonogram.explaining.diagnosis import explain
+from cpmodels.nonogram.explaining.explanation import Explanation
 
 EXIT_CODES = {"solvable": exits.FOUND, "impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
 

@@ -7,7 +7,7 @@ from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import note, say, show_json
-from cpmodels.nonogram.analysis.grading import Grade, grade_within
+from cpmodels.nonogram.grading import Grade, grade_within
 from cpmodels.text import counted
 
 

@@ -13,9 +13,9 @@ from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, say, show, show_json
 from cpmodels.errors import InputError
 from cpmodels.nonogram import display
-from cpmodels.nonogram.analysis.repairs import MAX_EFFORT, METHODS, Method, Repair, repair_within
 from cpmodels.nonogram.palette import EMPTY
 from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.repairing.repairs import MAX_EFFORT, METHODS, Method, Repair, repair_within
 
 
 @click.command(

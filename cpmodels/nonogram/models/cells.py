@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.models.formula import FALSE, TRUE, Formula, Literal
+from cpmodels.nonogram.models.clauses import FALSE, TRUE, Formula, Literal
 from cpmodels.nonogram.palette import UNKNOWN, Palette
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle

@@ -14,7 +14,7 @@ from cpmodels.nonogram.board import Board, Span
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.models import ModelName, runs
 from cpmodels.nonogram.models.cells import CellLiterals, Cells, add_cells
-from cpmodels.nonogram.models.formula import FALSE, TRUE, Formula, Literal
+from cpmodels.nonogram.models.clauses import FALSE, TRUE, Formula, Literal
 from cpmodels.nonogram.palette import FILLED
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle

@@ -10,13 +10,13 @@ from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.checks import one_of, whole_number
 from cpmodels.errors import GaveUpError, InputError
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
 from cpmodels.nonogram.models.cells import Cells
 from cpmodels.nonogram.models.encoding import colour_variable, encode
 from cpmodels.nonogram.models.search import solve_and_forbid
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Result
-from cpmodels.nonogram.verdict import Findings
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cpmodels.nonogram.board import Span, positions
 from cpmodels.nonogram.clues import Block, Line, gaps
 from cpmodels.nonogram.models.cells import CellLiterals
-from cpmodels.nonogram.models.formula import FALSE, TRUE, Formula, Literal
+from cpmodels.nonogram.models.clauses import FALSE, TRUE, Formula, Literal
 from cpmodels.nonogram.palette import EMPTY
 
 

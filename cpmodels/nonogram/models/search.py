@@ -7,9 +7,9 @@ from ortools.sat.python import cp_model
 from cpmodels import cpsat
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError
+from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models.cells import Cells
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.verdict import Findings
 
 STEERED: cpsat.Parameters = {"use_phase_saving": False}
 """Always try false first, which a steered model has made the hoped-for value."""

@@ -7,12 +7,12 @@ from threading import Lock
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
+from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.presolve.messages import Guess, Messages, Run
+from cpmodels.nonogram.presolve.belief_propagation import Guess, Messages, Run
 from cpmodels.nonogram.presolve.packed import PackedBoard
 from cpmodels.nonogram.presolve.swaps import nearby_solution
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.verdict import Findings
 
 # Tuned on tournament puzzles, random grids and generated drawings, for fewest sweeps a solution.
 QUICK_RUN = Run(sweeps=100, first_power=0.0, last_power=0.7, damping=0.15, noise=0.3)

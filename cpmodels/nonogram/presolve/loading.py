@@ -67,7 +67,7 @@ def _announce() -> None:
 
 def _call_every_kernel() -> None:
     from cpmodels.nonogram.board import Board
-    from cpmodels.nonogram.presolve.messages import Messages, Run
+    from cpmodels.nonogram.presolve.belief_propagation import Messages, Run
     from cpmodels.nonogram.presolve.packed import PackedBoard
     from cpmodels.nonogram.puzzle import Puzzle
 

@@ -8,14 +8,14 @@ import traitlets
 from cpmodels.budget import Budget
 from cpmodels.drawing.colours import ink_on
 from cpmodels.errors import InputError
-from cpmodels.nonogram.analysis.authoring.edits import with_picture
 from cpmodels.nonogram.figure import Figure
+from cpmodels.nonogram.findings import solves
 from cpmodels.nonogram.palette import UNKNOWN, PaletteLike
 from cpmodels.nonogram.picture import Picture, PictureLike
 from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.repairing.edits import with_picture
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.solving import solve_within
-from cpmodels.nonogram.verdict import solves
 from cpmodels.nonogram.widgets.base import FigureWidget, asset
 from cpmodels.nonogram.widgets.workbench import Workbench
 

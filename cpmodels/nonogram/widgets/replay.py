@@ -6,8 +6,8 @@ from typing import Any
 import traitlets
 
 from cpmodels.nonogram import display
-from cpmodels.nonogram.analysis.hints import steps
 from cpmodels.nonogram.figure import Figure
+from cpmodels.nonogram.hinting.hints import steps
 from cpmodels.nonogram.picture import PictureLike
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
 from cpmodels.nonogram.widgets.base import FigureWidget, asset

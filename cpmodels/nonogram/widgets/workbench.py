@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from cpmodels.budget import Budget
-from cpmodels.nonogram.analysis.authoring.edits import with_picture
-from cpmodels.nonogram.analysis.repairs import repair_within
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Cell, Picture, painted
 from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.repairing.edits import with_picture
+from cpmodels.nonogram.repairing.repairs import repair_within
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.solving import solve_within
 from cpmodels.nonogram.widgets.background import Job

@@ -2,7 +2,7 @@
 
 A line is a walk through the states of its tightest packing: for the clue `2 1` those are
 `.##.#.`, and the walk may linger on each `.`. One sum forward and one backward over all walks
-give each cell's odds of being filled. `presolve/messages.py` describes the method.
+give each cell's odds of being filled. `presolve/belief_propagation.py` describes the method.
 
 Eight rows, or eight columns, form a group, and each has one lane of the group's tables.
 """

@@ -1,1 +1,0 @@
-"""The working parts of `grade`, `repair` and `make`. Nothing here is public."""

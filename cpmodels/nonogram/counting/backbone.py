@@ -1,0 +1,99 @@
+"""Which cells are the same in every solution, when there are too many solutions to list.
+
+A cell is settled by two solutions that differ on it, or by a proof that it has no other colour.
+"""
+
+from cpmodels.budget import Budget
+from cpmodels.nonogram.board import Board, Masks, positions
+from cpmodels.nonogram.deduction import deduce
+from cpmodels.nonogram.findings import verify
+from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.reasoning.chains import Paint, other_colours, rule_out
+from cpmodels.nonogram.reasoning.guesses import LONGER_RUNS, best_guess
+
+# Settling can take far longer than counting to the limit. These allow each stage about a second,
+# times the effort. They count work, so that answers repeat.
+GUESSING_WORK = 1e9  # in rough nanoseconds
+TRIAL_CELL_WORK = 4000  # for each cell of the board, to set up one trial
+PROOF_CLAUSES = 300_000  # loaded into CP-SAT, over all its runs
+PROOF_CONFLICTS = 20_000  # in one run
+
+
+class Seen:
+    """A board that allows each cell just the colours that the solutions so far gave it."""
+
+    def __init__(self, puzzle: Puzzle, first: Picture) -> None:
+        self.board, self._last = Board.of_picture(puzzle, first), first
+
+    def add(self, solution: Picture) -> None:
+        masks, height = self.board.masks, solution.height
+        for row, (cells, before) in enumerate(zip(solution, self._last, strict=True)):
+            if cells != before:
+                for column, colour in enumerate(cells):
+                    if not masks[row][colour] >> column & 1:
+                        masks[row] = _allowing(masks[row], colour, column)
+                        masks[height + column] = _allowing(masks[height + column], colour, row)
+        self._last = solution
+
+    def varying(self) -> tuple[Cell, ...]:
+        rows = range(self.board.puzzle.height)
+        return tuple((row, c) for row in rows for c in positions(self.board.open_cells(row)))
+
+    def lacks(self, paint: Paint) -> bool:
+        """Whether the cell has had just one colour so far, and not this one."""
+        colours = self.board.colours(*paint[:2])
+        return len(colours) == 1 and paint[2] not in colours
+
+    def doubted(self, board: Board) -> list[Paint]:
+        """The other colours that the board allows the cells which have not varied."""
+        return list(filter(self.lacks, other_colours(board, self._last)))
+
+
+def _allowing(masks: Masks, colour: int, position: int) -> Masks:
+    return (*masks[:colour], masks[colour] | 1 << position, *masks[colour + 1 :])
+
+
+def settle(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
+    """Add solutions that change more cells to `seen`, and take what none has from the `board`."""
+    _by_guessing(board, seen, effort, budget)
+    if doubted := seen.doubted(board):
+        _by_cpsat(board, seen, doubted, effort, budget)
+
+
+def _by_guessing(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
+    """Force each doubted colour in turn. A guess from scratch changes many other cells too."""
+    puzzle, work_left = board.puzzle, effort * GUESSING_WORK
+    for paint in filter(seen.lacks, seen.doubted(board)):
+        if (work_left := work_left - TRIAL_CELL_WORK * puzzle.width * puzzle.height) < 0:
+            return
+        trial = board.copy()
+        trial.assign(*paint)
+        if not deduce(trial, budget):
+            rule_out(board, paint)
+        elif trial.is_decided:
+            seen.add(_checked(puzzle, trial.picture()))
+        elif guess := best_guess(trial, LONGER_RUNS, budget):
+            work_left -= guess.work
+            if not guess.wrong_lines:
+                seen.add(_checked(puzzle, guess.picture()))
+
+
+def _checked(puzzle: Puzzle, solution: Picture) -> Picture:
+    verify(puzzle, solution)
+    return solution
+
+
+def _by_cpsat(board: Board, seen: Seen, doubted: list[Paint], effort: int, budget: Budget) -> None:
+    from cpmodels import cpsat
+    from cpmodels.nonogram.counting.space import Space
+
+    space = Space(board, budget)
+    runs = 1 + effort * PROOF_CLAUSES // len(space.cp.proto.constraints)
+    parameters = {**cpsat.LEAN, "max_number_of_conflicts": effort * PROOF_CONFLICTS}
+    for run, (solution, _) in enumerate(space.witnesses(doubted, parameters), 1):
+        seen.add(solution)
+        if run > runs:
+            return
+    for paint in filter(seen.lacks, doubted):
+        rule_out(board, paint)

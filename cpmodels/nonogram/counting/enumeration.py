@@ -1,0 +1,160 @@
+"""Every solution once, lazily: backtracking over line logic, which asks the solver when lost.
+
+Most solutions lie a few cells from the one before, and backtracking reaches those many times
+sooner than CP-SAT's own enumeration. But backtracking can wander for ever in a branch that has no
+solution, so after some dead ends the solver decides that branch. Branches never overlap, so the
+count is right with any number of workers, and nothing runs between one solution and the next.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError, VerificationError
+from cpmodels.nonogram.board import Board, Masks, positions
+from cpmodels.nonogram.deduction import deduce
+from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.presolve import lines
+from cpmodels.nonogram.presolve.loading import kernels_loaded
+from cpmodels.nonogram.reasoning.chains import ends_in_contradiction, follow
+from cpmodels.nonogram.solving import solve_within
+from cpmodels_reference.nonogram import agrees, meets
+
+PROBE_AFTER = 2  # dead ends in one branch
+PATIENCE = 30  # dead ends in one branch, which take about as long as a call to the solver
+BAND_WIDTHS = (2, 4, 6)  # wider bands leave nearly all of a hard puzzle open, and tell nothing
+MOST_BANDS = 32  # of each width and direction, so that a large board is only sampled
+LINES_REMEMBERED = 2**14
+
+
+class _Branch(NamedTuple):
+    board: Board
+    touched: list[int]
+    """The lines that line logic has yet to look at."""
+    place: int = 0
+    """In the order of cells. All before it are decided."""
+
+
+def other_solutions(start: Board, solution: Picture, budget: Budget) -> Iterator[Picture]:
+    """The solutions on a board that line logic has finished with, apart from the known one."""
+    puzzle = start.puzzle
+
+    # Solutions share most of their lines, so each line is read and checked just once.
+    @lru_cache(maxsize=LINES_REMEMBERED)
+    def cells_of(masks: Masks) -> tuple[int, ...]:
+        colours = {p: colour for colour, mask in enumerate(masks) for p in positions(mask)}
+        return tuple(colours[column] for column in range(puzzle.width))
+
+    @lru_cache(maxsize=LINES_REMEMBERED)
+    def passes(number: int, cells: tuple[int, ...]) -> bool:
+        if puzzle.givens and number < puzzle.height and not agrees(cells, puzzle.givens[number]):
+            return False
+        return meets(cells, puzzle.lines[number].blocks)
+
+    for board in _Backtracker(start, solution, budget):
+        rows = tuple(map(cells_of, board.masks[: puzzle.height]))
+        if not all(map(passes, range(len(board.masks)), (*rows, *zip(*rows, strict=True)))):
+            raise VerificationError("backtracking found a picture that does not meet the clues")
+        if rows != solution.cells:
+            yield Picture(rows, puzzle.palette)
+
+
+class _Backtracker:
+    def __init__(self, start: Board, solution: Picture, budget: Budget) -> None:
+        self._start, self._guide, self._budget = start, solution, budget
+        self._order = _stiffest_first(start, solution, budget)
+
+    def __iter__(self) -> Iterator[Board]:
+        pending = [_Branch(self._start, [])]
+        while pending:
+            if solved := self._first_solution(pending.pop(), pending):
+                yield solved
+
+    def _first_solution(self, root: _Branch, pending: list[_Branch]) -> Board | None:
+        """A solution in the branch, if any. What is left of the branch goes on to `pending`."""
+        stack, dead_ends = [root], 0
+        while stack:
+            board, touched, place = stack.pop()
+            if self._survives(board, touched, probe=dead_ends >= PROBE_AFTER):
+                if not (branches := self._split(board, place)):
+                    pending += stack
+                    return board
+                stack += branches
+            elif (dead_ends := dead_ends + 1) == PATIENCE and stack:
+                stack = [root] if self._find_guide(root.board) else []
+        return None
+
+    def _survives(self, board: Board, touched: list[int], probe: bool) -> bool:
+        """Narrow a branch. Probing costs more, so it is kept for those that lead to dead ends."""
+        if probe and kernels_loaded():
+            return deduce(board, self._budget, probe=True)
+        return not ends_in_contradiction(list(follow(board, touched, self._budget)))
+
+    def _split(self, board: Board, first_place: int) -> list[_Branch]:
+        """A branch for each colour of the next open cell, if there is one."""
+        for place, (row, cells) in enumerate(self._order[first_place:], first_place):
+            if cells := cells & board.open_cells(row):
+                return list(self._branches(board, (row, next(positions(cells))), place))
+        return []
+
+    def _branches(self, board: Board, cell: Cell, place: int) -> Iterator[_Branch]:
+        """The guide's colour comes last, to be tried first."""
+        row, column = cell
+        for colour in sorted(board.colours(row, column), key=self._guide[row][column].__eq__):
+            branch = board.copy()
+            yield _Branch(branch, branch.assign(row, column, colour), place)
+
+    def _find_guide(self, board: Board) -> bool:
+        """Whether the board has a solution. If so, that one is followed from now on."""
+        if not deduce(board := board.copy(), self._budget, probe=kernels_loaded()):
+            return False
+        result = solve_within(replace(board.puzzle, givens=board.picture()), self._budget, 1)
+        if result.status == "unknown":
+            raise GaveUpError(result.reason)
+        if result.solutions:
+            self._guide = result.solution
+        return bool(result.solutions)
+
+
+def _stiffest_first(start: Board, solution: Picture, budget: Budget) -> list[tuple[int, int]]:
+    """The open cells, as (row, bit mask), with those that can change in a small way last.
+
+    Then each solution that is hard to find is followed by all its easy variations.
+    """
+    rows = range(start.puzzle.height)
+    solved = Board.of_picture(start.puzzle, solution)
+    stiff = [start.open_cells(row) for row in rows]
+    tiers = []
+    for width in BAND_WIDTHS:
+        before = stiff
+        for band in _bands(start, width):
+            board = _reopened(start, solved, band, budget)
+            stiff = [stiff[row] & ~board.open_cells(row) for row in rows]
+        tiers.append([before[row] & ~stiff[row] for row in rows])
+    return [(row, tier[row]) for tier in (stiff, *reversed(tiers)) for row in rows if tier[row]]
+
+
+def _bands(board: Board, width: int) -> Iterator[list[int]]:
+    """Runs of neighbours among the open rows, and among the open columns."""
+    height = board.puzzle.height
+    for axis in (range(height), range(height, len(board.masks))):
+        still_open = list(filter(board.open_cells, axis))
+        for first in range(0, len(still_open) - width + 1, len(still_open) // MOST_BANDS + 1):
+            yield still_open[first : first + width]
+
+
+def _reopened(start: Board, solved: Board, band: list[int], budget: Budget) -> Board:
+    """What line logic leaves open when a band of the solution is rubbed out."""
+    height, board = start.puzzle.height, solved.copy()
+    is_rows = band[0] < height
+    cells = sum(1 << (line if is_rows else line - height) for line in band)
+    crossing = range(height, len(start.masks)) if is_rows else range(height)
+    for line in band:
+        board.masks[line] = start.masks[line]
+    for line in crossing:
+        pairs = zip(solved.masks[line], start.masks[line], strict=True)
+        board.masks[line] = tuple(known | allowed & cells for known, allowed in pairs)
+    lines.propagate(board, budget, [*filter(board.open_cells, crossing), *band])
+    return board

@@ -1,0 +1,150 @@
+"""Every single edit of one clue that makes an impossible puzzle solvable.
+
+The cheap ways to find a fix go first, so that a time limit loses as few as it can: deduction, then
+guesses, with each solution leading on to its neighbours. CP-SAT is left mostly edits to refute.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError
+from cpmodels.nonogram import pipeline
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.deduction import deduce
+from cpmodels.nonogram.explaining.drifting import Drift
+from cpmodels.nonogram.explaining.edits import Slip
+from cpmodels.nonogram.explaining.explanation import Fix
+from cpmodels.nonogram.explaining.suspects import plausible_edits
+from cpmodels.nonogram.findings import Findings, verify
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.presolve.loading import load_kernels
+from cpmodels.nonogram.presolve.swaps import nearby_solution
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.reasoning.guesses import LONGER_RUNS, best_guess
+
+PATIENCE = 6  # edits in a row at which longer guessing fails, before CP-SAT takes over
+RENEWED_PATIENCE = 30  # once CP-SAT has shown that fixes remain; as dear as one of its runs
+GROUP_CELLS = 8000  # in the edited lines of one model: more take longer to load than they save
+
+
+def find_fixes(puzzle: Puzzle, budget: Budget) -> tuple[list[Fix], bool]:
+    """The fixes, unique ones first, and whether it is proved that there are no more."""
+    hunt = Hunt(puzzle, budget)
+    try:
+        hunt.list_edits()
+    except GaveUpError:
+        return [], False
+    with suppress(GaveUpError):
+        hunt.glance()
+        hunt.guess()
+        hunt.check_uniqueness()
+        hunt.screen()
+        hunt.check_uniqueness()
+    return sorted(hunt.fixes, key=_likeliest_first), not hunt.pending
+
+
+def _likeliest_first(fix: Fix) -> tuple[int, bool, int]:
+    return [True, None, False].index(fix.unique), fix.axis != "row", fix.index
+
+
+class Hunt:
+    """Each stage settles some of the `pending` edits. The fixes stay valid if time runs out."""
+
+    def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
+        self._puzzle, self._budget = puzzle, budget
+        self._drift = Drift(puzzle, budget)
+        self._wrong_lines: dict[Line, int] = {}
+        self.pending: dict[Line, Slip] = {}
+        self.fixes: list[Fix] = []
+
+    def list_edits(self) -> None:
+        """Every edit that could be a fix becomes pending."""
+        for line, slip in plausible_edits(self._puzzle, self._budget):
+            self.pending[line] = slip
+
+    def glance(self) -> None:
+        """Give each edit line logic, probing and one short guess."""
+        for line in list(self.pending):
+            if line not in self.pending:
+                continue
+            if (board := self._deduced(line)) is None:
+                del self.pending[line]
+            elif board.is_decided:
+                self._add(line, board.picture(), unique=True)
+            else:
+                self._guess(line, board, 1)
+
+    def guess(self, patience: int = PATIENCE) -> None:
+        """Guess for longer, first at the edits where the short guess came closest."""
+        failures = 0
+        for line in sorted(self._wrong_lines, key=self._wrong_lines.__getitem__):
+            if failures == patience:
+                return
+            if line in self.pending and (board := self._deduced(line)):
+                self._guess(line, board, LONGER_RUNS)
+                failures = failures + 1 if line in self.pending else 0
+            del self._wrong_lines[line]
+
+    def screen(self) -> None:
+        """Let CP-SAT decide the rest."""
+        size = GROUP_CELLS // max(self._puzzle.width, self._puzzle.height)
+        while group := list(self.pending)[:size]:
+            from cpmodels.nonogram.explaining.screening import those_that_work
+
+            for line, solution in those_that_work(self._puzzle, group, self.pending, self._budget):
+                self._found(line, solution)
+                self.guess(RENEWED_PATIENCE)
+            for line in group:
+                self.pending.pop(line, None)
+
+    def check_uniqueness(self) -> None:
+        """Decide it for the fixes so far. That can take a search, so finding them comes first."""
+        for number, fix in enumerate(self.fixes):
+            if fix.unique is None:
+                unique = _is_unique(fix.puzzle, fix.solution, self._budget)
+                self.fixes[number] = replace(fix, unique=unique)
+
+    def _deduced(self, line: Line) -> Board | None:
+        """What follows from the edit, unless a contradiction does. Easy puzzles load no kernels."""
+        board, budget = Board.start(_edited(self._puzzle, line)), self._budget
+        if not deduce(board, budget):
+            return None
+        can_probe = not board.is_decided and load_kernels(budget)
+        return None if can_probe and not deduce(board, budget, probe=True) else board
+
+    def _guess(self, line: Line, board: Board, runs: int) -> None:
+        if guess := best_guess(board, runs, self._budget):
+            self._wrong_lines[line] = guess.wrong_lines
+            if not guess.wrong_lines:
+                self._found(line, guess.picture())
+
+    def _found(self, line: Line, solution: Picture) -> None:
+        self._add(line, solution)
+        for other, picture in self._drift.from_fault(line, solution):
+            if other in self.pending:
+                self._add(other, picture)
+
+    def _add(self, line: Line, solution: Picture, unique: bool | None = None) -> None:
+        verify(edited := _edited(self._puzzle, line), solution)
+        slip = self.pending.pop(line)
+        typed = (self._puzzle.rows if line.axis == "row" else self._puzzle.columns)[line.index]
+        self.fixes.append(Fix(line.axis, line.index, slip, unique, edited, solution, typed))
+
+
+def _is_unique(puzzle: Puzzle, solution: Picture, budget: Budget) -> bool:
+    findings = Findings(puzzle, wanted=2)
+    findings.add(solution, "clues")
+    if neighbour := nearby_solution(solution, puzzle.givens, budget):
+        findings.add(neighbour, "swaps")
+    else:
+        pipeline.run(Board.start(puzzle), findings, budget, "runs", pipeline.PRESOLVE)
+    return findings.status == "unique"
+
+
+def _edited(puzzle: Puzzle, line: Line) -> Puzzle:
+    clues = [typed.blocks for typed in puzzle.lines]
+    clues[line.index + (puzzle.height if line.axis == "column" else 0)] = line.blocks
+    rows, columns = tuple(clues[: puzzle.height]), tuple(clues[puzzle.height :])
+    return replace(puzzle, rows=rows, columns=columns)

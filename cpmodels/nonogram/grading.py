@@ -1,0 +1,117 @@
+"""How hard a puzzle is: the weakest kind of reasoning that solves it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.deduction import pack
+from cpmodels.nonogram.findings import Findings
+from cpmodels.nonogram.handover import search_open_cells
+from cpmodels.nonogram.presolve import arithmetic
+from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
+from cpmodels.nonogram.reasoning.levels import LEVELS, Ascent, Level
+from cpmodels.nonogram.result import Status
+
+CPSAT_WORK = 3.0  # in deterministic seconds; the level is known by then, and `solve` can go on
+
+_NEEDS: dict[Level, str] = {
+    "overlap": "simple overlap solves it",
+    "lines": "it needs full line logic, but no guessing",
+    "lookahead": "it needs one-step lookahead",
+    "search": "one-step lookahead cannot finish it",
+}
+_DOUBTS: dict[Status, str] = {
+    "multiple": ", because it has several solutions",
+    "solved": "; it has a solution, but perhaps not only one",
+    "unknown": "; whether it has a solution is undecided",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Grade:
+    """The reasoning that a puzzle needs, and how much of it."""
+
+    level: Level | None
+    """None if the puzzle is impossible, or if time ran out before the level was known."""
+    status: Status
+    """As `solve` gives it. Below the level `search`, a puzzle is always unique."""
+    cells: dict[Level, int]
+    """For each level reached, the cells that it decides and the weaker ones do not."""
+    rounds: dict[Level, int]
+    """For `overlap` and `lines`, the passes over all lines at once that made progress."""
+    seconds: float
+
+    @property
+    def proved(self) -> bool:
+        """Whether both the level and the status are final."""
+        return self.status not in ("solved", "unknown")
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """A key that sorts puzzles from easy to hard, and those with no level last."""
+        if self.level is None:
+            return (len(LEVELS),)
+        beyond_overlap = [self.cells.get(level, 0) for level in LEVELS[:0:-1]]
+        return (LEVELS.index(self.level), *beyond_overlap, sum(self.rounds.values()))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The grade as `--json` prints it."""
+        return {
+            "grade": self.level,
+            "status": self.status,
+            "proved": self.proved,
+            "cells": dict(self.cells),
+            "rounds": dict(self.rounds),
+            "rank": list(self.rank),
+            "seconds": round(self.seconds, 6),
+        }
+
+    def __str__(self) -> str:
+        if self.level is None:
+            return "no grade: " + ("the puzzle is impossible" if self.proved else "time ran out")
+        return f"{self.level}: {_NEEDS[self.level]}{_DOUBTS.get(self.status, '')}"
+
+    def __repr__(self) -> str:
+        return f"<Grade {self}>"
+
+
+def grade(
+    puzzle: Puzzle, *, time_limit: float | None = None, workers: int = 1, seed: int = 0
+) -> Grade:
+    """Whether a puzzle needs `overlap`, full `lines` logic, one-step `lookahead`, or `search`.
+
+    An ambiguous puzzle needs `search`, since no reasoning finishes it. An impossible one has no
+    level. The level and the counts depend on the clues and givens alone.
+    """
+    require_puzzle(puzzle)
+    return grade_within(puzzle, Budget(time_limit, workers, seed))
+
+
+def grade_within(puzzle: Puzzle, budget: Budget) -> Grade:
+    """`grade`, for callers that share a budget or may cancel it."""
+    ascent, findings, level = Ascent(Board.start(puzzle), budget), Findings(puzzle, wanted=2), None
+    with suppress(GaveUpError):
+        if not (arithmetic.overlong_line(puzzle) or arithmetic.unequal_totals(puzzle)):
+            level = ascent.climb()
+        if level == "search":
+            _look_for_solutions(ascent.board, findings, budget)
+        else:
+            if level:
+                findings.add(ascent.board.picture(), "lines")
+            findings.exhaust("lines")
+    if findings.status == "impossible":
+        return Grade(None, "impossible", {}, {}, budget.elapsed)
+    return Grade(level, findings.status, ascent.cells, ascent.rounds, budget.elapsed)
+
+
+def _look_for_solutions(board: Board, findings: Findings, budget: Budget) -> None:
+    """As `solve` does after probing, but for a fixed amount of work."""
+    from cpmodels.nonogram.presolve.guessing import Guesser, can_guess
+
+    if can_guess(board.puzzle):
+        Guesser(pack(board), findings, budget, swaps=True).keep_trying(effort=1)
+    if not findings.done:
+        search_open_cells(board, findings, budget, "runs", work=CPSAT_WORK)

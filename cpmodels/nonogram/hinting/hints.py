@@ -1,0 +1,131 @@
+"""The next thing to tell a player: any mistakes, and otherwise the easiest deduction."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError, VerificationError
+from cpmodels.nonogram.hinting.advice import Hint
+from cpmodels.nonogram.hinting.mistakes import Mistakes, completion, find_mistakes
+from cpmodels.nonogram.hinting.tutor import Tutor
+from cpmodels.nonogram.palette import UNKNOWN
+from cpmodels.nonogram.picture import Picture, PictureLike, painted
+from cpmodels.nonogram.puzzle import Puzzle, fitting_picture, require_puzzle
+from cpmodels.nonogram.reasoning.phrases import capitalised, cell_name, cell_names, colour_name
+
+CHECKING_SHARE = 0.8  # of the time limit; the rest is kept for a hint from unchecked progress
+
+
+def hint(
+    puzzle: Puzzle,
+    progress: PictureLike | None = None,
+    *,
+    time_limit: float | None = None,
+    workers: int = 1,
+    seed: int = 0,
+) -> Hint:
+    """The wrong cells in the `progress`, or if there are none, the easiest next deduction.
+
+    The progress has `?` or -1 for an undecided cell. By default it is the puzzle's saved game.
+    """
+    budget = Budget(time_limit, workers, seed)
+    start = _starting_grid(puzzle, progress)
+    solved = Hint(puzzle, "solved", "Solved: every clue is met.", start)
+    return next(_steps(puzzle, start, budget), solved)
+
+
+def steps(
+    puzzle: Puzzle,
+    progress: PictureLike | None = None,
+    *,
+    time_limit: float | None = None,
+    workers: int = 1,
+    seed: int = 0,
+) -> Iterator[Hint]:
+    """One hint after another, until the grid is solved or a hint is `impossible` or `unknown`.
+
+    The time limit is for all of them, and starts with this call.
+    """
+    budget = Budget(time_limit, workers, seed)
+    return _steps(puzzle, _starting_grid(puzzle, progress), budget)
+
+
+def _starting_grid(puzzle: Puzzle, progress: PictureLike | None) -> Picture:
+    require_puzzle(puzzle)
+    if progress is not None:
+        return _with_givens(puzzle, fitting_picture(puzzle, progress, "progress"))
+    blank = Picture(((UNKNOWN,) * puzzle.width,) * puzzle.height, puzzle.palette)
+    return _with_givens(puzzle, puzzle.saved or blank)
+
+
+def _with_givens(puzzle: Puzzle, progress: Picture) -> Picture:
+    """The progress, with the givens wherever it is undecided."""
+    if puzzle.givens is None:
+        return progress
+    rows = (
+        tuple(given if cell == UNKNOWN else cell for cell, given in zip(*pair, strict=True))
+        for pair in zip(progress, puzzle.givens, strict=True)
+    )
+    return Picture(tuple(rows), puzzle.palette)
+
+
+def _steps(puzzle: Puzzle, progress: Picture, budget: Budget) -> Iterator[Hint]:
+    try:
+        for step in _corrections_then_deductions(puzzle, progress, budget):
+            progress = step.picture
+            yield step
+    except GaveUpError as stop:
+        yield Hint(puzzle, "unknown", f"No hint was found: {stop}.", progress, proved=False)
+
+
+def _corrections_then_deductions(
+    puzzle: Puzzle, progress: Picture, budget: Budget
+) -> Iterator[Hint]:
+    while True:
+        try:
+            solution = completion(puzzle, progress, budget.part(budget.remaining * CHECKING_SHARE))
+        except GaveUpError:
+            yield from _unchecked_deductions(Tutor(puzzle, progress, budget))
+            raise
+        if solution:
+            yield from _deductions(Tutor(puzzle, progress, budget), solution)
+            return
+        is_blank = progress.undecided == puzzle.width * puzzle.height
+        solution = None if is_blank else completion(puzzle, None, budget)
+        if solution is None:
+            yield Hint(puzzle, "impossible", "The puzzle has no solution.", progress)
+            return
+        step = _correction(puzzle, progress, find_mistakes(puzzle, progress, solution, budget))
+        progress = step.picture
+        yield step
+
+
+def _unchecked_deductions(tutor: Tutor) -> Iterator[Hint]:
+    while step := tutor.from_one_line():
+        yield replace(step, proved=False)
+
+
+def _deductions(tutor: Tutor, solution: Picture) -> Iterator[Hint]:
+    while tutor.progress.cells != solution.cells:
+        step = (
+            tutor.from_one_line()
+            or tutor.from_several_lines(solution)
+            or tutor.from_search(solution)
+        )
+        if any(step.picture[row][column] != solution[row][column] for row, column in step.cells):
+            raise VerificationError("a hint contradicts a solution of the puzzle")
+        yield step
+
+
+def _correction(puzzle: Puzzle, progress: Picture, mistakes: Mistakes) -> Hint:
+    cells = tuple((row, column) for row, column, _ in mistakes.paints)
+    rubbed_out = _with_givens(puzzle, painted(progress, dict.fromkeys(cells, UNKNOWN)))
+    if not mistakes.each_is_wrong:
+        sentence = f"These {len(cells)} cells cannot all be right: {cell_names(cells)}."
+        return Hint(puzzle, "clash", sentence, rubbed_out, cells)
+    if len(cells) == 1:
+        state = colour_name(puzzle.palette, mistakes.paints[0][2])
+        sentence = capitalised(f"{cell_name(*cells[0])} is wrong: it cannot be {state}.")
+    else:
+        sentence = f"{len(cells):,} cells are wrong: {cell_names(cells)}."
+    return Hint(puzzle, "mistake", sentence, rubbed_out, cells)

@@ -1,0 +1,1 @@
+"""New puzzles, from an image or at random. `creation.py` is the entry."""

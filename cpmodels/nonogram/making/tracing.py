@@ -1,0 +1,122 @@
+"""From an image to a grid: how well each colour of a palette would suit each cell.
+
+A drawing, which has a plain background, is traced by how much of each cell its inks cover. Any
+other image is a photo, and is traced by the average colour of each cell.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from string import ascii_letters
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+
+from cpmodels.budget import Budget
+from cpmodels.nonogram.making import shades, strokes
+from cpmodels.nonogram.making.paper import evenly_lit, paper_of, trimmed
+from cpmodels.nonogram.making.shades import Pixels, shades_of
+from cpmodels.nonogram.palette import BLACK, BLACK_AND_WHITE, Colour, Palette
+from cpmodels.nonogram.picture import Cell, Picture
+
+Size = tuple[int, int]
+"""Width and height."""
+
+STRETCH = 1.12  # the eye forgives this much distortion, and it saves empty lines
+STROKE_WIDTHS = (1.2, 1.7, 2.3, 3.0)  # in cells; the bolder the strokes, the fewer flips they need
+WARMTH = 0.15  # as a photographer's orange filter does, this parts faces from sky and shadow
+UNLIKE = 50  # the distance between two shades that have nothing in common
+LEAST_HARM = 0.15  # even a cell that is half covered should not flip for nothing
+
+
+@dataclass(frozen=True)
+class Tracing:
+    """`misfit[row, column, colour]` runs from 0, just like the image, to about 1."""
+
+    palette: Palette
+    misfit: NDArray[Any]
+
+    def picture(self) -> Picture:
+        """The picture that is most like the image."""
+        rows = (tuple(row.argmin(axis=1).tolist()) for row in self.misfit)
+        return Picture(tuple(rows), self.palette)
+
+    def inverted(self) -> "Tracing":
+        """A black-and-white tracing with its colours swapped."""
+        return Tracing(self.palette, self.misfit[..., ::-1])
+
+    def harm(self, cell: Cell, colour: int) -> float:
+        """How much likeness is lost by giving a cell this colour."""
+        return LEAST_HARM + float(self.misfit[cell][colour] - self.misfit[cell].min())
+
+
+def tracings(
+    image: Image.Image, size: int | Size, colours: int, budget: Budget
+) -> Iterator[Tracing]:
+    """The image centred on a grid: the most faithful tracing first, then with bolder strokes."""
+    budget.check()
+    level = evenly_lit(image)
+    budget.check()
+    if (paper := paper_of(level)) is None:
+        inner, whole = _fitted(image.size, size)
+        yield _framed(*_photo(image, inner, colours, budget), whole, colours, budget)
+        return
+    image = trimmed(level, paper)
+    inner, whole = _fitted(image.size, size)
+    drawing = strokes.sample(image, paper, inner, colours, budget)
+    for width in STROKE_WIDTHS if drawing.strokes else STROKE_WIDTHS[:1]:
+        yield _framed(drawing.rgb, drawing.misfit(width, budget), whole, colours, budget)
+
+
+def _framed(rgb: Pixels, inner: NDArray[Any], size: Size, colours: int, budget: Budget) -> Tracing:
+    """With margins in the first colour. The lightest colour is the one that is left unpainted."""
+    light = shades_of(rgb)[:, 0]
+    light[0] += 0 if colours == 1 else shades.DISTINCT  # cream paper stays, despite a white glint
+    order = np.argsort(-light, kind="stable")
+    height, width, _ = inner.shape
+    left, top = (size[0] - width) // 2, (size[1] - height) // 2
+    misfit = np.empty((len(rgb), size[1], size[0]), np.float32)
+    for plane, colour in zip(misfit, order, strict=True):
+        budget.check()
+        plane[:] = colour != 0
+        plane[top : top + height, left : left + width] = inner[..., colour]
+    palette = BLACK_AND_WHITE if colours == 1 else _palette(rgb[order])
+    return Tracing(palette, np.moveaxis(misfit, 0, 2))
+
+
+def _fitted(image: Size, size: int | Size) -> tuple[Size, Size]:
+    """The cells that the image takes up, and the whole grid."""
+    width, height = (size, size) if isinstance(size, int) else size
+    scale = min(width / image[0], height / image[1])
+    inner = max(1, round(image[0] * scale)), max(1, round(image[1] * scale))
+    if isinstance(size, int):
+        return inner, inner
+    return size if max(width / inner[0], height / inner[1]) <= STRETCH else inner, size
+
+
+def _photo(
+    image: Image.Image, size: Size, colours: int, budget: Budget
+) -> tuple[Pixels, NDArray[Any]]:
+    small = image.resize(size, Image.Resampling.BOX)
+    cells = shades_of(np.asarray(small))
+    if colours > 1:
+        rgb = shades.main_colours(np.asarray(small).reshape(-1, 3), colours + 1)
+        rgb = rgb[np.argsort(-shades_of(rgb)[:, 0], kind="stable")]
+        misfit = np.empty((len(rgb), size[1], size[0]), np.float32)
+        for row, in_row in enumerate(cells):
+            budget.check()
+            misfit[:, row] = shades.distances(in_row, shades_of(rgb)).T / UNLIKE
+        return rgb, np.moveaxis(misfit, 0, 2)
+    # Comparing a cell with its surroundings too keeps the features within light and dark areas.
+    around = shades_of(np.asarray(small.filter(ImageFilter.GaussianBlur(max(size) / 16))))
+    light = (2 * cells - around) @ np.array([1, 0, WARMTH])
+    margin = (light - shades.threshold(light)) / (2 * light.std() + 1e-6)
+    white_and_black = np.array([[255] * 3, [0] * 3], np.uint8)
+    return white_and_black, np.stack([-margin, margin], axis=2).clip(0, 1)
+
+
+def _palette(rgb: Pixels) -> Palette:
+    chars = "." + ascii_letters
+    colours = [Colour(chars[n], "#" + colour.tobytes().hex()) for n, colour in enumerate(rgb)]
+    return tuple(colours) if len(colours) > 1 else (*colours, BLACK)

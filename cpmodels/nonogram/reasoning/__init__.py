@@ -1,0 +1,1 @@
+"""What hints, explanations and grades share: chains of deductions, cores and phrases."""

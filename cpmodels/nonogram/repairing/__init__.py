@@ -1,0 +1,1 @@
+"""Making an ambiguous picture unique. `repairs.py` is the entry."""

@@ -1,0 +1,53 @@
+"""Running CP-SAT for a fixed amount of work, where `solve` would go on until it has a verdict."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.findings import Findings
+from cpmodels.nonogram.repairing.work import SECOND, Work
+
+if TYPE_CHECKING:
+    from ortools.sat.python import cp_model
+
+    from cpmodels import cpsat
+
+DETERMINISTIC_SECOND = 2 * SECOND  # CP-SAT's own unit of work
+RUN_WORK = 2000  # starting a solver
+CONSTRAINT_WORK = 10  # building a constraint and loading it
+
+
+def run(
+    cp: cp_model.CpModel, work: Work, allowance: float, parameters: cpsat.Parameters
+) -> cpsat.Outcome:
+    """Solve `cp` with at most `allowance` of work, and count what it took."""
+    from cpmodels import cpsat
+
+    limit = {"max_deterministic_time": allowance / DETERMINISTIC_SECOND}
+    outcome = cpsat.run(cp, work.budget, {**parameters, **limit})
+    loading = RUN_WORK + CONSTRAINT_WORK * len(cp.proto.constraints)
+    solving = allowance if outcome.status == "unknown" else outcome.work * DETERMINISTIC_SECOND
+    work.spend(loading + solving)
+    return outcome
+
+
+def search(board: Board, findings: Findings, work: Work, allowance: float) -> None:
+    """Add solutions to `findings` until it is done, or one takes more than `allowance` to find."""
+    from cpmodels import cpsat
+    from cpmodels.nonogram.handover import presolved
+    from cpmodels.nonogram.models.encoding import encode
+    from cpmodels.nonogram.models.search import forbid
+
+    cp, cells = encode(board.puzzle, "runs", work.budget, presolved(board, work.budget))
+    for known in findings.solutions:
+        forbid(cp, cells, known)
+    while not findings.done:
+        outcome = run(cp, work, allowance, cpsat.LEAN)
+        if outcome.status == "unknown":
+            return
+        if outcome.found:
+            findings.add(solution := cells.picture(outcome.values), "cpsat")
+            forbid(cp, cells, solution)
+        else:
+            findings.exhaust("cpsat")

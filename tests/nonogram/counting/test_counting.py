@@ -1,0 +1,97 @@
+import json
+import math
+import pickle
+import random
+import threading
+from itertools import islice
+
+import pytest
+
+from cpmodels import InputError, nonogram
+from cpmodels.nonogram.counting import backbone as common
+from cpmodels.nonogram.counting import enumeration
+from tests.nonogram.generators import random_picture, reference_solutions
+from tests.nonogram.reasoning.trials import check_count, trial
+
+
+def rooks(side):
+    return nonogram.Puzzle([[1]] * side, [[1]] * side)
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_count_hint_and_explain_agree_with_exhaustive_search(seed):
+    trial(random.Random(seed))
+
+
+@pytest.mark.parametrize("workers", [1, 4])
+@pytest.mark.parametrize(("limit", "exact"), [(119, False), (120, True), (None, True)])
+def test_the_count_is_exact_unless_there_are_more_than_the_limit(workers, limit, exact):
+    answer = nonogram.count(rooks(5), limit=limit, workers=workers)
+    assert (answer.count, answer.exact) == (limit or math.factorial(5), exact)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_branches_left_to_the_solver_lose_nothing(seed, monkeypatch):
+    monkeypatch.setattr(enumeration, "PATIENCE", 1)
+    picture = random_picture(random.Random(seed), 7, 7, 0.3, colours=1 + seed % 2)
+    puzzle = nonogram.Puzzle.from_picture(picture)
+    check_count(puzzle, reference_solutions(puzzle), limit=2)
+
+
+def test_cells_that_are_not_settled_are_not_called_common(monkeypatch):
+    monkeypatch.setattr(common, "GUESSING_WORK", 0)
+    monkeypatch.setattr(common, "PROOF_CLAUSES", 0)
+    answer = nonogram.count(rooks(8), limit=2)
+    assert not answer.common_exact
+    assert answer.common.undecided == 64
+
+
+def test_guesses_settle_a_sparse_grid_with_no_search(monkeypatch):
+    monkeypatch.delattr(common, "_by_cpsat")
+    answer = nonogram.count(rooks(12), limit=2)
+    assert answer.common_exact
+    assert len(answer.varying) == 144
+
+
+def test_the_iterator_is_lazy_and_leaves_nothing_running():
+    threads = set(threading.enumerate())
+    pictures = nonogram.solutions(rooks(20))
+    assert len(set(islice(pictures, 50))) == 50
+    assert set(threading.enumerate()) <= threads
+
+
+def test_a_time_out_is_not_the_end_of_the_solutions():
+    with pytest.raises(TimeoutError):
+        list(nonogram.solutions(rooks(20), time_limit=0.2))
+    for seconds in (0, 0.2):
+        answer = nonogram.count(rooks(20), limit=None, time_limit=seconds)
+        assert (answer.exact, answer.reason) == (False, "time ran out")
+
+
+@pytest.mark.parametrize("limit", [0, -1, 2.5, True])
+def test_a_bad_limit_is_refused(limit):
+    with pytest.raises(InputError, match="limit"):
+        nonogram.count(rooks(2), limit=limit)
+
+
+@pytest.mark.parametrize("question", ["count", "hint", "explain"])
+@pytest.mark.parametrize("name", ["ambiguous", "flower", "typo"])
+def test_answers_pickle_print_and_draw(question, name, cli, tmp_path):
+    answer = getattr(nonogram, question)(nonogram.example(name))
+    assert pickle.loads(pickle.dumps(answer)) == answer
+    assert "<svg" in answer._repr_svg_()
+    done = cli("nonogram", question, f"example:{name}", "--json", "-o", tmp_path / "answer.svg")
+    assert done.code == (name == "typo")
+    assert json.loads(done.out) | {"seconds": 0} == (
+        answer.to_dict() | {"name": f"example:{name}", "seconds": 0}
+    )
+    assert "<svg" in (tmp_path / "answer.svg").read_text()
+    assert cli("nonogram", question, f"example:{name}").out.isascii()
+
+
+@pytest.mark.parametrize("question", ["count", "hint", "explain"])
+def test_commands_refuse_a_bad_output_and_report_a_time_out(question, cli, tmp_path):
+    assert cli("nonogram", question, "example:p98", "-o", tmp_path / "a.doc")[:2] == (2, "")
+    done = cli("nonogram", question, "example:hard", "--time-limit", 0)
+    assert done.code == 3
+    assert "time ran out" in done.out

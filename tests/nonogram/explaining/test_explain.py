@@ -1,0 +1,99 @@
+import random
+
+import pytest
+
+from cpmodels import cpsat, nonogram
+from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError
+from cpmodels.nonogram.explaining import typos
+from cpmodels.nonogram.explaining.drifting import Drift
+from tests.nonogram.generators import random_puzzle, reference_solutions
+from tests.nonogram.reasoning.trials import check_fixes, mistyped
+
+SWAPPED = nonogram.Puzzle([[1, 2], [1]], [[1], [2], [], [1]])
+
+
+def test_the_typo_in_the_example_is_found():
+    meant = nonogram.example("lighthouse")
+    fixes = nonogram.explain(nonogram.example("typo")).fixes
+    assert [fix.unique for fix in fixes if fix.puzzle.lines == meant.lines] == [True]
+
+
+def test_the_command_names_the_clash_and_the_fix(cli, tmp_path):
+    nonogram.write(SWAPPED, tmp_path / "swapped.non")
+    done = cli("nonogram", "explain", tmp_path / "swapped.non")
+    assert done.code == 1
+    assert "cannot both be met" in done.out
+    assert "row 1: 1 2 -> 2 1 (two numbers swapped; one solution)" in done.out
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause", "clues"),
+    [
+        ([[10**18], [1]], "overlong", [[2]]),
+        ([[3], [3]], "overlong", []),
+        ([[2], []], "totals", [[1]]),
+    ],
+)
+def test_faults_of_arithmetic_get_fixes_too(rows, cause, clues):
+    answer = nonogram.explain(nonogram.Puzzle(rows, [[2], [1]]))
+    assert (answer.cause, answer.complete) == (cause, True)
+    assert [fix["clue"] for fix in answer.to_dict()["fixes"] if fix["axis"] == "row"] == clues
+
+
+def test_a_given_can_be_part_of_the_clash():
+    answer = nonogram.explain(nonogram.Puzzle([[1], [1]], [[1], [1]], givens=["##", "??"]))
+    assert answer.givens == ((0, 0), (0, 1))
+    assert "given cells" in answer.reason
+
+
+def test_a_time_out_while_shrinking_drops_no_line(monkeypatch):
+    monkeypatch.setattr(cpsat, "run", lambda *_, **__: cpsat.Outcome("unknown"))
+    answer = nonogram.explain(SWAPPED)
+    assert (answer.status, answer.minimal) == ("impossible", False)
+    assert len(answer.lines) >= 2
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_cpsat_and_drifting_alone_give_the_same_fixes(seed, monkeypatch):
+    rng = random.Random(seed)
+    puzzle = random_puzzle(rng, 5)
+    while reference_solutions(puzzle, 1):
+        puzzle = mistyped(rng, puzzle)
+    monkeypatch.setattr(typos, "GROUP_CELLS", rng.choice([5, 20, 8000]))
+    monkeypatch.setattr(typos.Hunt, "glance", lambda _: None)
+    fixes, complete = typos.find_fixes(puzzle, Budget())
+    assert complete
+    check_fixes(puzzle, fixes)
+
+
+def test_one_solution_leads_to_the_other_fixes_with_no_search():
+    typed = nonogram.Puzzle([[2], [1], [1]], [[1], [1], [1]])
+    diagonal = nonogram.Puzzle.from_picture(["#..", ".#.", "..#"]).goal
+    faults = list(Drift(typed, Budget()).from_fault(typed.lines[0], diagonal))
+    assert {str(line) for line, _ in faults} >= {"column 2", "row 1"}
+    for line, picture in faults:
+        shown = nonogram.Puzzle.from_picture(picture).lines
+        assert set(shown) - set(typed.lines) == {line}
+
+
+def test_fixes_outlive_a_time_out_in_checking_their_uniqueness(monkeypatch):
+    def give_up(*_):
+        raise GaveUpError("time ran out")
+
+    monkeypatch.setattr(typos, "_is_unique", give_up)
+    answer = nonogram.explain(nonogram.Puzzle([[2], [1], [1]], [[1], [1], [1]]))
+    assert None in [fix.unique for fix in answer.fixes]
+
+
+def test_an_explanation_prints_its_fixes():
+    answer = nonogram.explain(SWAPPED)
+    assert str(answer).startswith("impossible: ")
+    assert str(answer).splitlines()[-len(answer.fixes) :] == [f"  {fix}" for fix in answer.fixes]
+    assert str(nonogram.explain(nonogram.example("p98"))) == "solvable: the clues can all be met"
+
+
+def test_the_picture_of_unequal_totals_marks_the_lines_that_could_be_wrong():
+    answer = nonogram.explain(nonogram.example("typo"))
+    marked = {(line.axis, line.index) for line in answer._figure().marked_lines}
+    assert marked == {(fix.axis, fix.index) for fix in answer.fixes}

@@ -1,0 +1,176 @@
+import io
+import json
+import pickle
+import random
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from cpmodels import InputError, NoSolutionError, nonogram
+from cpmodels.nonogram.making import inventing, likeness
+from tests.nonogram.making.drawings import house, landscape, logo
+from tests.nonogram.repairing.trials import make_trial
+
+SIZE = (25, 20)
+
+
+@pytest.fixture(autouse=True)
+def _few_retries(monkeypatch):
+    monkeypatch.setattr(likeness, "RETRIES", 2)
+
+
+def made(image, size=SIZE, **options):
+    return np.asarray(nonogram.make(image, size, **options).picture)
+
+
+def as_file(image, format, **options):
+    image.save(stream := io.BytesIO(), format, **options)
+    return stream.getvalue()
+
+
+def shown(creation):
+    inks = [list(bytes.fromhex(colour.rgb[1:])) for colour in creation.puzzle.palette]
+    return np.array(inks)[np.asarray(creation.picture)]
+
+
+def test_small_puzzles_are_unique_and_of_their_grade():
+    rng = random.Random(0)
+    for _ in range(50):
+        make_trial(rng)
+
+
+@pytest.mark.parametrize("is_dark", [False, True])
+def test_hairlines_survive(is_dark):
+    image = house("white", "black", stroke=1) if is_dark else house(stroke=1)
+    strokes = made(image) == (0 if is_dark else 1)
+    crossed = (np.asarray(house(stroke=1).convert("L")) < 128).reshape(20, 40, 25, 40).sum((1, 3))
+    assert strokes[crossed >= 30].mean() > 0.9
+    assert strokes[crossed == 0].mean() < 0.12
+
+
+def test_uneven_light_on_paper_is_ignored():
+    shadow = np.linspace(1, 0.55, 1000)[:, None]
+    photographed = (np.asarray(house(stroke=4)) * shadow).astype(np.uint8)
+    assert (made(photographed) == made(house(stroke=4))).mean() > 0.95
+
+
+def test_a_logo_keeps_its_colours_and_its_transparency_is_empty():
+    creation = nonogram.make(logo(), SIZE, colours=5)
+    assert {colour.rgb for colour in creation.puzzle.palette} == {"#ffffff", "#1040a0", "#e03020"}
+    opaque = np.asarray(logo().getchannel("A").resize(SIZE, Image.Resampling.BOX)) > 127
+    assert ((np.asarray(creation.picture) > 0) == opaque).mean() > 0.95
+    assert (made(logo("white", "white"), invert=True) == opaque).mean() > 0.95
+
+
+def test_a_photo_keeps_its_light_and_its_colours():
+    photo = landscape(size=(250, 200))
+    small = photo.resize(SIZE, Image.Resampling.BOX)
+    assert (made(photo) == (np.asarray(small.convert("L")) < 150)).mean() > 0.85
+    assert np.abs(shown(nonogram.make(photo, SIZE, colours=5)) - np.asarray(small)).mean() < 15
+
+
+def test_every_kind_of_file_gives_the_same_picture():
+    grey = landscape(size=(250, 200)).convert("L")
+    deep = Image.fromarray(np.asarray(grey).astype(np.uint16) * 257)
+    exif = Image.Exif()
+    exif[0x0112] = 6  # the camera was on its side
+    files = [
+        as_file(grey.rotate(90, expand=True), "JPEG", exif=exif),
+        as_file(deep.transpose(Image.Transpose.ROTATE_90), "PNG", exif=exif),
+        as_file(deep, "TIFF"),
+        as_file(grey.convert("P"), "GIF"),
+        as_file(grey.convert("CMYK"), "JPEG"),
+        as_file(grey.convert("LA"), "PNG"),
+        np.asarray(grey) / 255,
+    ]
+    for number, file in enumerate(files):
+        assert (made(file) == made(grey)).mean() > 0.95, number
+
+
+def test_pixel_art_is_kept_cell_for_cell():
+    picture = np.asarray(nonogram.solve(nonogram.example("lighthouse")).solution)
+    assert (made(picture == 0) == picture).all()
+
+
+def test_the_aspect_ratio_is_kept():
+    assert made(logo(), 30).shape == (24, 30)
+    wide = made(logo(), "50x20")
+    assert wide.shape == (20, 50)
+    assert abs(wide.any(axis=0).sum() - wide.any(axis=1).sum()) <= 2
+
+
+def test_a_blank_image_gets_a_notice():
+    with pytest.warns(UserWarning, match="nothing"):
+        assert not made(Image.new("RGBA", (9, 9)), colours=2).any()
+
+
+@pytest.mark.parametrize(
+    ("size", "grade", "colours"),
+    [
+        *((SIZE, grade, 1) for grade in ("overlap", "lines", "lookahead", "search")),
+        ((12, 9), "lookahead", 3),
+        ((40, 30), "lines", 2),
+    ],
+)
+def test_random_puzzles_have_the_size_and_grade(size, grade, colours):
+    puzzle = nonogram.make_random(size, grade=grade, colours=colours, seed=1).puzzle
+    assert (puzzle.width, puzzle.height) == size
+    assert np.asarray(puzzle.goal).max() == colours
+    assert nonogram.grade(puzzle).level == grade
+    assert nonogram.solve(puzzle).status == "unique"
+
+
+def test_a_seed_gives_one_puzzle():
+    one, same, other = (nonogram.make_random(10, seed=seed) for seed in (4, 4, 5))
+    assert one.puzzle == same.puzzle != other.puzzle
+    assert pickle.loads(pickle.dumps(one)) == one
+
+
+@pytest.mark.parametrize(("size", "grade"), [("30x1", "lines"), ("3x3", "lookahead")])
+def test_a_size_that_cannot_have_the_grade(size, grade):
+    creation = nonogram.make_random(size, grade=grade)
+    assert creation.status == "impossible"
+    with pytest.raises(NoSolutionError, match=f"no unique {size} puzzle of grade {grade}"):
+        _ = creation.puzzle
+
+
+def test_giving_up_is_no_proof(monkeypatch):
+    assert nonogram.make(logo(), time_limit=0).status == "unknown"
+    assert nonogram.make_random(3, grade="search", time_limit=0).status == "unknown"
+    monkeypatch.setattr(inventing, "ALLOWANCE", 100_000)
+    assert "try a larger size" in nonogram.make_random(5, grade="search").reason
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"size": "25 by 20"},
+        {"size": (0, 5)},
+        {"size": 1001},
+        {"colours": 0},
+        {"colours": 2, "invert": True},
+        {"image": b"not an image"},
+        {"image": None},
+        {"image": [[1, 2], [3]]},
+        {"image": Image.new("L", (0, 0))},
+    ],
+)
+def test_bad_input(options):
+    with pytest.raises(InputError):
+        nonogram.make(**{"image": logo(), **options})
+
+
+def test_the_command(cli, tmp_path):
+    logo().save(image := tmp_path / "logo.png")
+    out = tmp_path / "logo.xml"
+    options = ["--size", "15x12", "--colours", 2, "--title", "Up", "-o", out]
+    record = json.loads(cli("nonogram", "make", image, *options, "--json").out)
+    result = nonogram.solve(nonogram.read(out))
+    assert (result.status, result.puzzle.title) == ("unique", "Up")
+    assert result.solution.to_strings() == record["picture"]
+    assert "grade overlap" in cli("nonogram", "make", "--random", "--grade", "overlap").out
+    assert cli("nonogram", "make", "--random", "--size", 2, "--grade", "search").code == 1
+    for wrong in ([], [image, "--random"], [image, "--grade", "lines"], [tmp_path / "none.png"]):
+        assert cli("nonogram", "make", *wrong).code == 2
+    assert "colour" in cli("nonogram", "make", image, "--colours", 2, "-o", tmp_path / "a.mk").err
