@@ -34,7 +34,19 @@ def first_failure(tree, tests):
     return failures[0] if failures else None
 
 
+def stale_bugs():
+    """A line for each bug whose right text is no longer in its file exactly once."""
+    return [
+        f"{name}: cannot be planted in {path}"
+        for bugs, _ in SUITES
+        for name, path, right, _ in bugs
+        if not (ROOT / path).is_file() or (ROOT / path).read_text().count(right) != 1
+    ]
+
+
 def main(words):
+    if stale := stale_bugs():
+        sys.exit("\n".join(stale))
     missed = 0
     with tempfile.TemporaryDirectory() as folder:
         tree = Path(folder, "tree")
@@ -45,7 +57,6 @@ def main(words):
                 sys.exit(f"{failure} fails with no bug planted")
             for name, path, right, wrong in chosen:
                 source = (tree / path).read_text()
-                assert source.count(right) == 1, f"{name}: cannot be planted in {path}"
                 (tree / path).write_text(source.replace(right, wrong))
                 failure = first_failure(tree, tests)
                 (tree / path).write_text(source)
