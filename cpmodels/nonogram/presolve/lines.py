@@ -6,13 +6,48 @@ it, and a backward pass keeps the places from which the rest of the clue can be 
 left is exactly what some placement uses, so every cell that the line forces is found.
 """
 
-from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import and_
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board, Masks, Span
 from cpmodels.nonogram.clues import Block, Line
 from cpmodels.nonogram.palette import EMPTY
+
+LineRule = Callable[[int, Masks], Masks | None]
+"""From a line's number and masks to narrower masks, or to None if its clue cannot be met."""
+
+Revision = tuple[int, int, Masks, Masks | None, Sequence[int]]
+"""The round, a line, its masks before and after, and the crossing lines that changed with it."""
+
+
+def revisions(
+    board: Board, first: Iterable[int], rule: LineRule, budget: Budget, at_once: bool = False
+) -> Iterator[Revision]:
+    """The propagation loop: apply a rule to the `first` lines, then to those that they change.
+
+    It yields each look at a line, and ends when none is waiting or one has failed. With `at_once`,
+    the lines of a round all see the board as the round found it, so their order does not matter.
+    """
+    waiting, round_ = dict.fromkeys(first), 0
+    while due := list(waiting):
+        round_, seen = round_ + 1, board.masks
+        if at_once:
+            waiting, seen = {}, list(seen)
+        for number in due:
+            budget.check()
+            if not at_once:
+                del waiting[number]
+            after = rule(number, before := seen[number])
+            if after is None:
+                yield round_, number, before, None, ()
+                return
+            crossing: Sequence[int] = ()
+            if after != before:
+                merged = tuple(map(and_, after, board.masks[number])) if at_once else after
+                crossing = board.narrow(number, merged)
+                waiting.update(dict.fromkeys(crossing))
+            yield round_, number, before, after, crossing
 
 
 def propagate(board: Board, budget: Budget, lines: Iterable[int] | None = None) -> Line | None:
@@ -20,19 +55,15 @@ def propagate(board: Board, budget: Budget, lines: Iterable[int] | None = None) 
 
     Returns the line that can no longer meet its clue, if there is one.
     """
-    queue = deque(range(len(board.masks)) if lines is None else dict.fromkeys(lines))
-    waiting = set(queue)
-    while queue:
-        budget.check()
-        waiting.remove(number := queue.popleft())
-        line = board.puzzle.lines[number]
-        masks = narrow(line.blocks, board.masks[number], line.size)
-        if masks is None:
-            return line
-        if masks != board.masks[number]:
-            fresh = [other for other in board.narrow(number, masks) if other not in waiting]
-            queue.extend(fresh)
-            waiting.update(fresh)
+    clued = board.puzzle.lines
+
+    def rule(number: int, masks: Masks) -> Masks | None:
+        return narrow(clued[number].blocks, masks, clued[number].size)
+
+    first = range(len(clued)) if lines is None else lines
+    for _, number, _, after, _ in revisions(board, first, rule, budget):
+        if after is None:
+            return clued[number]
     return None
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -43,22 +42,14 @@ def follow(
     board: Board, first: Iterable[int], budget: Budget, ignored: Container[int] = ()
 ) -> Iterator[Move]:
     """Run line logic from the `first` lines, nearest consequences first, one move at a time."""
-    queue = deque(first)
-    waiting = set(queue)
-    while queue:
-        budget.check()
-        waiting.remove(number := queue.popleft())
-        if number in ignored:
-            continue
-        line, before = board.puzzle.lines[number], board.masks[number]
-        after = _narrow(line.blocks, before, line.size)
-        if after is None:
-            yield Move(number, before, None)
-            return
+    clued = board.puzzle.lines
+
+    def rule(number: int, masks: Masks) -> Masks | None:
+        line = clued[number]
+        return masks if number in ignored else _narrow(line.blocks, masks, line.size)
+
+    for _, number, before, after, _ in lines.revisions(board, first, rule, budget):
         if after != before:
-            fresh = [other for other in board.narrow(number, after) if other not in waiting]
-            queue.extend(fresh)
-            waiting.update(fresh)
             yield Move(number, before, after)
 
 

@@ -5,7 +5,7 @@ on the order of its steps, and a round looks at all lines at once, so every coun
 the puzzle and not to the solver.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import and_
 from typing import Literal
@@ -19,8 +19,6 @@ from cpmodels.nonogram.presolve import lines
 
 Level = Literal["overlap", "lines", "lookahead", "search"]
 LEVELS: tuple[Level, ...] = ("overlap", "lines", "lookahead", "search")
-
-LineRule = Callable[[Sequence[Block], Masks, int], Masks | None]
 
 
 @dataclass
@@ -49,12 +47,20 @@ class Ascent:
     def _apply(self, level: Level) -> bool:
         if level == "lookahead":
             return deduce(self.board, self.budget, probe=True)
-        rounds = _in_rounds(
-            self.board, overlap if level == "overlap" else lines.narrow, self.budget
-        )
-        if rounds is not None:
-            self.rounds[level] = rounds
-        return rounds is not None
+        clued, narrow = self.board.puzzle.lines, overlap if level == "overlap" else lines.narrow
+
+        def rule(number: int, masks: Masks) -> Masks | None:
+            return narrow(clued[number].blocks, masks, clued[number].size)
+
+        looks = lines.revisions(self.board, range(len(clued)), rule, self.budget, at_once=True)
+        rounds = 0
+        for round_, _, before, after, _ in looks:
+            if after is None:
+                return False
+            if after != before:
+                rounds = round_
+        self.rounds[level] = rounds
+        return True
 
     def _undecided(self) -> int:
         rows = range(self.board.puzzle.height)
@@ -78,24 +84,3 @@ def overlap(blocks: Sequence[Block], masks: Masks, size: int) -> Masks | None:
 def _first_to_last(starts: int, ends: int) -> int:
     """The cells from the first of the `starts` to the last of the `ends`."""
     return (1 << ends.bit_length() - 1) - (starts & -starts)
-
-
-def _in_rounds(board: Board, rule: LineRule, budget: Budget) -> int | None:
-    """Apply a rule to all lines at once until nothing changes. Counts the rounds that did."""
-    rounds, due = 0, set(range(len(board.masks)))
-    while True:
-        narrowed = {}
-        for number in due:
-            budget.check()
-            line = board.puzzle.lines[number]
-            masks = rule(line.blocks, board.masks[number], line.size)
-            if masks is None:
-                return None
-            if masks != board.masks[number]:
-                narrowed[number] = masks
-        if not narrowed:
-            return rounds
-        rounds, due = rounds + 1, set(narrowed)
-        for number, masks in narrowed.items():
-            budget.check()
-            due.update(board.narrow(number, tuple(map(and_, masks, board.masks[number]))))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from cpmodels.nonogram.board import Board, positions
+from cpmodels.nonogram.board import Board, Masks, positions
 from cpmodels.nonogram.clues import Block, blocks_of_cells
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.presolve import lines
@@ -85,18 +84,16 @@ class Draft:
 
     def settle(self, numbers: Iterable[int]) -> bool:
         """Run line logic to its end, starting from these lines. False on a contradiction."""
-        board, height, width = self.board, len(self.cells), len(self.cells[0])
-        queue = deque(numbers)
-        waiting = set(queue)
-        while queue:
-            waiting.discard(number := queue.popleft())
-            clue = self.clues[number]
-            masks = lines.narrow(clue, board.masks[number], width if number < height else height)
-            if masks is None:
+        height, width = len(self.cells), len(self.cells[0])
+
+        def rule(number: int, masks: Masks) -> Masks | None:
+            return lines.narrow(self.clues[number], masks, width if number < height else height)
+
+        looks = lines.revisions(self.board, numbers, rule, self.work.budget)
+        for _, number, _, after, crossing in looks:
+            if after is None:
                 return False
-            crossing = [] if masks == board.masks[number] else board.narrow(number, masks)
             self.progress += len(crossing)
-            self.work.spend(LINE_WORK + BLOCK_WORK * len(clue) + CELL_WORK * len(crossing))
-            queue.extend([other for other in crossing if other not in waiting])
-            waiting.update(crossing)
+            blocks = len(self.clues[number])
+            self.work.spend(LINE_WORK + BLOCK_WORK * blocks + CELL_WORK * len(crossing))
         return True
