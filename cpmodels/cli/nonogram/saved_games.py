@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from cpmodels.arguments import contents_of, name_of
-from cpmodels.decoding import decode
 from cpmodels.errors import InputError
 from cpmodels.nonogram.formats.reading import entries_in, pick
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
+from cpmodels.text import decode
 
 PUZZLE_SUFFIXES = (".non", ".xml", ".json", ".gz")  # the files that can hold a saved game
 

@@ -7,7 +7,6 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from cpmodels.checks import one_of, whole_number
-from cpmodels.decoding import decode, normalise
 from cpmodels.errors import InputError
 from cpmodels.files import PathLike, read_bytes, read_stream
 from cpmodels.limits import MAX_FILE_BYTES
@@ -15,7 +14,7 @@ from cpmodels.nonogram.formats.catalogue import FORMATS, format_of_suffix, modul
 from cpmodels.nonogram.formats.detection import detect, is_image
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.text import counted
+from cpmodels.text import counted, decode, normalise
 
 _GZIP = b"\x1f\x8b"
 

@@ -3,13 +3,13 @@
 import json
 from contextlib import suppress
 
-from cpmodels.decoding import decode
 from cpmodels.errors import InputError
 from cpmodels.files import read_bytes
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.reading import entries_in, pick
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
+from cpmodels.text import decode
 
 _MAX_BYTES = 20 * MAX_NONOGRAM_SIDE**2
 

@@ -4,13 +4,13 @@ import os
 from typing import TypedDict, Unpack
 
 from cpmodels.checks import one_of
-from cpmodels.decoding import decode, normalise
 from cpmodels.errors import InputError, error_at
 from cpmodels.files import PathLike, read_bytes
 from cpmodels.tetromino.formats import arrays, tables
 from cpmodels.tetromino.grid import Grid
 from cpmodels.tetromino.inventory import Pieces
 from cpmodels.tetromino.puzzle import Puzzle
+from cpmodels.text import decode, normalise
 
 FORMATS = ("judge", "plain", "csv", "tsv", "json")
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls

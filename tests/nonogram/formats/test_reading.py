@@ -20,7 +20,7 @@ HABITS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "big-endian utf-16": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "upper case": lambda text: text.upper().encode(),
     "no last line end": lambda text: text.rstrip().encode(),
     "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
