@@ -10,8 +10,7 @@ from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, say, show, show_json
 from cpmodels.nonogram import display
-from cpmodels.nonogram.counting.counts import DEFAULT_LIMIT, count
-from cpmodels.nonogram.counting.tally import Count
+from cpmodels.nonogram.counting.counts import DEFAULT_LIMIT, Count, count
 from cpmodels.text import counted
 
 

@@ -11,7 +11,7 @@ from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, say, show, show_json
 from cpmodels.nonogram import display
 from cpmodels.nonogram.explaining.diagnosis import explain
-from cpmodels.nonogram.explaining.explanation import Explanation
+from cpmodels.nonogram.explaining.result import Explanation
 
 EXIT_CODES = {"solvable": exits.FOUND, "impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
 

@@ -12,8 +12,8 @@ from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, note, say, show, show_json
 from cpmodels.errors import InputError
 from cpmodels.nonogram import display
-from cpmodels.nonogram.hinting.advice import Hint
 from cpmodels.nonogram.hinting.hints import hint
+from cpmodels.nonogram.hinting.result import Hint
 
 EXIT_CODES = {"impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
 

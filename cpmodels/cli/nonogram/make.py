@@ -11,9 +11,9 @@ from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, say, show, show_json
 from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram import display
+from cpmodels.nonogram.grading import LEVELS, Level
 from cpmodels.nonogram.making.creation import DEFAULT_SIZE, make, make_random
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.reasoning.levels import LEVELS, Level
 
 EXIT_CODES = {"unique": exits.FOUND, "impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
 

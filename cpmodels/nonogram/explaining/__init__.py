@@ -1,1 +1,1 @@
-"""The parts of `explain`: which lines clash, and which edits of a clue would mend that."""
+"""Which lines clash, and which edits of a clue would mend that. `diagnosis.py` is the entry."""

@@ -2,11 +2,11 @@
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram.explaining.clashes import Clash, find_clash
-from cpmodels.nonogram.explaining.explanation import Cause, Explanation
+from cpmodels.nonogram.explaining.result import Cause, Explanation
 from cpmodels.nonogram.explaining.typos import find_fixes
 from cpmodels.nonogram.presolve import arithmetic
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
-from cpmodels.nonogram.reasoning.phrases import cell_names, numbered
+from cpmodels.nonogram.reasoning.wording import cell_names, numbered
 from cpmodels.nonogram.solving import solve_within
 
 FIXING_SHARE = 0.8  # of the time limit, so that some is left for the clash

@@ -1,18 +1,22 @@
-"""The slips of the pen that could have made a clue, as far as the totals allow them.
+"""The slips of the pen that could have made a clue, as far as totals and line logic allow them.
 
 Rows and columns paint the same cells, so the other clues dictate how many cells of each colour
 an edited line must paint. That leaves one length for a changed or missing number, unless some
-lengths are unknown.
+lengths are unknown. Line logic then clears most lines of blame at little cost.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from cpmodels.budget import Budget
+from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Block, Line
 from cpmodels.nonogram.palette import FILLED
+from cpmodels.nonogram.presolve import lines
 from cpmodels.nonogram.presolve.arithmetic import totals
 from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.reasoning.chains import ends_in_contradiction, follow
 
 Slip = Literal["changed", "recoloured", "missing", "extra", "swapped"]
 Blocks = tuple[Block, ...]
@@ -25,34 +29,53 @@ class Edit(NamedTuple):
     slip: Slip
 
 
-class Editor:
-    """Lists the edits of a puzzle's lines."""
+def plausible_edits(puzzle: Puzzle, budget: Budget) -> Iterator[Edit]:
+    """The edits that agree with the totals, and with what line logic makes of the other lines."""
+    overlong = [number for number, line in enumerate(puzzle.lines) if line.slack < 0]
+    if len(overlong) > 1:
+        return
+    suspects = overlong or range(len(puzzle.lines))
+    trusted = sorted(set(range(len(puzzle.lines))).difference(suspects))
+    rows = totals(puzzle.lines[: puzzle.height], len(puzzle.palette))
+    columns = totals(puzzle.lines[puzzle.height :], len(puzzle.palette))
+    for number, board in _each_left_out(Board.start(puzzle), suspects, trusted, budget):
+        along, across = (rows, columns) if number < puzzle.height else (columns, rows)
+        for edit in _balanced_edits(puzzle.lines[number], along, across):
+            budget.check()
+            if lines.narrow(edit.line.blocks, board.masks[number], edit.line.size):
+                yield edit
 
-    def __init__(self, puzzle: Puzzle) -> None:
-        self._colours = len(puzzle.palette)
-        self.totals = {
-            "row": totals(puzzle.lines[: puzzle.height], self._colours),
-            "column": totals(puzzle.lines[puzzle.height :], self._colours),
-        }
 
-    def edits(self, line: Line) -> Iterator[Edit]:
-        """Each different clue, one slip away, that fits the line and balances the totals."""
-        wanted, seen = self._wanted(line), {line.blocks}
-        for blocks, slip in _slips(line, wanted):
-            edited = replace(line, blocks=blocks)
-            if blocks not in seen and edited.slack >= 0:
-                seen.add(blocks)
-                if all(map(_meet, totals((edited,), self._colours), wanted)):
-                    yield Edit(edited, slip)
+def _each_left_out(
+    board: Board, suspects: Sequence[int], trusted: Sequence[int], budget: Budget
+) -> Iterator[tuple[int, Board]]:
+    """Each suspect line, with what line logic finds without it, unless that is a contradiction.
 
-    def _wanted(self, line: Line) -> list[range]:
-        """For each colour, the numbers of cells that the other clues leave for this line."""
-        along = self.totals[line.axis]
-        across = self.totals["column" if line.axis == "row" else "row"]
-        return [
-            range(other.start - (ours.stop - own.stop), other.stop - (ours.start - own.start))
-            for own, ours, other in zip(totals((line,), self._colours), along, across, strict=True)
-        ]
+    Halving shares the work: a contradiction without any of the suspects clears them all.
+    """
+    if ends_in_contradiction(list(follow(board, trusted, budget, set(suspects)))):
+        return
+    if len(suspects) == 1:
+        yield suspects[0], board
+        return
+    first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
+    yield from _each_left_out(board.copy(), first, second, budget)
+    yield from _each_left_out(board, second, first, budget)
+
+
+def _balanced_edits(line: Line, along: Sequence[range], across: Sequence[range]) -> Iterator[Edit]:
+    """Each different clue, one slip away, that fits the line and balances the two axes' totals."""
+    wanted = [  # for each colour, the numbers of cells that the other clues leave for this line
+        range(other.start - (ours.stop - own.stop), other.stop - (ours.start - own.start))
+        for own, ours, other in zip(totals((line,), len(along)), along, across, strict=True)
+    ]
+    seen = {line.blocks}
+    for blocks, slip in _slips(line, wanted):
+        edited = replace(line, blocks=blocks)
+        if blocks not in seen and edited.slack >= 0:
+            seen.add(blocks)
+            if all(map(_meet, totals((edited,), len(along)), wanted)):
+                yield Edit(edited, slip)
 
 
 def _meet(one: range, other: range) -> bool:

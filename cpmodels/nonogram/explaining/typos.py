@@ -1,7 +1,7 @@
 """Every single edit of one clue that makes an impossible puzzle solvable.
 
 The cheap ways to find a fix go first, so that a time limit loses as few as it can: deduction, then
-guesses, with each solution leading on to its neighbours. CP-SAT is left mostly edits to refute.
+guesses. CP-SAT is left mostly edits to refute.
 """
 
 from contextlib import suppress
@@ -13,10 +13,8 @@ from cpmodels.nonogram import pipeline
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.deduction import deduce
-from cpmodels.nonogram.explaining.drifting import Drift
-from cpmodels.nonogram.explaining.edits import Slip
-from cpmodels.nonogram.explaining.explanation import Fix
-from cpmodels.nonogram.explaining.suspects import plausible_edits
+from cpmodels.nonogram.explaining.edits import Slip, plausible_edits
+from cpmodels.nonogram.explaining.result import Fix
 from cpmodels.nonogram.findings import Findings, verify
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.presolve.loading import load_kernels
@@ -54,7 +52,6 @@ class Hunt:
 
     def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
         self._puzzle, self._budget = puzzle, budget
-        self._drift = Drift(puzzle, budget)
         self._wrong_lines: dict[Line, int] = {}
         self.pending: dict[Line, Slip] = {}
         self.fixes: list[Fix] = []
@@ -94,7 +91,7 @@ class Hunt:
             from cpmodels.nonogram.explaining.screening import those_that_work
 
             for line, solution in those_that_work(self._puzzle, group, self.pending, self._budget):
-                self._found(line, solution)
+                self._add(line, solution)
                 self.guess(RENEWED_PATIENCE)
             for line in group:
                 self.pending.pop(line, None)
@@ -118,13 +115,7 @@ class Hunt:
         if guess := best_guess(board, runs, self._budget):
             self._wrong_lines[line] = guess.wrong_lines
             if not guess.wrong_lines:
-                self._found(line, guess.picture())
-
-    def _found(self, line: Line, solution: Picture) -> None:
-        self._add(line, solution)
-        for other, picture in self._drift.from_fault(line, solution):
-            if other in self.pending:
-                self._add(other, picture)
+                self._add(line, guess.picture())
 
     def _add(self, line: Line, solution: Picture, unique: bool | None = None) -> None:
         verify(edited := _edited(self._puzzle, line), solution)

@@ -1,1 +1,1 @@
-"""The parts of `hint`: checking progress, finding deductions, and putting them into words."""
+"""Checking a player's progress, and finding the easiest next step. `hints.py` is the entry."""

@@ -2,18 +2,30 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from cpmodels.budget import Budget
+from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError, VerificationError
-from cpmodels.nonogram.hinting.advice import Hint
-from cpmodels.nonogram.hinting.mistakes import Mistakes, completion, find_mistakes
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.deduction import deduce
+from cpmodels.nonogram.hinting.result import Hint
 from cpmodels.nonogram.hinting.tutor import Tutor
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Picture, PictureLike, painted
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture, require_puzzle
-from cpmodels.nonogram.reasoning.phrases import capitalised, cell_name, cell_names, colour_name
+from cpmodels.nonogram.reasoning.chains import Paint
+from cpmodels.nonogram.reasoning.wording import capitalised, cell_name, cell_names, colour_name
+from cpmodels.nonogram.solving import solve_within
+from cpmodels_reference.nonogram import is_solution
 
 CHECKING_SHARE = 0.8  # of the time limit; the rest is kept for a hint from unchecked progress
+
+
+class Mistakes(NamedTuple):
+    """Cells that no solution allows, or else cells that no solution allows together."""
+
+    paints: list[Paint]
+    each_is_wrong: bool
 
 
 def hint(
@@ -83,7 +95,7 @@ def _corrections_then_deductions(
 ) -> Iterator[Hint]:
     while True:
         try:
-            solution = completion(puzzle, progress, budget.part(budget.remaining * CHECKING_SHARE))
+            solution = _completion(puzzle, progress, budget.part(budget.remaining * CHECKING_SHARE))
         except GaveUpError:
             yield from _unchecked_deductions(Tutor(puzzle, progress, budget))
             raise
@@ -91,11 +103,11 @@ def _corrections_then_deductions(
             yield from _deductions(Tutor(puzzle, progress, budget), solution)
             return
         is_blank = progress.undecided == puzzle.width * puzzle.height
-        solution = None if is_blank else completion(puzzle, None, budget)
+        solution = None if is_blank else _completion(puzzle, None, budget)
         if solution is None:
             yield Hint(puzzle, "impossible", "The puzzle has no solution.", progress)
             return
-        step = _correction(puzzle, progress, find_mistakes(puzzle, progress, solution, budget))
+        step = _correction(puzzle, progress, _find_mistakes(puzzle, progress, solution, budget))
         progress = step.picture
         yield step
 
@@ -129,3 +141,55 @@ def _correction(puzzle: Puzzle, progress: Picture, mistakes: Mistakes) -> Hint:
     else:
         sentence = f"{len(cells):,} cells are wrong: {cell_names(cells)}."
     return Hint(puzzle, "mistake", sentence, rubbed_out, cells)
+
+
+def _disagreements(progress: Picture, other: Picture) -> list[Paint]:
+    """The cells of `progress` to which `other` gives another colour."""
+    return [
+        (row, column, progress[row][column])
+        for row, column in progress.differences(other)
+        if UNKNOWN not in (progress[row][column], other[row][column])
+    ]
+
+
+def _completion(puzzle: Puzzle, progress: Picture | None, budget: Budget) -> Picture | None:
+    """A solution that keeps the progress, which includes the givens. None if there is none."""
+    if progress and puzzle.givens and _disagreements(progress, puzzle.givens):
+        return None
+    known = progress or puzzle.givens
+    if (goal := puzzle.goal) and is_solution(
+        puzzle.rows, puzzle.columns, goal.cells, known.cells if known else None
+    ):
+        return goal
+    result = solve_within(replace(puzzle, givens=known), budget, 1)
+    if result.status == "unknown":
+        raise GaveUpError(result.reason)
+    return result.solutions[0] if result.solutions else None
+
+
+def _find_mistakes(
+    puzzle: Puzzle, progress: Picture, solution: Picture, budget: Budget
+) -> Mistakes:
+    """What is wrong with progress that no solution keeps, given one `solution` of the puzzle."""
+    suspects = _disagreements(progress, solution)
+    board = Board.start(puzzle)
+    deduce(board, budget)
+    if not any(board.masks[row][colour] >> column & 1 for row, column, colour in suspects):
+        return Mistakes(suspects, True)
+
+    from cpmodels.nonogram.counting.space import Space
+    from cpmodels.nonogram.reasoning.unsatisfiable_cores import shrink
+
+    space = Space(board, budget)
+    if wrong := space.never(suspects):
+        return Mistakes(wrong, True)
+    marks = {
+        space.literal((row, column, colour)): (row, column, colour)
+        for row, colours in enumerate(progress)
+        for column, colour in enumerate(colours)
+        if colour != UNKNOWN and space.board.open_cells(row) >> column & 1
+    }
+    clash, minimal = shrink(space.cp, list(marks), budget)
+    if not minimal:
+        raise GaveUpError(OUT_OF_TIME)
+    return Mistakes([marks[literal] for literal in clash], False)

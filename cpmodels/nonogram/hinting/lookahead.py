@@ -1,10 +1,15 @@
-"""Deciding a cell when no single line can: rule colours out, and try colours until one fails."""
+"""Deciding a cell when no single line can, and putting the argument into words.
 
-from collections.abc import Iterator
+Lines rule colours out, and when they are stuck, colours are tried until one fails.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board, positions
+from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.reasoning.chains import (
     Link,
@@ -12,8 +17,15 @@ from cpmodels.nonogram.reasoning.chains import (
     Paint,
     ends_in_contradiction,
     follow,
+    position_in,
     prune,
     rule_out,
+)
+from cpmodels.nonogram.reasoning.wording import (
+    cell_name,
+    colour_name,
+    listed,
+    places,
 )
 
 SHORTEST_TRIAL = 5  # the supposition, then the four sides of a rectangle: no trial fails sooner
@@ -103,3 +115,45 @@ def _add_painted(painted: list[list[int]], board: Board, branch: Board) -> None:
             decided = ~branch.open_cells(row)
             for colour, mask in enumerate(branch.masks[row]):
                 masks[colour] |= mask & decided
+
+
+def word_chain(board: Board, links: Sequence[Link]) -> Iterator[str]:
+    """A sentence for each link. Each follows from the board and the sentences before it."""
+    board = board.copy()
+    for link in links:
+        line = board.puzzle.lines[link.move.line]
+        if link.move.supposed:
+            board.assign(*link.move.supposed)
+            yield f"Suppose that {cell_is(board, link.move.supposed)}."
+        elif link.move.after is None:
+            yield f"Then {line} cannot meet its clue."
+        elif link.trial:
+            yield from word_chain(board, link.trial)
+            yield f"So {_outcome(board, link, line)}."
+        else:
+            yield f"By its clue, {_outcome(board, link, line)}."
+
+
+def cell_is(board: Board, paint: Paint) -> str:
+    """`row 4, column 7 is filled`."""
+    row, column, colour = paint
+    return f"{cell_name(row, column)} is {colour_name(board.puzzle.palette, colour)}"
+
+
+def _outcome(board: Board, link: Link, line: Line) -> str:
+    """Strike the link's colours from the board: `row 3 is empty in columns 1 and 2`."""
+    struck: dict[Cell, list[int]] = defaultdict(list)
+    for paint in sorted(link.ruled_out):
+        rule_out(board, paint)
+        struck[paint[:2]].append(paint[2])
+    palette = board.puzzle.palette
+    states: dict[str, int] = defaultdict(int)
+    for cell, colours in struck.items():
+        left = board.colours(*cell)
+        if len(left) == 1:
+            state = f"is {colour_name(palette, left[0])}"
+        else:
+            state = f"cannot be {listed([colour_name(palette, c) for c in colours], 'or')}"
+        states[state] |= 1 << position_in(line, cell)
+    clauses = [f"{state} in {places(line, cells)}" for state, cells in states.items()]
+    return f"{line} {', and '.join(clauses)}"

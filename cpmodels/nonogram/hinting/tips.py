@@ -9,7 +9,7 @@ from cpmodels.nonogram.board import Board, Masks, Span
 from cpmodels.nonogram.clues import Line, gaps
 from cpmodels.nonogram.palette import EMPTY, Palette
 from cpmodels.nonogram.presolve import lines
-from cpmodels.nonogram.reasoning.phrases import (
+from cpmodels.nonogram.reasoning.wording import (
     block_name,
     capitalised,
     clue_name,

@@ -5,15 +5,14 @@ from collections.abc import Iterator, Sequence
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board, positions
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.hinting.advice import Hint, Kind
-from cpmodels.nonogram.hinting.lookahead import argue, frontier_first
-from cpmodels.nonogram.hinting.retelling import cell_is, retell
+from cpmodels.nonogram.hinting.lookahead import argue, cell_is, frontier_first, word_chain
+from cpmodels.nonogram.hinting.result import Hint, Kind
 from cpmodels.nonogram.hinting.tips import LineTip, easiest_tip
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Cell, Picture, painted
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.reasoning.chains import Link, Paint, other_colours, rule_out
-from cpmodels.nonogram.reasoning.phrases import capitalised, cell_name, colour_name
+from cpmodels.nonogram.reasoning.wording import capitalised, cell_name, colour_name
 
 
 class Tutor:
@@ -61,7 +60,7 @@ class Tutor:
             why = "every other colour can be ruled out"
         sentence = capitalised(f"{cell_is(self._board, paint)}: {why}.")
         lines = list(dict.fromkeys(self._lines_of(links)))
-        reasons = list(retell(self._board, links))
+        reasons = list(word_chain(self._board, links))
         return self._take("lookahead" if trials else "colours", sentence, [paint], lines, reasons)
 
     def from_search(self, solution: Picture) -> Hint:

@@ -12,12 +12,11 @@ from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import verify
-from cpmodels.nonogram.grading import grade_within
+from cpmodels.nonogram.grading import LEVELS, Ascent, Level, grade_within
 from cpmodels.nonogram.making import inventing
 from cpmodels.nonogram.palette import default_palette
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.reasoning.levels import LEVELS, Ascent, Level
 from cpmodels.nonogram.result import Status, palette_field
 from cpmodels.text import counted
 

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from itertools import count, product
 
 from cpmodels.budget import Budget
+from cpmodels.nonogram.grading import Level
 from cpmodels.nonogram.making.breeding import bred, noise
 from cpmodels.nonogram.palette import EMPTY, FILLED, UNKNOWN, Palette
 from cpmodels.nonogram.picture import Picture, painted
-from cpmodels.nonogram.reasoning.levels import Level
 from cpmodels.nonogram.repairing.edits import Flips, without_clues
 from cpmodels.nonogram.repairing.greedy import flip_until_solved
 from cpmodels.nonogram.repairing.work import SECOND, Work

@@ -1,1 +1,5 @@
-"""What hints, explanations and grades share: chains of deductions, cores and phrases."""
+"""What hints, counts and explanations share. It has no entry point of its own.
+
+`chains.py` records deductions, `unsatisfiable_cores.py` makes a core minimal, and `wording.py`
+names cells, colours and clues.
+"""

@@ -8,8 +8,7 @@ from itertools import islice
 import pytest
 
 from cpmodels import InputError, nonogram
-from cpmodels.nonogram.counting import backbone as common
-from cpmodels.nonogram.counting import enumeration
+from cpmodels.nonogram.counting import backbone, enumeration
 from tests.nonogram.generators import random_picture, reference_solutions
 from tests.nonogram.reasoning.trials import check_count, trial
 
@@ -39,15 +38,15 @@ def test_branches_left_to_the_solver_lose_nothing(seed, monkeypatch):
 
 
 def test_cells_that_are_not_settled_are_not_called_common(monkeypatch):
-    monkeypatch.setattr(common, "GUESSING_WORK", 0)
-    monkeypatch.setattr(common, "PROOF_CLAUSES", 0)
+    monkeypatch.setattr(backbone, "GUESSING_WORK", 0)
+    monkeypatch.setattr(backbone, "PROOF_CLAUSES", 0)
     answer = nonogram.count(rooks(8), limit=2)
     assert not answer.common_exact
     assert answer.common.undecided == 64
 
 
 def test_guesses_settle_a_sparse_grid_with_no_search(monkeypatch):
-    monkeypatch.delattr(common, "_by_cpsat")
+    monkeypatch.delattr(backbone, "_by_cpsat")
     answer = nonogram.count(rooks(12), limit=2)
     assert answer.common_exact
     assert len(answer.varying) == 144

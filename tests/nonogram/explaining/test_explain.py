@@ -6,7 +6,6 @@ from cpmodels import cpsat, nonogram
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.explaining import typos
-from cpmodels.nonogram.explaining.drifting import Drift
 from tests.nonogram.generators import random_puzzle, reference_solutions
 from tests.nonogram.reasoning.trials import check_fixes, mistyped
 
@@ -55,7 +54,7 @@ def test_a_time_out_while_shrinking_drops_no_line(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_cpsat_and_drifting_alone_give_the_same_fixes(seed, monkeypatch):
+def test_cpsat_alone_gives_the_same_fixes(seed, monkeypatch):
     rng = random.Random(seed)
     puzzle = random_puzzle(rng, 5)
     while reference_solutions(puzzle, 1):
@@ -65,16 +64,6 @@ def test_cpsat_and_drifting_alone_give_the_same_fixes(seed, monkeypatch):
     fixes, complete = typos.find_fixes(puzzle, Budget())
     assert complete
     check_fixes(puzzle, fixes)
-
-
-def test_one_solution_leads_to_the_other_fixes_with_no_search():
-    typed = nonogram.Puzzle([[2], [1], [1]], [[1], [1], [1]])
-    diagonal = nonogram.Puzzle.from_picture(["#..", ".#.", "..#"]).goal
-    faults = list(Drift(typed, Budget()).from_fault(typed.lines[0], diagonal))
-    assert {str(line) for line, _ in faults} >= {"column 2", "row 1"}
-    for line, picture in faults:
-        shown = nonogram.Puzzle.from_picture(picture).lines
-        assert set(shown) - set(typed.lines) == {line}
 
 
 def test_fixes_outlive_a_time_out_in_checking_their_uniqueness(monkeypatch):

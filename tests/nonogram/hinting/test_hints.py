@@ -71,7 +71,7 @@ def test_hints_from_unchecked_progress_say_so(monkeypatch):
     def give_up(*_):
         raise GaveUpError("time ran out")
 
-    monkeypatch.setattr(hints, "completion", give_up)
+    monkeypatch.setattr(hints, "_completion", give_up)
     steps = list(nonogram.steps(CORNERS, ["#?", "??"]))
     assert (steps[0].kind, steps[-1].kind) == ("line", "unknown")
     assert not any(step.proved for step in steps)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from cpmodels.nonogram import display
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.picture import Cell, Picture
@@ -63,6 +64,4 @@ class Hint:
         return Figure(self.puzzle, self.picture, cells, lines, self.sentence)
 
     def _repr_svg_(self) -> str:
-        from cpmodels.nonogram import display
-
         return display.svg(self)

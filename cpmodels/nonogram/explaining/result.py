@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from cpmodels.nonogram import display
 from cpmodels.nonogram.clues import Axis, Clue, Line, blocks_of_clue
 from cpmodels.nonogram.explaining.edits import Slip
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.reasoning.phrases import capitalised, clue_name
+from cpmodels.nonogram.reasoning.wording import capitalised, clue_name
 from cpmodels.nonogram.result import palette_field
 from cpmodels.text import counted
 
@@ -135,6 +136,4 @@ class Explanation:
         return Figure(self.puzzle, self.puzzle.givens, cells, frozenset(lines), caption)
 
     def _repr_svg_(self) -> str:
-        from cpmodels.nonogram import display
-
         return display.svg(self)
