@@ -60,7 +60,3 @@ def _verify(results, puzzles):
         for rows in (first, second):
             cells = [[int(char == "#") for char in row] for row in rows]
             assert is_solution(puzzle.rows, puzzle.columns, cells, None), record
-
-
-if __name__ == "__main__":
-    print(*tables(), sep="\n")

@@ -9,7 +9,7 @@ from benchmarks.report import Table, duration, timed
 from cpmodels import nonogram
 from tests.nonogram.generators import random_picture
 
-TARGET = 2  # seconds for a typo
+SHORT_LIMIT = 2  # seconds: what an impatient user would allow
 TIME_LIMIT = 10  # for each typo, so that the hardest do not hold up the run
 
 
@@ -23,10 +23,7 @@ def spread(times):
 
 
 def hints():
-    table = Table(
-        "A hint (target: 20 ms)",
-        ["Puzzle", "Goal in the file", "Hints", "In time", "Median", "Slowest"],
-    )
+    table = Table("A hint", ["Puzzle", "Goal in the file", "Hints", "Median", "Slowest"])
     for name, keeps_goal in (("lighthouse", False), ("hard", True), ("hard", False)):
         puzzle = nonogram.example(name)
         solution = nonogram.solve(puzzle).solution
@@ -38,8 +35,7 @@ def hints():
             assert hint.cells
             assert all(hint.picture[r][c] == solution[r][c] for r, c in hint.cells)
             times.append(seconds)
-        in_time = sum(seconds <= 0.02 for seconds in times)
-        table.add(name, "yes" if keeps_goal else "no", len(times), in_time, *spread(times))
+        table.add(name, "yes" if keeps_goal else "no", len(times), *spread(times))
     return table
 
 
@@ -68,12 +64,12 @@ def typos():
         "Puzzles",
         "Typos",
         "True clue listed",
-        f"Listed with a limit of {TARGET} s",
+        f"Listed with a limit of {SHORT_LIMIT} s",
         "All proved",
         "Median",
         "Slowest",
     ]
-    table = Table(f"A planted typo, with up to {TIME_LIMIT} s each (target: {TARGET} s)", headings)
+    table = Table(f"A planted typo, with up to {TIME_LIMIT} s each", headings)
     families = {
         "lighthouse": [nonogram.example("lighthouse")] * 20,
         "random, 50% filled": random_puzzles(0.5, 12),
@@ -86,8 +82,10 @@ def typos():
             typed = with_typo(rng, puzzle, slip)
             answer, seconds = timed(partial(nonogram.explain, typed, time_limit=TIME_LIMIT))
             found += lists(answer, puzzle)
-            hurried = answer if seconds <= TARGET else nonogram.explain(typed, time_limit=TARGET)
-            in_time += lists(hurried, puzzle)
+            if seconds > SHORT_LIMIT:
+                in_time += lists(nonogram.explain(typed, time_limit=SHORT_LIMIT), puzzle)
+            else:
+                in_time += lists(answer, puzzle)
             proved += answer.complete and (answer.minimal or answer.cause == "totals")
             times.append(seconds)
         table.add(name, len(puzzles), found, in_time, proved, *spread(times))
@@ -96,7 +94,7 @@ def typos():
 
 def counts():
     headings = ["Puzzle", "Solutions", "Common cells all settled", "Time"]
-    table = Table("Counting up to 10,000 solutions (target: 5 s)", headings)
+    table = Table("Counting up to 10,000 solutions", headings)
     puzzles = {"one cell in each row": nonogram.Puzzle([[1]] * 20, [[1]] * 20 + [[]] * 5)}
     puzzles |= {f"random, {d:.0%} filled": random_puzzles(d, 1)[0] for d in (0.1, 0.3, 0.35, 0.4)}
     for name, puzzle in puzzles.items():
@@ -111,9 +109,4 @@ def counts():
 
 
 def tables():
-    nonogram.solve(nonogram.example("hard"))
     return [hints(), typos(), counts()]
-
-
-if __name__ == "__main__":
-    print(*tables(), sep="\n")

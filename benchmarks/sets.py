@@ -83,24 +83,24 @@ def plot(curves, path):
 
 
 def other_sets(folder):
-    headings = ["Set", "Command", "Each", "Slowest", "Undecided", "Memory", "Target"]
+    headings = ["Set", "Command", "Each", "Slowest", "Undecided", "Memory"]
     table = Table("Other sets, with uniqueness, on one core", headings)
 
-    def add(name, path, puzzles, target, *options):
+    def add(name, path, puzzles, *options):
         run, records = check(path, puzzles, "--jobs", 1, *options)
         undecided = sum(record["status"] not in ("unique", "multiple") for record in records)
         times = run.seconds, run.seconds / len(puzzles), max(r["seconds"] for r in records)
-        table.add(name, *map(duration, times), undecided, memory(run.mebibytes), target)
+        table.add(name, *map(duration, times), undecided, memory(run.mebibytes))
 
     small = published_up_to_30(folder / "published")
     name = f"{len(set(small))} published to 30×30, as {len(small):,} files"
-    add(name, folder / "published", small, "1 ms each")
-    for name, puzzles, target in (
-        ("1000 random 30×30, half filled", random_grids(1000, seed=100), "15 s, none over 3 s"),
-        ("50 sparse drawings, 40×40 to 100×60", sparse_drawings(50, seed=100), ""),
+    add(name, folder / "published", small)
+    for name, puzzles in (
+        ("1000 random 30×30, half filled", random_grids(1000, seed=100)),
+        ("50 sparse drawings, 40×40 to 100×60", sparse_drawings(50, seed=100)),
     ):
         nonogram.write(puzzles := list(puzzles), folder / "set.nonpack")
-        add(name, folder / "set.nonpack", puzzles, target, "--time-limit", DRAWING_SECONDS)
+        add(name, folder / "set.nonpack", puzzles, "--time-limit", DRAWING_SECONDS)
     return table
 
 

@@ -9,17 +9,17 @@ from cpmodels import nonogram
 
 SEEDS = range(5)
 
-# A name, where it is, its verdict, and the target.
+# A name, where it is, and its verdict.
 NAMED = [
-    ("Line-solvable 25×20", "example:lighthouse", "unique", "3 ms; command 0.15 s"),
-    ("Hard 25×20", "example:hard", "unique", ""),
-    ("Colour, webpbn 47", "survey/webpbn-color-00047.non", "unique", "50 ms"),
-    ("Colour, webpbn 220", "survey/webpbn-color-00220.non", "unique", "50 ms"),
-    ("Forever", "survey/webpbn-06574.non", "unique", "0.1 s"),
-    ("14 dominoes", "minizinc/dom_14.dzn", "unique", "3 s"),
-    ("MiniZinc non_med_4, 60×60", "minizinc/non_med_4.dzn", "unique", ""),
-    ("Knotty", "survey/knotty.non", "multiple", "1 s"),
-    ("Faase", "survey/faase.non", "multiple", "60 s, then 10 s"),
+    ("Line-solvable 25×20", "example:lighthouse", "unique"),
+    ("Hard 25×20", "example:hard", "unique"),
+    ("Colour, webpbn 47", "survey/webpbn-color-00047.non", "unique"),
+    ("Colour, webpbn 220", "survey/webpbn-color-00220.non", "unique"),
+    ("Forever", "survey/webpbn-06574.non", "unique"),
+    ("14 dominoes", "minizinc/dom_14.dzn", "unique"),
+    ("MiniZinc non_med_4, 60×60", "minizinc/non_med_4.dzn", "unique"),
+    ("Knotty", "survey/knotty.non", "multiple"),
+    ("Faase", "survey/faase.non", "multiple"),
 ]
 
 
@@ -41,9 +41,9 @@ def loader(source):
 
 
 def named_puzzles():
-    headings = ["Puzzle", "In process", "Slowest seed", "2 workers", "Command", "Memory", "Target"]
+    headings = ["Puzzle", "In process", "Slowest seed", "2 workers", "Command", "Memory"]
     table = Table("Single puzzles", headings)
-    for name, place, status, target in NAMED:
+    for name, place, status in NAMED:
         source = place if place.startswith("example:") else str(CORPUS / place)
         one, two = (
             sorted(solving_time(loader(source), status, seed=s, workers=workers) for s in SEEDS)
@@ -52,7 +52,7 @@ def named_puzzles():
         run = run_command([*CPMODELS, "nonogram", "solve", source, "--json"], repeats=3)
         assert json.loads(run.output)["status"] == status
         times = map(duration, (one[len(one) // 2], one[-1], two[len(two) // 2], run.seconds))
-        table.add(name, *times, memory(run.mebibytes), target)
+        table.add(name, *times, memory(run.mebibytes))
     return table
 
 
@@ -75,10 +75,10 @@ def survey():
 
 
 def first_run():
-    table = Table("The first run, which compiles the kernels", ["Command", "Memory", "Target"])
+    table = Table("The first run, which compiles the kernels", ["Command", "Memory"])
     with tempfile.TemporaryDirectory() as empty:
         command = [*CPMODELS, "nonogram", "solve", "example:hard"]
         run = run_command(command, env=os.environ | {"NUMBA_CACHE_DIR": empty})
     assert run.code == 0
-    table.add(duration(run.seconds), memory(run.mebibytes), "15 s")
+    table.add(duration(run.seconds), memory(run.mebibytes))
     return table
