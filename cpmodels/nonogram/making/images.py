@@ -1,4 +1,4 @@
-"""From any image to plain RGB pixels, the right way up and of a size that is quick to work on."""
+"""Preparing any image for tracing: upright RGB pixels, evenly lit, and their background if any."""
 
 import os
 from typing import Any
@@ -11,12 +11,17 @@ from cpmodels.errors import InputError
 from cpmodels.files import read_bytes
 from cpmodels.limits import MAX_IMAGE_PIXELS
 from cpmodels.nonogram import formats
+from cpmodels.nonogram.making.colours import Mask, Pixels
 
 ImageLike = Any
 """A path, the bytes of an image file, a Pillow image, or an array of pixels."""
 
 WORKING_SIDE = 1000  # a hairline in a large scan still shows after shrinking to this
 PALE = 200  # the brightness, of 255, above which ink is lost on white
+PLAIN = 24  # a pixel is background if no channel, of 255, is further off than this
+SAMPLES = 20_000  # pixels are enough to judge the background by
+TRIM_ZOOM = 2  # a drawing's margins are cut off when that makes it this much larger
+PIXEL_ART = 100  # in an image no larger than this, the margins are a part of the design
 
 
 def open_image(source: ImageLike) -> Image.Image:
@@ -79,3 +84,56 @@ def _flattened(image: Image.Image) -> Image.Image:
     is_pale = opaque.any() and (colours.min(axis=1) > PALE).mean() > 0.9
     backdrop = Image.new("RGBA", image.size, "black" if is_pale else "white")
     return Image.alpha_composite(backdrop, image).convert("RGB")
+
+
+def background_of(image: Image.Image) -> Pixels | None:
+    """A drawing's background: it has most of the image or of the border, beside a few inks."""
+    pixels = np.asarray(image)
+    border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    sample = pixels[_sample(image)]
+    for region, share in ((sample, 0.65), (border, 0.5)):
+        background: Pixels = np.quantile(region, 0.5, axis=0, method="higher").astype(np.uint8)
+        inks = sample[~is_plain(sample, background)] // 16 @ np.array([256, 16, 1])
+        scattered = np.sort(np.bincount(inks))[:-8].sum()  # all but the eight commonest
+        if is_plain(region, background).mean() >= share and scattered < 0.2 * len(sample):
+            return background
+    return None
+
+
+def evenly_lit(image: Image.Image) -> Image.Image:
+    """A photographed drawing without the slow change in its light. Other images are unchanged."""
+    pixels, (rows, columns) = np.asarray(image), _sample(image)
+    y, x, sample = rows / image.height, columns / image.width, pixels[rows, columns]
+    terms = np.stack([np.ones_like(x), x, x * x, y, y * y], axis=1)
+    is_bare = np.ones(len(sample), bool)
+    for _ in range(4):  # each fit leaves out the ink that the one before has shown up
+        fit = np.linalg.lstsq(terms[is_bare], sample[is_bare])[0]
+        is_bare = np.abs(sample - terms @ fit).max(axis=1) <= PLAIN
+    lighting = terms @ fit
+    if not (0.8 < is_bare.mean() < 0.999 and PLAIN < np.ptp(lighting, axis=0).max() < 160):
+        return image
+    across, down = (np.arange(side)[:, None] / side for side in image.size)
+    by_column = fit[0] + fit[1] * across + fit[2] * across**2
+    by_row = fit[3] * down + fit[4] * down**2
+    light = by_column + by_row[:, None]
+    return Image.fromarray((pixels - light + lighting.max(axis=0)).clip(0, 255).astype(np.uint8))
+
+
+def trimmed(image: Image.Image, background: Pixels) -> Image.Image:
+    """The drawing without its margins, if it is lost among them."""
+    box = Image.fromarray(~is_plain(np.asarray(image), background)).getbbox()
+    if box is None or min(image.size) <= PIXEL_ART:
+        return image
+    side = max(box[2] - box[0], box[3] - box[1])
+    return image.crop(box) if side * TRIM_ZOOM < min(image.size) else image
+
+
+def _sample(image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
+    rng = np.random.default_rng(0)
+    return rng.integers(image.height, size=SAMPLES), rng.integers(image.width, size=SAMPLES)
+
+
+def is_plain(pixels: Pixels, background: Pixels) -> Mask:
+    """Which of the pixels are bare background."""
+    near = np.abs(pixels.astype(np.int16) - background) <= PLAIN
+    return np.asarray(near[..., 0] & near[..., 1] & near[..., 2])

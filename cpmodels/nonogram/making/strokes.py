@@ -12,18 +12,25 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from cpmodels.budget import Budget
-from cpmodels.nonogram.making import shades
-from cpmodels.nonogram.making.paper import is_plain
-from cpmodels.nonogram.making.shades import Mask, Pixels, shades_of
+from cpmodels.nonogram.making.colours import (
+    DISTINCT,
+    Mask,
+    Pixels,
+    distances,
+    main_colours,
+    otsu_threshold,
+    to_lab,
+)
+from cpmodels.nonogram.making.images import is_plain
 
 DOTS, MOST_DOTS = 12, 600  # along a cell, and along the whole grid
-FAINT = 8.0  # a shade this close to the paper is noise
+FAINT = 8.0  # a colour this close to the background is noise
 HUE_WEIGHT = 0.25  # in black and white, lightness counts for more than hue
-BOLDNESS = 24  # the bit of a key at which a pixel's distance from the paper starts
+BOLDNESS = 24  # the bit of a key at which a pixel's distance from the background starts
 
 
-class Strokes(NamedTuple):
-    """The thin parts of one ink, and their average width in dots."""
+class ThinParts(NamedTuple):
+    """The strokes of one ink, and their average width in dots."""
 
     ink: int
     mask: Mask
@@ -31,20 +38,20 @@ class Strokes(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Drawing:
-    """`inks[y, x]` is a dot's index into `rgb`, which has the paper first."""
+class Sketch:
+    """`inks[y, x]` is a dot's index into `rgb`, which has the background first."""
 
     rgb: Pixels
     inks: Pixels
     dots: int
-    strokes: list[Strokes]
+    strokes: list[ThinParts]
 
     def misfit(self, stroke_width: float, budget: Budget) -> NDArray[Any]:
         """The share of each cell that is not in each colour, with strokes this many cells wide."""
         inks, shares = self.inks.copy(), []
         for ink, mask, width in self.strokes:
             budget.check()
-            inks[_grown(mask, round((stroke_width * self.dots - width) / 2))] = ink
+            inks[_dilated(mask, round((stroke_width * self.dots - width) / 2))] = ink
         by_cell = inks.reshape(len(inks) // self.dots, self.dots, -1, self.dots)
         for ink in range(len(self.rgb)):
             budget.check()
@@ -53,31 +60,33 @@ class Drawing:
 
 
 def sample(
-    image: Image.Image, paper: Pixels, size: tuple[int, int], colours: int, budget: Budget
-) -> Drawing:
+    image: Image.Image, background: Pixels, size: tuple[int, int], colours: int, budget: Budget
+) -> Sketch:
     """The drawing in up to `colours` inks, for a grid of this size."""
     dots = max(1, min(DOTS, MOST_DOTS // max(size)))
-    keys = _boldest(np.asarray(image), paper, size[0] * dots, size[1] * dots)
+    keys = _boldest(np.asarray(image), background, size[0] * dots, size[1] * dots)
     budget.check()
     keys = _without_fringes(keys) if dots > 3 else keys
     pixels = np.stack([keys & 255, keys >> 8 & 255, keys >> 16 & 255], axis=2).astype(np.uint8)
-    rgb, inks = _one_ink(pixels, paper) if colours == 1 else _inks(pixels, paper, colours)
+    rgb, inks = _one_ink(pixels, background) if colours == 1 else _inks(pixels, background, colours)
     budget.check()
-    boldest_last = np.argsort(_keys(rgb, paper))[1:].tolist()  # outlines go over what they enclose
+    boldest_last = np.argsort(_keys(rgb, background))[
+        1:
+    ].tolist()  # outlines go over what they enclose
     found = (_strokes(inks, ink, dots) for ink in boldest_last)
-    return Drawing(rgb, inks, dots, list(filter(None, found)))
+    return Sketch(rgb, inks, dots, list(filter(None, found)))
 
 
-def _keys(pixels: Pixels, paper: Pixels) -> NDArray[np.int32]:
-    """A number for each pixel that holds its colour, and is larger the less it is like paper."""
+def _keys(pixels: Pixels, background: Pixels) -> NDArray[np.int32]:
+    """A number for each pixel that holds its colour, and is larger the more that stands out."""
     red, green, blue = np.moveaxis(pixels.astype(np.int32), -1, 0)
-    boldness = (abs(red - paper[0]) + abs(green - paper[1]) + abs(blue - paper[2])) // 8
-    return np.asarray(boldness << BOLDNESS | blue << 16 | green << 8 | red)
+    distance = abs(red - background[0]) + abs(green - background[1]) + abs(blue - background[2])
+    return np.asarray(distance // 8 << BOLDNESS | blue << 16 | green << 8 | red)
 
 
-def _boldest(pixels: Pixels, paper: Pixels, width: int, height: int) -> NDArray[np.int32]:
+def _boldest(pixels: Pixels, background: Pixels, width: int, height: int) -> NDArray[np.int32]:
     """For each dot, the key of its boldest pixel."""
-    keys = _keys(pixels, paper)
+    keys = _keys(pixels, background)
     for axis, dots in enumerate((height, width)):
         keys = np.maximum.reduceat(keys, np.arange(dots) * keys.shape[axis] // dots, axis=axis)
     return keys
@@ -91,35 +100,38 @@ def _without_fringes(keys: NDArray[np.int32]) -> NDArray[np.int32]:
     return np.asarray(np.where(boldest - keys <= keys - faintest, boldest, faintest))
 
 
-def _one_ink(pixels: Pixels, paper: Pixels) -> tuple[Pixels, Pixels]:
-    offsets = (shades_of(pixels) - shades_of(paper)) * np.array([1, HUE_WEIGHT, HUE_WEIGHT])
+def _one_ink(pixels: Pixels, background: Pixels) -> tuple[Pixels, Pixels]:
+    offsets = (to_lab(pixels) - to_lab(background)) * np.array([1, HUE_WEIGHT, HUE_WEIGHT])
     contrast = np.linalg.norm(offsets, axis=2)
-    is_inked = contrast > max(FAINT, shades.threshold(contrast))
-    ink = pixels[is_inked].mean(axis=0) if is_inked.any() else 255 - paper
-    return np.array([paper, ink], np.uint8), is_inked.astype(np.uint8)
+    is_inked = contrast > max(FAINT, otsu_threshold(contrast))
+    ink = pixels[is_inked].mean(axis=0) if is_inked.any() else 255 - background
+    return np.array([background, ink], np.uint8), is_inked.astype(np.uint8)
 
 
-def _inks(pixels: Pixels, paper: Pixels, colours: int) -> tuple[Pixels, Pixels]:
-    dots = shades_of(pixels)
-    is_inked = np.linalg.norm(dots - shades_of(paper), axis=2) > shades.DISTINCT
-    is_inked &= ~is_plain(pixels, paper)
+def _inks(pixels: Pixels, background: Pixels, colours: int) -> tuple[Pixels, Pixels]:
+    dots = to_lab(pixels)
+    is_inked = np.linalg.norm(dots - to_lab(background), axis=2) > DISTINCT
+    is_inked &= ~is_plain(pixels, background)
     if not is_inked.any():
-        return _one_ink(pixels, paper)
-    rgb = np.vstack([paper, shades.main_colours(pixels[is_inked], colours)])
-    return rgb, (shades.distances(dots, shades_of(rgb)).argmin(axis=2) * is_inked).astype(np.uint8)
+        return _one_ink(pixels, background)
+    rgb = np.vstack([background, main_colours(pixels[is_inked], colours)])
+    return rgb, (distances(dots, to_lab(rgb)).argmin(axis=2) * is_inked).astype(np.uint8)
 
 
-def _strokes(inks: Pixels, ink: int, dots: int) -> Strokes | None:
+def _strokes(inks: Pixels, ink: int, dots: int) -> ThinParts | None:
     """The parts of an ink that are too thin to hold a disc two thirds of a cell wide."""
     mask = inks == ink
-    solid = _grown(~_grown(~mask, dots // 3), dots // 3)
-    thin = mask & ~_grown(solid, dots // 2)
+    solid = _dilated(~_dilated(~mask, dots // 3), dots // 3)
+    thin = mask & ~_dilated(solid, dots // 2)
     edges = (thin[1:] != thin[:-1]).sum() + (thin[:, 1:] != thin[:, :-1]).sum()
-    return Strokes(ink, thin, float(2 * thin.sum() / edges)) if edges else None
+    return ThinParts(ink, thin, float(2 * thin.sum() / edges)) if edges else None
 
 
-def _grown(mask: Mask, steps: int) -> Mask:
-    """The mask with this many dots added all around, in a shape that is nearly round."""
+def _dilated(mask: Mask, steps: int) -> Mask:
+    """The mask with this many dots added all around, in a shape that is nearly round.
+
+    Pillow dilates by squares, which makes sloping strokes too thick.
+    """
     for step in range(steps):
         before, mask = mask, mask.copy()
         mask[1:] |= before[:-1]

@@ -14,9 +14,16 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 from cpmodels.budget import Budget
-from cpmodels.nonogram.making import shades, strokes
-from cpmodels.nonogram.making.paper import evenly_lit, paper_of, trimmed
-from cpmodels.nonogram.making.shades import Pixels, shades_of
+from cpmodels.nonogram.making import strokes
+from cpmodels.nonogram.making.colours import (
+    DISTINCT,
+    Pixels,
+    distances,
+    main_colours,
+    otsu_threshold,
+    to_lab,
+)
+from cpmodels.nonogram.making.images import background_of, evenly_lit, trimmed
 from cpmodels.nonogram.palette import BLACK, BLACK_AND_WHITE, Colour, Palette
 from cpmodels.nonogram.picture import Cell, Picture
 
@@ -26,7 +33,7 @@ Size = tuple[int, int]
 STRETCH = 1.12  # the eye forgives this much distortion, and it saves empty lines
 STROKE_WIDTHS = (1.2, 1.7, 2.3, 3.0)  # in cells; the bolder the strokes, the fewer flips they need
 WARMTH = 0.15  # as a photographer's orange filter does, this parts faces from sky and shadow
-UNLIKE = 50  # the distance between two shades that have nothing in common
+UNLIKE = 50  # the distance between two colours that have nothing in common
 LEAST_HARM = 0.15  # even a cell that is half covered should not flip for nothing
 
 
@@ -58,21 +65,21 @@ def tracings(
     budget.check()
     level = evenly_lit(image)
     budget.check()
-    if (paper := paper_of(level)) is None:
+    if (background := background_of(level)) is None:
         inner, whole = _fitted(image.size, size)
         yield _framed(*_photo(image, inner, colours, budget), whole, colours, budget)
         return
-    image = trimmed(level, paper)
+    image = trimmed(level, background)
     inner, whole = _fitted(image.size, size)
-    drawing = strokes.sample(image, paper, inner, colours, budget)
+    drawing = strokes.sample(image, background, inner, colours, budget)
     for width in STROKE_WIDTHS if drawing.strokes else STROKE_WIDTHS[:1]:
         yield _framed(drawing.rgb, drawing.misfit(width, budget), whole, colours, budget)
 
 
 def _framed(rgb: Pixels, inner: NDArray[Any], size: Size, colours: int, budget: Budget) -> Tracing:
     """With margins in the first colour. The lightest colour is the one that is left unpainted."""
-    light = shades_of(rgb)[:, 0]
-    light[0] += 0 if colours == 1 else shades.DISTINCT  # cream paper stays, despite a white glint
+    light = to_lab(rgb)[:, 0]
+    light[0] += 0 if colours == 1 else DISTINCT  # cream paper stays, despite a white glint
     order = np.argsort(-light, kind="stable")
     height, width, _ = inner.shape
     left, top = (size[0] - width) // 2, (size[1] - height) // 2
@@ -99,19 +106,19 @@ def _photo(
     image: Image.Image, size: Size, colours: int, budget: Budget
 ) -> tuple[Pixels, NDArray[Any]]:
     small = image.resize(size, Image.Resampling.BOX)
-    cells = shades_of(np.asarray(small))
+    cells = to_lab(np.asarray(small))
     if colours > 1:
-        rgb = shades.main_colours(np.asarray(small).reshape(-1, 3), colours + 1)
-        rgb = rgb[np.argsort(-shades_of(rgb)[:, 0], kind="stable")]
+        rgb = main_colours(np.asarray(small).reshape(-1, 3), colours + 1)
+        rgb = rgb[np.argsort(-to_lab(rgb)[:, 0], kind="stable")]
         misfit = np.empty((len(rgb), size[1], size[0]), np.float32)
         for row, in_row in enumerate(cells):
             budget.check()
-            misfit[:, row] = shades.distances(in_row, shades_of(rgb)).T / UNLIKE
+            misfit[:, row] = distances(in_row, to_lab(rgb)).T / UNLIKE
         return rgb, np.moveaxis(misfit, 0, 2)
     # Comparing a cell with its surroundings too keeps the features within light and dark areas.
-    around = shades_of(np.asarray(small.filter(ImageFilter.GaussianBlur(max(size) / 16))))
+    around = to_lab(np.asarray(small.filter(ImageFilter.GaussianBlur(max(size) / 16))))
     light = (2 * cells - around) @ np.array([1, 0, WARMTH])
-    margin = (light - shades.threshold(light)) / (2 * light.std() + 1e-6)
+    margin = (light - otsu_threshold(light)) / (2 * light.std() + 1e-6)
     white_and_black = np.array([[255] * 3, [0] * 3], np.uint8)
     return white_and_black, np.stack([-margin, margin], axis=2).clip(0, 1)
 

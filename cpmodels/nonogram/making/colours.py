@@ -1,0 +1,60 @@
+"""Colours in CIELAB, where distances match what the eye sees, and how to group them."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageCms
+
+Pixels = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+Lab = NDArray[np.float32]
+"""The last axis is lightness from 0 to 100, then green to red, then blue to yellow."""
+
+DISTINCT = 14.0  # two colours of a puzzle that are closer than this get mixed up in print
+SAMPLES = 3000  # pixels are enough to choose a palette from
+
+# `Image.convert` would build this anew for every call.
+_TO_LAB = ImageCms.buildTransform(
+    ImageCms.createProfile("sRGB"), ImageCms.createProfile("LAB"), "RGB", "LAB"
+)
+
+
+def to_lab(rgb: Pixels) -> Lab:
+    """8-bit sRGB pixels of any shape, in CIELAB."""
+    packed = np.asarray(_TO_LAB.apply(Image.fromarray(rgb.reshape(1, -1, 3)))).reshape(rgb.shape)
+    lab = packed.view(np.int8).astype(np.float32)  # the two hues are signed bytes
+    lab[..., 0] = packed[..., 0] * (100 / 255)
+    return lab
+
+
+def distances(lab: Lab, centres: Lab) -> Lab:
+    """A last axis with the distance to each of the centres."""
+    squares = (lab**2).sum(axis=-1)[..., None] - 2 * lab @ centres.T + (centres**2).sum(-1)
+    return np.asarray(np.sqrt(np.maximum(squares, 0)), np.float32)
+
+
+def otsu_threshold(values: NDArray[Any]) -> float:
+    """The value that best splits these into a low and a high group."""
+    counts, edges = np.histogram(values, bins=128)
+    below, sums = counts.cumsum()[:-1], (counts * edges[:-1]).cumsum()
+    above = counts.sum() - below
+    gap = (sums[-1] - sums[:-1]) / np.maximum(above, 1) - sums[:-1] / np.maximum(below, 1)
+    separation = below * (above * gap**2)
+    return float(edges[1:-1][separation >= separation.max() * 0.999].mean())
+
+
+def main_colours(rgb: Pixels, most: int) -> Pixels:
+    """Up to `most` distinct colours that stand for these pixels, by k-means in CIELAB."""
+    rng = np.random.default_rng(0)  # an image has one palette, whatever the puzzle's seed
+    rgb = rgb[rng.permutation(len(rgb))[:SAMPLES]]
+    points = Image.fromarray((to_lab(rgb) + np.array([0, 128, 128])).astype(np.uint8)[None])
+    # Median cut, the default start, loses small parts that have a colour of their own.
+    groups = np.asarray(points.quantize(most, Image.Quantize.MAXCOVERAGE, kmeans=1))[0]
+    kept: list[Pixels] = []
+    for group, _ in Counter(groups.tolist()).most_common():
+        colour = np.median(rgb[groups == group], axis=0).astype(np.uint8)
+        if all(np.linalg.norm(to_lab(colour) - to_lab(other)) > DISTINCT for other in kept):
+            kept.append(colour)
+    return np.array(kept)
