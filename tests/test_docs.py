@@ -6,7 +6,7 @@ import shlex
 import click
 import pytest
 
-from cpmodels.cli.groups import root
+from cpmodels.cli.app import root
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

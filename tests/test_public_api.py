@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 import cpmodels
-from cpmodels.cli.groups import root
+from cpmodels.cli.app import root
 
 BUILT_BY_USERS = {"Block", "Colour", "Editor", "Piece", "Puzzle", "Replay"}
 

@@ -1,4 +1,4 @@
-"""The entry point: runs a command, and turns whatever ends it into a message and an exit code."""
+"""The tree of commands, and the message and exit code for whatever ends one."""
 
 import contextlib
 import io
@@ -7,22 +7,131 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from importlib import import_module
 from typing import NoReturn
 
 import click
 
+from cpmodels import __version__
 from cpmodels.cli import exits
-from cpmodels.cli.groups import root
+from cpmodels.cli.options import example
 from cpmodels.cli.output import error_fields, note, show_json
 from cpmodels.errors import InputError, VerificationError
+
+BUG = "This is a bug; please report it."
+
+
+class LazyGroup(click.Group):
+    """Imports command NAME only when it is used, as `command` of the module `package`.NAME."""
+
+    def __init__(self, package: str, names: list[str], *, help: str, epilog: str) -> None:
+        super().__init__(package.rpartition(".")[2], help=help, epilog=epilog)
+        self._package = package
+        self._names = names
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return self._names
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self._names:
+            return None
+        command: click.Command = import_module(f"{self._package}.{cmd_name}").command
+        return command
+
+
+nonogram = LazyGroup(
+    "cpmodels.cli.nonogram",
+    [
+        "solve",
+        "check",
+        "count",
+        "hint",
+        "explain",
+        "grade",
+        "repair",
+        "make",
+        "convert",
+        "examples",
+    ],
+    help="Paint a grid from the run lengths of its lines.",
+    epilog=example("cpmodels nonogram solve example:p98"),
+)
+
+tetromino = LazyGroup(
+    "cpmodels.cli.tetromino",
+    ["solve"],
+    help="Cover the largest sum of a number grid.",
+    epilog=example("cpmodels tetromino solve example:statement --show"),
+)
+
+
+class _Root(click.Group):
+    """Gives every ending its exit code first, since click would exit with 1: "no solution"."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        error_fields.clear()
+        self._as_json = "--json" in args
+        with self._exiting(ctx):
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        with self._exiting(ctx):
+            return super().invoke(ctx)
+
+    @contextlib.contextmanager
+    def _exiting(self, ctx: click.Context) -> Iterator[None]:
+        try:
+            yield
+        except click.exceptions.Exit:
+            raise
+        except (Exception, KeyboardInterrupt) as error:
+            ctx.exit(self._report(error))
+
+    def _report(self, error: BaseException) -> int:
+        match error:
+            case click.ClickException():
+                error.show()
+                return exits.BAD_INPUT
+            case BrokenPipeError():
+                return exits.CLOSED_PIPE
+            case InputError() | OSError():
+                return self._fail(str(error), exits.BAD_INPUT)
+            case MemoryError():
+                return self._fail("out of memory", exits.UNDECIDED)
+            case VerificationError():
+                return self._fail(f"{error}. {BUG}", exits.INTERNAL_ERROR)
+        # A compiled module wraps a Ctrl-C that lands in its import.
+        causes = error, error.__cause__ or error.__context__
+        if any(isinstance(cause, KeyboardInterrupt) for cause in causes):
+            return exits.INTERRUPTED
+        logging.getLogger("cpmodels").error(BUG, exc_info=error)
+        return exits.INTERNAL_ERROR
+
+    def _fail(self, message: str, code: int) -> int:
+        note(f"error: {message}")
+        if self._as_json:
+            with contextlib.suppress(OSError):
+                show_json({**error_fields, "status": "error", "error": message})
+        return code
+
+
+@click.group(
+    cls=_Root,
+    commands=[nonogram, tetromino],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog=example("cpmodels nonogram solve example:p98"),
+)
+@click.version_option(__version__, prog_name="cpmodels")
+def root() -> None:
+    """Solve nonograms and tetromino placements with OR-Tools CP-SAT."""
 
 
 def main() -> NoReturn:
     """Run `cpmodels` as a process."""
     _prepare_process()
     try:
-        code = run(sys.argv[1:])
+        code = run()
         if code != exits.INTERRUPTED:
             # A time limit may end the command first. Unless kernels get cached, it always will.
             for thread in _threads("kernels"):
@@ -42,40 +151,12 @@ def _threads(name: str) -> list[threading.Thread]:
     return [thread for thread in threading.enumerate() if thread.name == name]
 
 
-def run(arguments: Sequence[str]) -> int:
-    """Run one command line and return its exit code."""
-    error_fields.clear()
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command line, by default the process's own, and return its exit code."""
     try:
-        with root.make_context("cpmodels", list(arguments)) as context:
-            return int(root.invoke(context) or exits.FOUND)
-    except click.exceptions.Exit as stop:
-        return stop.exit_code
-    except click.ClickException as error:
-        error.show()
-        return exits.BAD_INPUT
-    except KeyboardInterrupt:
+        return int(root.main(arguments, "cpmodels", standalone_mode=False) or exits.FOUND)
+    except click.Abort:
         return exits.INTERRUPTED
-    except BrokenPipeError:
-        return exits.CLOSED_PIPE
-    except (InputError, OSError) as error:
-        return _fail(str(error), exits.BAD_INPUT, arguments)
-    except MemoryError:
-        return _fail("out of memory", exits.UNDECIDED, arguments)
-    except VerificationError as error:
-        return _fail(f"{error}. This is a bug; please report it.", exits.INTERNAL_ERROR, arguments)
-    except Exception as error:
-        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
-            return exits.INTERRUPTED  # a compiled module wraps a Ctrl-C that lands in its import
-        logging.getLogger("cpmodels").exception("This is a bug; please report it.")
-        return exits.INTERNAL_ERROR
-
-
-def _fail(message: str, code: int, arguments: Sequence[str]) -> int:
-    note(f"error: {message}")
-    if "--json" in arguments:
-        with contextlib.suppress(OSError):
-            show_json({**error_fields, "status": "error", "error": message})
-    return code
 
 
 def _prepare_process() -> None:

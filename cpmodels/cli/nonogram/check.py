@@ -1,8 +1,12 @@
 """`cpmodels nonogram check`."""
 
 import contextlib
+import os
+import sys
+import threading
 import time
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import click
@@ -10,14 +14,15 @@ import click
 from cpmodels.budget import MAX_WORKERS
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import format_option
-from cpmodels.cli.nonogram.progress import reporter
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import note, say
 from cpmodels.nonogram.batch.checked import STATUSES, Checked, Status, json_line
-from cpmodels.nonogram.batch.cluster import connect
+from cpmodels.nonogram.batch.executors import connect
 from cpmodels.nonogram.batch.running import check
 from cpmodels.nonogram.batch.sources import Reader
-from cpmodels.text import counted
+from cpmodels.text import counted, printable
+
+REFRESH_SECONDS = 0.1  # of the progress bar
 
 
 @click.command(
@@ -63,7 +68,7 @@ def command(
                 options["executor"], threads = stack.enter_context(connect(scheduler))
                 options["jobs"] = options["jobs"] or threads
             results = check(paths, max_solutions=1 if first else 2, **options)
-            report = stack.enter_context(reporter(lambda: reader.count(paths)))
+            report = stack.enter_context(_reporter(lambda: reader.count(paths)))
             for checked in stack.enter_context(contextlib.closing(results)):
                 tally[checked.status] += 1
                 report(json_line(checked) if as_json else _line(checked))
@@ -98,3 +103,65 @@ def _exit_code(tally: Counter[Status], first: bool) -> int:
     if tally["unknown"] or (tally["solved"] and not first):
         return exits.UNDECIDED
     return exits.FOUND
+
+
+@contextlib.contextmanager
+def _reporter(count: Callable[[], int | None]) -> Iterator[Callable[[str], None]]:
+    """A function that prints one puzzle's line, above a progress bar if there is a terminal.
+
+    `count` may be slow, and may not know the total.
+    """
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield say
+        return
+    bar = _Bar()
+    threading.Thread(target=lambda: setattr(bar, "total", count()), daemon=True).start()
+    drawing = threading.Thread(target=bar.draw, daemon=True)
+    drawing.start()
+    try:
+        yield bar.report
+    finally:
+        bar.ended.set()
+        drawing.join()
+
+
+class _Bar:
+    """Drawn by a thread of its own, so that it keeps time through a slow puzzle."""
+
+    def __init__(self) -> None:
+        self.total: int | None = None
+        self.ended = threading.Event()
+        self._done = 0
+        self._lines: deque[str] = deque()
+        self._shares_screen = os.path.sameopenfile(1, 2)
+
+    def report(self, line: str) -> None:
+        self._done += 1
+        if self._shares_screen:
+            self._lines.append(printable(line))  # to redraw for every line would slow the batch
+        else:
+            say(line)
+
+    def draw(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        bar = progress.Progress(
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeElapsedColumn(),
+            progress.TextColumn("spent,"),
+            progress.TimeRemainingColumn(),
+            progress.TextColumn("left"),
+            console=Console(stderr=True, soft_wrap=True),
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+        )
+        task, is_last = bar.add_task("", total=None), False
+        with bar:
+            while not is_last:
+                is_last = self.ended.wait(REFRESH_SECONDS)
+                if lines := [self._lines.popleft() for _ in range(len(self._lines))]:
+                    bar.console.out("\n".join(lines), highlight=False)
+                bar.update(task, completed=self._done, total=self.total, refresh=True)

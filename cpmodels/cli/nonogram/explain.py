@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.destinations import check_answer_path, picture_option
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
+from cpmodels.cli.nonogram.outputs import check_answer_path, picture_option
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, say, show, show_json
 from cpmodels.nonogram import display

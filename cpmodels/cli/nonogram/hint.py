@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.destinations import check_answer_path, picture_option
-from cpmodels.cli.nonogram.inputs import load, puzzle_argument
-from cpmodels.cli.nonogram.saved_games import load_progress
+from cpmodels.cli.nonogram.inputs import load, load_progress, puzzle_argument
+from cpmodels.cli.nonogram.outputs import check_answer_path, picture_option
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, note, say, show, show_json
 from cpmodels.errors import InputError

@@ -7,9 +7,8 @@ import click
 
 from cpmodels.budget import Budget
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.answers import SUFFIXES, save_answer
-from cpmodels.cli.nonogram.destinations import check_answer_path
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
+from cpmodels.cli.nonogram.outputs import ANSWER_SUFFIXES, check_answer_path, save_answer
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import is_terminal, note, say, show, show_json
 from cpmodels.nonogram import display
@@ -83,7 +82,7 @@ def command(
     budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
     if output:
-        check_answer_path(output, source, suffixes=SUFFIXES)
+        check_answer_path(output, source, suffixes=ANSWER_SUFFIXES)
     wanted = 1 if first else 2
     if engine == "reference":
         from cpmodels.nonogram.by_reference import solve_by_reference

@@ -1,6 +1,6 @@
-"""Checking many puzzles on many cores.
+"""Checking many puzzles on many cores. The entry point is `running.check`.
 
-`sources` turns paths into numbered tasks. `dispatch` spreads them over a crew, which is either our
-own `processes` or a caller's `executors`, and restores their order. `journal` and `answers` write
-the results, and `running` joins the parts.
+`sources` turns paths into numbered `tasks`. `dispatch` spreads them over a crew, which is either
+our own `processes` or a caller's `executors`, and restores their order. Each comes back `checked`,
+and `journal` and `answers` write it down.
 """

@@ -1,11 +1,12 @@
 """The solution file of the TAAI, TCGA and ICGA tournaments."""
 
 import re
+import tempfile
 import warnings
-from typing import IO, BinaryIO
+from typing import BinaryIO
 
 from cpmodels.nonogram.batch.checked import Checked
-from cpmodels.nonogram.batch.growing import GrowingFile
+from cpmodels.nonogram.batch.journal import GrowingFile
 from cpmodels.nonogram.batch.tasks import Task
 from cpmodels.text import counted
 
@@ -19,7 +20,7 @@ class Answers:
     def __init__(self, file: GrowingFile, *, may_replace: bool) -> None:
         file.require_kind("solutions", _is_answers, may_reuse=may_replace)
         self._file = file
-        self._spare = _scratch_file() if file.size else None
+        self._spare = tempfile.TemporaryFile() if file.size else None  # noqa: SIM115
         self._left_out = 0
 
     def write(self, task: Task, checked: Checked) -> None:
@@ -52,12 +53,6 @@ class Answers:
         """End the batch, complete or not."""
         if self._spare is not None:
             self._spare.close()
-
-
-def _scratch_file() -> IO[bytes]:
-    import tempfile  # slow to import, and seldom needed
-
-    return tempfile.TemporaryFile()
 
 
 def _is_answers(stream: BinaryIO) -> bool:

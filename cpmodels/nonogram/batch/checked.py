@@ -1,16 +1,13 @@
 """What a batch reports for one puzzle."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 from cpmodels.errors import InputError, VerificationError
-
-if TYPE_CHECKING:
-    from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.palette import BLACK_AND_WHITE, as_palette
+from cpmodels.nonogram.picture import Picture, as_picture
 
 Status = Literal["unique", "multiple", "solved", "impossible", "unknown", "error"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -35,9 +32,6 @@ class Checked:
     @property
     def solutions(self) -> tuple[Picture, ...]:
         """The solutions that were found."""
-        from cpmodels.nonogram.palette import BLACK_AND_WHITE, as_palette
-        from cpmodels.nonogram.picture import as_picture
-
         record = self.to_dict()
         palette = as_palette(record["palette"]) if "palette" in record else BLACK_AND_WHITE
         return tuple(as_picture(rows, palette) for rows in record.get("solutions", ()))

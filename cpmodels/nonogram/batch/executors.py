@@ -1,14 +1,20 @@
-"""A caller's `concurrent.futures.Executor` as a crew."""
+"""A caller's `concurrent.futures.Executor` as a crew, and a Dask cluster as such an executor."""
 
+import contextlib
 import time
+import warnings
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from functools import partial
+from importlib import import_module
 
+from cpmodels.errors import InputError
 from cpmodels.nonogram.batch.checked import Checked, crash
 from cpmodels.nonogram.batch.dispatch import Progress
 from cpmodels.nonogram.batch.tasks import SLICE_SECONDS, Settings, Task, perform
 
 CHUNKS_PER_JOB = 2  # one running and one queued, so that no worker waits for a round trip
+CONNECT_SECONDS = 10  # Dask's own 30 is long to wait on a mistyped port
 
 Outcomes = tuple[list[Checked], float]
 
@@ -95,3 +101,27 @@ def _perform_some(chunk: list[Task], settings: Settings) -> Outcomes:
         if time.perf_counter() - start > SLICE_SECONDS:
             break
     return outcomes, time.perf_counter() - start
+
+
+@contextlib.contextmanager
+def connect(address: str) -> Iterator[tuple[Executor, int]]:
+    """The cluster whose scheduler is at `address`, and how many puzzles it can solve at once."""
+    try:
+        distributed = import_module("distributed")
+    except ImportError:
+        raise InputError("--scheduler needs Dask: install cpmodels with its dask extra") from None
+    if not address.strip():  # Dask would start a cluster of its own, or use a configured one
+        raise InputError("--scheduler: expected an address such as tcp://127.0.0.1:8786")
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except OSError as error:
+        raise InputError(f"{address}: no Dask scheduler answers there") from error
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{address}: not a scheduler's address: {error}") from error
+    try:
+        if not client.nthreads():
+            warnings.warn(f"{address} has no workers yet; waiting for one", stacklevel=1)
+            client.wait_for_workers(1)
+        yield client.get_executor(pure=False), sum(client.nthreads().values())
+    finally:
+        client.close()

@@ -1,22 +1,198 @@
 """The results file, and resuming from it.
 
+A line is what `--json` prints, and what resuming needs to know. Version 1 is promised for good:
+fields may be added, and readers ignore those they do not know.
+
 Results are only ever appended, so a kill at any moment costs at most a torn last line. A resumed
 batch may fill a gap or redo a changed puzzle, and then the later line for a number is the one that
 counts. When the batch is complete, the file is put back in order, one line a puzzle.
 """
 
+import contextlib
+import json
+import math
+import os
+import stat
+import sys
 import warnings
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from cpmodels.errors import InputError, error_at
-from cpmodels.nonogram.batch.checked import Checked
-from cpmodels.nonogram.batch.growing import GrowingFile
-from cpmodels.nonogram.batch.records import Record, format_record, is_results, parse_record
+from cpmodels.files import PathLike, write_atomically
+from cpmodels.limits import MAX_FILE_BYTES
+from cpmodels.nonogram.batch.checked import STATUSES, Checked, from_record, json_line
 from cpmodels.nonogram.batch.tasks import Done, Settings, Task
 
+if sys.platform != "win32":
+    import fcntl
+
+
+VERSION = 1
+LINE_START = b'{"version": %d, "name": "' % VERSION
 ABSENT = -1
 MAX_GAP = 2**20  # between two numbers; a wider one is damage, and would size the index
+
+
+class GrowingFile:
+    """A file that grows by whole records, and that one batch at a time may hold.
+
+    Opening it changes nothing that it holds. Every failure is an `InputError`.
+    """
+
+    def __init__(self, path: PathLike) -> None:
+        self.path = Path(path)
+        self._open()
+
+    def _open(self) -> None:
+        try:
+            self._stream = self.path.open("ab", buffering=0)
+        except OSError as error:
+            raise self._cannot_write(error) from error
+        self.status = os.fstat(self._stream.fileno())
+        self._is_regular = stat.S_ISREG(self.status.st_mode)
+        self.size = self.status.st_size if self._is_regular else 0
+        if self._is_regular and not _lock(self._stream):
+            self._stream.close()
+            raise InputError(f"{self.path}: a batch is already writing to this file")
+
+    def require_kind(
+        self, kind: str, is_kind: Callable[[BinaryIO], bool], *, may_reuse: bool
+    ) -> None:
+        """Refuse a file that holds anything, unless it `may_reuse` it and it is of our `kind`."""
+        if not self.size:
+            return
+        with self.path.open("rb") as stream:
+            if not is_kind(stream):
+                raise InputError(f"{self.path}: exists and is not a {kind} file; name another")
+        if not may_reuse:
+            raise InputError(
+                f"{self.path}: already holds {kind}; "
+                "continue with --resume, or start again with --overwrite"
+            )
+
+    def append(self, record: bytes) -> None:
+        """Add all of `record`, or none of it."""
+        try:
+            rest = record
+            while rest:
+                rest = rest[self._stream.write(rest) :]
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                self.truncate(self.size)
+            raise self._cannot_write(error) from error
+        self.size += len(record)
+
+    def truncate(self, size: int) -> None:
+        """Keep only the first `size` bytes."""
+        self._stream.truncate(size)
+        self.size = size
+
+    def replace(self, records: Iterable[bytes]) -> None:
+        """Hold these records instead. If that fails, the old ones are whole."""
+        self.close()  # Windows cannot replace an open file
+        write_atomically(self.path, records)
+        self._open()
+
+    def close(self) -> None:
+        """Let go of the file."""
+        if sys.platform != "win32" and not self._stream.closed:
+            with contextlib.suppress(OSError):  # a caller's forked workers would keep the lock
+                fcntl.flock(self._stream, fcntl.LOCK_UN)
+        self._stream.close()
+
+    def _cannot_write(self, error: OSError) -> InputError:
+        return InputError(f"{self.path}: cannot write: {error.strerror or error}")
+
+
+def _lock(stream: BinaryIO) -> bool:
+    """False if someone else holds the file. The lock ends with the process, however it dies."""
+    if sys.platform == "win32":
+        return True
+    try:
+        fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return not isinstance(error, BlockingIOError)  # some file systems have no locks
+    return True
+
+
+class Record(NamedTuple):
+    """A line that was read back."""
+
+    checked: Checked
+    number: int
+    digest: str
+    max_solutions: int
+    time_limit: float
+    crashed: bool
+
+    def still_holds(self, task: Task, settings: Settings) -> bool:
+        """False after a crash or a change of input, or if this batch could establish more."""
+        status, confirmed = self.checked.status, self.checked.confirmed
+        if self.crashed or self.digest != task.digest:
+            return False
+        if settings.confirm and confirmed is None and status not in ("unknown", "error"):
+            return False
+        ran_out = (
+            status == "unknown"
+            or (status == "solved" and self.max_solutions > 1)
+            or (settings.confirm and confirmed is False)
+        )
+        has_longer = _seconds(settings.time_limit) > self.time_limit
+        return not (ran_out and has_longer)
+
+
+def _is_results(stream: BinaryIO) -> bool:
+    """Whether a file holds results of any version, or the torn beginning of the first."""
+    line = stream.readline(MAX_FILE_BYTES)
+    if not line.endswith(b"\n"):
+        return LINE_START.startswith(line[: len(LINE_START)])
+    return line.startswith(b"{") and b'"version"' in line and b'"status"' in line
+
+
+def _format_record(task: Task, checked: Checked, settings: Settings) -> bytes:
+    """The line for a finished task."""
+    limit = _seconds(settings.time_limit)
+    batch = {
+        "number": task.number,
+        "digest": task.digest,
+        "max_solutions": settings.max_solutions,
+        "time_limit": None if limit == math.inf else limit,
+    }
+    fields = json_line(checked)[1:-1]
+    return f'{{"version": {VERSION}, {fields}, "batch": {json.dumps(batch)}}}\n'.encode()
+
+
+def _parse_record(line: bytes, source: str, line_number: int | None = None) -> Record:
+    """The inverse of `_format_record`. `source` and `line_number` are for the error."""
+    try:
+        fields = json.loads(line)
+        if (version := fields.pop("version")) == VERSION:
+            batch = fields.pop("batch")
+            record = Record(
+                from_record(fields),
+                batch["number"],
+                batch["digest"],
+                batch["max_solutions"],
+                _seconds(batch["time_limit"]),
+                fields.get("crashed", False),
+            )
+            if type(record.number) is int and record.checked.status in STATUSES:
+                return record
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        version = VERSION
+    if version != VERSION:
+        problem = f"results of version {version!r:.20}, but this release reads version {VERSION}"
+        raise error_at(source, line_number, problem)
+    raise error_at(source, line_number, "not a result; delete the line to have it redone")
+
+
+def _seconds(time_limit: float | None) -> float:
+    return math.inf if time_limit is None else float(time_limit)
 
 
 class Journal:
@@ -25,7 +201,7 @@ class Journal:
     def __init__(
         self, file: GrowingFile, settings: Settings, *, resume: bool, overwrite: bool
     ) -> None:
-        file.require_kind("results", is_results, may_reuse=resume or overwrite)
+        file.require_kind("results", _is_results, may_reuse=resume or overwrite)
         self._file = file
         self._name = str(file.path)
         self._settings = settings
@@ -43,7 +219,7 @@ class Journal:
                         raise self._another_batch("has more puzzles than this one")
                     if offset != ABSENT:
                         stream.seek(offset)
-                        task = self._recalled(task, parse_record(stream.readline(), self._name))
+                        task = self._recalled(task, _parse_record(stream.readline(), self._name))
                     yield task
         yield from tasks
 
@@ -53,7 +229,7 @@ class Journal:
             return
         self._latest = task.number
         self._in_order &= task.number >= len(self._earlier)
-        line = format_record(task, checked, self._settings)
+        line = _format_record(task, checked, self._settings)
         if self._must_replace:  # the old results stay until there is a new one
             self._file.replace([line])
             self._must_replace = False
@@ -87,7 +263,7 @@ class Journal:
         return offsets
 
     def _number_of(self, line: bytes, line_number: int, expected: int) -> int:
-        record = parse_record(line, self._name, line_number)
+        record = _parse_record(line, self._name, line_number)
         if not 0 <= record.number <= expected + MAX_GAP:
             raise error_at(self._name, line_number, f"no puzzle has the number {record.number}")
         if record.max_solutions != self._settings.max_solutions:

@@ -1,22 +1,22 @@
 """A batch from start to end."""
 
-from __future__ import annotations
-
-import contextlib
 import os
 import warnings
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from cpmodels.budget import MAX_WORKERS, Budget
 from cpmodels.checks import whole_number
 from cpmodels.errors import InputError
 from cpmodels.files import PathLike
+from cpmodels.nonogram.batch.answers import Answers
 from cpmodels.nonogram.batch.checked import Checked
 from cpmodels.nonogram.batch.dispatch import Crew, Dispatcher
 from cpmodels.nonogram.batch.executors import ExecutorCrew
-from cpmodels.nonogram.batch.outputs import Outputs
+from cpmodels.nonogram.batch.journal import GrowingFile, Journal
 from cpmodels.nonogram.batch.processes import ProcessCrew
 from cpmodels.nonogram.batch.sources import Reader, Sources
 from cpmodels.nonogram.batch.tasks import Done, Settings, Task
@@ -61,15 +61,53 @@ def check(
     return _run(tasks, ExecutorCrew(executor, jobs, settings), settings, outputs)
 
 
+@dataclass(frozen=True)
+class Outputs:
+    """Where results and solutions go, and what to do with those of an earlier run."""
+
+    results: PathLike | None
+    solutions: PathLike | None
+    resume: bool
+    overwrite: bool
+
+    def __post_init__(self) -> None:
+        for path in self.paths:
+            if not isinstance(path, str | os.PathLike) or path in ("", "-"):
+                raise InputError(f"output: expected the path of a file, not {path!r:.40}")
+        if len({os.path.realpath(path) for path in self.paths}) < len(self.paths):
+            raise InputError(f"{self.results}: results and solutions need a file each")
+        if self.resume and self.results is None:
+            raise InputError("--resume needs the results file: name it with --output")
+        if self.resume and self.overwrite:
+            raise InputError("expected --resume or --overwrite, not both")
+
+    @property
+    def paths(self) -> list[PathLike]:
+        """The files that were asked for."""
+        return [path for path in (self.results, self.solutions) if path is not None]
+
+    def open(self, settings: Settings, stack: ExitStack) -> tuple[Journal | None, Answers | None]:
+        """The writers of the files that were asked for. `stack` closes them."""
+        journal = answers = None
+        if self.results is not None:
+            file = stack.enter_context(closing(GrowingFile(self.results)))
+            journal = Journal(file, settings, resume=self.resume, overwrite=self.overwrite)
+        if self.solutions is not None:
+            file = stack.enter_context(closing(GrowingFile(self.solutions)))
+            answers = Answers(file, may_replace=self.resume or self.overwrite)
+            stack.callback(answers.close)
+        return journal, answers
+
+
 def _run(
     tasks: Iterator[Task], crew: Crew, settings: Settings, outputs: Outputs
 ) -> Generator[Checked, None, None]:
-    with contextlib.ExitStack() as stack:
+    with ExitStack() as stack:
         journal, answers = outputs.open(settings, stack)
         writers = [writer for writer in (journal, answers) if writer]
         dispatcher = Dispatcher(journal.recall(tasks) if journal else tasks, crew)
         try:
-            with contextlib.closing(dispatcher):
+            with closing(dispatcher):
                 for task, checked in _outlasting_executor(dispatcher, settings):
                     for writer in writers:
                         writer.write(task, checked)
@@ -97,7 +135,7 @@ def _default_jobs(settings: Settings) -> int:
     cores = (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
-    with contextlib.suppress(OSError, ValueError):  # a container may have a smaller share
+    with suppress(OSError, ValueError):  # a container may have a smaller share
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         cores = min(cores, -(-quota // period))
     return max(1, cores // settings.budget.workers)

@@ -1,8 +1,12 @@
-"""From the paths and puzzles that a caller names to numbered tasks, one file at a time."""
+"""From the files, folders and puzzles that a caller names to numbered tasks, a file at a time."""
+
+# A Path for each of many thousand files is slow, and respells the name that the user gave.
+# ruff: noqa: PTH110, PTH112, PTH113, PTH118, PTH121, PTH208
 
 import contextlib
 import os
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from hashlib import blake2b
@@ -14,7 +18,6 @@ from cpmodels.checks import one_of
 from cpmodels.errors import InputError
 from cpmodels.files import PathLike, read_bytes
 from cpmodels.nonogram.batch.checked import Checked, failure
-from cpmodels.nonogram.batch.folders import walk
 from cpmodels.nonogram.batch.tasks import Task
 from cpmodels.nonogram.examples import example
 from cpmodels.nonogram.formats.catalogue import FORMATS, SUFFIXES
@@ -25,6 +28,10 @@ Source = PathLike | Puzzle
 Sources = Source | Iterable[Source]
 
 _SUFFIXES = tuple(SUFFIXES)
+KINDS_NAMED = 5  # in the note on what was skipped
+
+Found = tuple[str, InputError | None]
+"""A path, and what is wrong with it if it cannot be read."""
 
 
 class _Item(NamedTuple):
@@ -80,8 +87,8 @@ class Reader:
         if self._is_output(path):  # as when `check *` is resumed
             warnings.warn(f"{path}: skipped, since it is this batch's output", stacklevel=1)
             return
-        is_folder = os.path.isdir(path)  # noqa: PTH112 (to Path, "" is the current folder)
-        found = walk(path, self._is_puzzle, self._is_output) if is_folder else [(path, None)]
+        is_folder = os.path.isdir(path)  # to Path, "" is the current folder
+        found = _walk(path, self._is_puzzle, self._is_output) if is_folder else [(path, None)]
         for name, error in found:
             if error:
                 yield _Item(name, failure(name, error))
@@ -105,7 +112,7 @@ class Reader:
     def _is_output(self, path: str) -> bool:
         for output in self._outputs:
             with contextlib.suppress(OSError):
-                if os.path.samefile(path, output):  # noqa: PTH121
+                if os.path.samefile(path, output):
                     return True
         return False
 
@@ -127,3 +134,49 @@ def _digest_of(puzzle: Puzzle) -> str:
     givens = None if puzzle.givens is None else puzzle.givens.cells
     chars = [colour.char for colour in puzzle.palette]
     return _digest(ascii((puzzle.height, clues, givens, chars)).encode(), "")
+
+
+def _walk(
+    folder: str, is_puzzle: Callable[[str], bool], is_own: Callable[[str], bool]
+) -> Iterator[Found]:
+    """The puzzle files at any depth, by name. A warning counts the others, unless `is_own`."""
+    skipped: Counter[str] = Counter()
+    is_empty = True
+    for path, error in _descend(folder, frozenset(), skipped):
+        if is_own(path):
+            continue
+        if error or is_puzzle(path):
+            is_empty = False
+            yield path, error
+        else:
+            skipped[f"*{suffix}" if (suffix := Path(path).suffix) else "no suffix"] += 1
+    if skipped:
+        warnings.warn(f"{folder}: skipped what is not a puzzle: {_listed(skipped)}", stacklevel=1)
+    if is_empty:
+        yield folder, InputError(f"{folder}: no puzzle files in this folder")
+
+
+def _descend(folder: str, above: frozenset[str], skipped: Counter[str]) -> Iterator[Found]:
+    if (real := os.path.realpath(folder)) in above:
+        skipped["link to a folder above"] += 1
+        return
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        yield folder, InputError(f"{folder}: cannot read: {error.strerror}")
+        return
+    for name in names:
+        path = os.path.join(folder, name)
+        if name.startswith("."):
+            skipped["hidden"] += 1
+        elif os.path.isfile(path) or not os.path.exists(path):
+            yield path, None  # a broken link is reported when it is read
+        elif os.path.isdir(path):
+            yield from _descend(path, above | {real}, skipped)
+        else:
+            skipped["pipe or device"] += 1  # reading one could wait for ever
+
+
+def _listed(skipped: Counter[str]) -> str:
+    kinds = [f"{kind} ({count:,})" for kind, count in skipped.most_common(KINDS_NAMED)]
+    return ", ".join(kinds + ["and more"] * (len(skipped) > KINDS_NAMED))

@@ -1,15 +1,11 @@
 """The unit of work, and how any worker does it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram.batch.checked import Checked, failure, from_record
-
-if TYPE_CHECKING:
-    from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.puzzle import Puzzle
 
 MODEL: Final = "runs"
 SLICE_SECONDS = 0.1
@@ -47,6 +43,7 @@ class Settings(NamedTuple):
 
 def perform(task: Task, settings: Settings) -> Checked:
     """Read and solve one puzzle. Whatever goes wrong costs only this one."""
+    # Only the workers need the solver, so the process that hands out the tasks stays light.
     from cpmodels.nonogram.solving import confirmed, solve_within
 
     if isinstance(task.work, Checked):

@@ -9,7 +9,7 @@ import pytest
 
 from cpmodels import nonogram
 from cpmodels.nonogram import solving
-from cpmodels.nonogram.batch import cluster
+from cpmodels.nonogram.batch import executors
 from tests.nonogram.batch import props
 from tests.nonogram.batch.props import easy, fill, names
 
@@ -104,14 +104,14 @@ def test_dask_workers_need_not_see_the_files(scheduler, cli, tmp_path, monkeypat
 
 
 def test_a_crash_on_dask_costs_only_its_puzzle(scheduler):
-    with cluster.connect(scheduler) as (executor, jobs):
+    with executors.connect(scheduler) as (executor, jobs):
         results = list(nonogram.check(WITH_CRASH, executor=executor, jobs=jobs))
     assert_only_the_crash_failed(results)
 
 
 def test_a_port_where_nothing_answers(cli, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(executors, "CONNECT_SECONDS", 0.2)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"

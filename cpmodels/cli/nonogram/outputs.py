@@ -1,18 +1,25 @@
-"""The `-o` option: a picture of an answer, or the puzzle that `repair` or `make` arrives at."""
+"""The `-o` option: an answer, or the puzzle that `repair` or `make` arrives at."""
 
+import json
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import click
 
+from cpmodels.cli.output import note
 from cpmodels.errors import InputError
 from cpmodels.files import check_destination, write_atomically
 from cpmodels.nonogram import display
 from cpmodels.nonogram.formats.catalogue import FORMATS, WRITABLE, format_of_suffix
 from cpmodels.nonogram.formats.writing import serialise, write
 from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.result import Result
+
+GOAL_SUFFIXES = (".non", ".xml")
+ANSWER_SUFFIXES = (*display.PICTURE_SUFFIXES, ".json", ".txt", *GOAL_SUFFIXES)
 
 _output_option = partial(
     click.option, "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), metavar="OUT"
@@ -66,3 +73,18 @@ def save_puzzle(puzzle: Puzzle, output: Path) -> None:
             )
     else:
         write(puzzle, output)
+
+
+def save_answer(result: Result, name: str, path: Path) -> None:
+    """Save a picture, the JSON, the rows as text, or the puzzle with its solution as the goal."""
+    suffix = path.suffix.lower()
+    if suffix in display.PICTURE_SUFFIXES:
+        display.save(result, path)
+    elif suffix == ".json":
+        write_atomically(path, json.dumps({"name": name, **result.to_dict()}) + "\n")
+    elif not result.solutions:
+        note(f"note: {path} was not written, since there is no solution to save")
+    elif suffix in GOAL_SUFFIXES:
+        write(replace(result.puzzle, goal=result.solution), path)
+    else:
+        write_atomically(path, f"{result.solution}\n")
