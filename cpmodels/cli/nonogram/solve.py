@@ -12,6 +12,7 @@ from cpmodels.cli.nonogram.outputs import ANSWER_SUFFIXES, check_answer_path, sa
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import is_terminal, note, say, show, show_json
 from cpmodels.nonogram import display
+from cpmodels.nonogram.by_reference import solve_by_reference
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
 from cpmodels.nonogram.pipeline import PRESOLVE
 from cpmodels.nonogram.result import Result
@@ -85,8 +86,6 @@ def command(
         check_answer_path(output, source, suffixes=ANSWER_SUFFIXES)
     wanted = 1 if first else 2
     if engine == "reference":
-        from cpmodels.nonogram.by_reference import solve_by_reference
-
         result = solve_by_reference(puzzle, budget.part(), wanted)
     else:
         stages = frozenset() if no_presolve else PRESOLVE

@@ -26,10 +26,6 @@ from cpmodels.limits import MAX_FILE_BYTES
 from cpmodels.nonogram.batch.checked import STATUSES, Checked, from_record, json_line
 from cpmodels.nonogram.batch.tasks import Done, Settings, Task
 
-if sys.platform != "win32":
-    import fcntl
-
-
 VERSION = 1
 LINE_START = b'{"version": %d, "name": "' % VERSION
 ABSENT = -1
@@ -44,6 +40,7 @@ class GrowingFile:
 
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path)
+        self._held = contextlib.ExitStack()
         self._open()
 
     def _open(self) -> None:
@@ -54,9 +51,24 @@ class GrowingFile:
         self.status = os.fstat(self._stream.fileno())
         self._is_regular = stat.S_ISREG(self.status.st_mode)
         self.size = self.status.st_size if self._is_regular else 0
-        if self._is_regular and not _lock(self._stream):
-            self._stream.close()
+        if self._is_regular and not self._lock():
+            self.close()
             raise InputError(f"{self.path}: a batch is already writing to this file")
+
+    def _lock(self) -> bool:
+        """False if someone else holds the file. The lock ends with the process, however it dies."""
+        import filelock  # slow to import, for a batch that writes no file
+
+        with contextlib.suppress(OSError):  # some file systems have no locks
+            descriptor = self._stream.fileno()
+            if sys.platform == "win32":  # its locks shut out readers too, so lock a stand-in
+                descriptor = os.open(f"{self.path}.lock", os.O_CREAT | os.O_RDWR | os.O_TEMPORARY)
+                self._held.callback(os.close, descriptor)
+            if not filelock.lock_descriptor(descriptor, blocking=False):
+                return False
+            # Closing is not enough: a caller's forked workers would keep the lock.
+            self._held.callback(filelock.unlock_descriptor, descriptor)
+        return True
 
     def require_kind(
         self, kind: str, is_kind: Callable[[BinaryIO], bool], *, may_reuse: bool
@@ -100,24 +112,12 @@ class GrowingFile:
 
     def close(self) -> None:
         """Let go of the file."""
-        if sys.platform != "win32" and not self._stream.closed:
-            with contextlib.suppress(OSError):  # a caller's forked workers would keep the lock
-                fcntl.flock(self._stream, fcntl.LOCK_UN)
+        with contextlib.suppress(OSError):
+            self._held.close()
         self._stream.close()
 
     def _cannot_write(self, error: OSError) -> InputError:
         return InputError(f"{self.path}: cannot write: {error.strerror or error}")
-
-
-def _lock(stream: BinaryIO) -> bool:
-    """False if someone else holds the file. The lock ends with the process, however it dies."""
-    if sys.platform == "win32":
-        return True
-    try:
-        fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return not isinstance(error, BlockingIOError)  # some file systems have no locks
-    return True
 
 
 class Record(NamedTuple):

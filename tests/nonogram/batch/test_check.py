@@ -38,6 +38,14 @@ def test_an_endless_input_is_read_lazily_and_closing_ends_the_workers():
     assert set(psutil.Process().children()) <= before
 
 
+def test_a_class_that_no_worker_can_import_travels_with_its_task():
+    class FromANotebook(nonogram.Puzzle):
+        pass
+
+    (checked,) = nonogram.check(FromANotebook([[1]], [[1]]))
+    assert checked.status == "unique"
+
+
 def test_no_puzzles_give_no_results():
     assert list(nonogram.check([])) == []
 

@@ -1,0 +1,53 @@
+"""Every ending of a command has its own exit code, although click's `main` would give 1."""
+
+import json
+
+import pytest
+
+from cpmodels import InputError, VerificationError
+from cpmodels.cli.nonogram import examples
+
+
+def wrapped_interrupt():
+    error = ImportError("initialization failed")
+    error.__cause__ = KeyboardInterrupt()
+    return error
+
+
+@pytest.mark.parametrize(
+    ("error", "code", "message"),
+    [
+        (KeyboardInterrupt(), 130, None),
+        (wrapped_interrupt(), 130, None),
+        (BrokenPipeError(32, "Broken pipe"), 141, None),
+        (EOFError(), 70, None),
+        (InputError("no good"), 2, "no good"),
+        (MemoryError(), 3, "out of memory"),
+        (VerificationError("wrong"), 70, "wrong. This is a bug; please report it."),
+    ],
+)
+def test_endings(cli, monkeypatch, error, code, message):
+    def fail(**_):
+        raise error
+
+    monkeypatch.setattr(examples.command, "callback", fail)
+    finished = cli("nonogram", "examples", "--json")
+    assert finished.code == code
+    if message:
+        assert json.loads(finished.out) == {"status": "error", "error": message}
+        assert finished.err == f"error: {message}\n"
+    else:
+        assert finished.out == ""
+
+
+@pytest.mark.parametrize(
+    ("words", "completion"),
+    [("nonogram so", "solve"), ("nonogram check --res", "--resume"), ("tet", "tetromino")],
+)
+def test_the_shell_completes_commands_and_options(cli, capsys, monkeypatch, words, completion):
+    monkeypatch.setenv("_CPMODELS_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", f"cpmodels {words}")
+    monkeypatch.setenv("COMP_CWORD", str(len(words.split())))
+    with pytest.raises(SystemExit):
+        cli()
+    assert capsys.readouterr().out.split() == [f"plain,{completion}"]
