@@ -103,13 +103,13 @@ def main():
     parser.add_argument("--corpus", help="a folder that keeps the inputs found, for the next run")
     options, for_libfuzzer = parser.parse_known_args()
     with atheris.instrument_imports(include=["cpmodels"], enable_loader_override=False):
-        from cpmodels.nonogram.formats.catalogue import FORMATS, module_of
+        from cpmodels.nonogram.formats.catalogue import FORMATS
 
         readers = import_module("cpmodels.tetromino.formats")
         for module in pkgutil.iter_modules(readers.__path__):
             import_module(f"{readers.__name__}.{module.name}")
-        for format in FORMATS:
-            module_of(format)
+        for format in FORMATS.values():
+            import_module(f"cpmodels.nonogram.formats.{format.reader.partition('.')[0]}")
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(options.corpus or scratch)
         corpus.mkdir(exist_ok=True)

@@ -16,7 +16,7 @@ from cpmodels.errors import InputError
 from cpmodels.files import check_destination, write_atomically
 from cpmodels.nonogram import display
 from cpmodels.nonogram.formats.catalogue import WRITABLE, format_of_suffix, has_room
-from cpmodels.nonogram.formats.solutions import read_solutions
+from cpmodels.nonogram.formats.reading import read_solutions
 from cpmodels.nonogram.formats.writing import serialise, write
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
 from cpmodels.nonogram.models.export import MODEL_FORMATS, export

@@ -1,15 +1,42 @@
-"""From what a reader has collected to a `Puzzle`."""
+"""From what a reader has collected to a `Puzzle`: its clues, pictures, colours and texts."""
 
-from collections.abc import Mapping, Sequence
+import re
+import string
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from html.entities import html5
 from itertools import chain
 from typing import Any
 
-from cpmodels.nonogram.formats.cluelines import RawBlock, RawClue
+from cpmodels.errors import InputError
+from cpmodels.limits import MAX_COLOURS
+from cpmodels.nonogram.formats.catalogue import TEXTS
+from cpmodels.nonogram.formats.cluelines import SEPARATORS, RawBlock, RawClue, uncommented
 from cpmodels.nonogram.formats.source import Source
-from cpmodels.nonogram.palette import BLACK_AND_WHITE, FILLED, Palette
+from cpmodels.nonogram.palette import (
+    BLACK,
+    BLACK_AND_WHITE,
+    FILLED,
+    UNKNOWN_CHAR,
+    WHITE,
+    Colour,
+    Palette,
+    palette_for_chars,
+)
 from cpmodels.nonogram.picture import Picture, check_size
 from cpmodels.nonogram.puzzle import Puzzle
+
+Declared = tuple[str, str, str]
+"""A colour as a file gives it: a character, which may be of no use, `#rrggbb`, and a name."""
+
+FIELDS = {name: name for name in TEXTS} | {
+    "by": "author",
+    "license": "licence",
+    "catalogue": "source",
+}
+"""The field of a puzzle that each key fills."""
+
+MAX_TEXT_CHARS = 2**20  # past this, a text is taken as it stands
 
 
 def marks_in(*groups: Sequence[RawClue]) -> list[str]:
@@ -65,3 +92,118 @@ def picture_of(
         return Picture(tuple(zip(*[colours] * width, strict=True)), palette)
     except KeyError as strange:
         raise source.expected(offset, "one of the puzzle's colours", strange.args[0]) from None
+
+
+def read_rgb(text: str) -> str | None:
+    """`#rrggbb`, from three or six hex digits."""
+    digits = text.strip().removeprefix("#").lower()
+    if not re.fullmatch("[0-9a-f]{3}|[0-9a-f]{6}", digits):
+        return None
+    return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits))
+
+
+def too_many_colours(source: Source, offset: int) -> InputError:
+    """The error for a palette past the limit."""
+    return source.error(offset, f"expected at most {MAX_COLOURS} colours")
+
+
+def palette_of(source: Source, declared: Sequence[Declared]) -> Palette:
+    """The palette of these colours, background first, each with a character that shows."""
+    if len(declared) > MAX_COLOURS + 1:
+        raise too_many_colours(source, 0)
+    if len(declared) == 1:
+        declared = [*declared, (BLACK.char, BLACK.rgb, BLACK.name)]
+    if [rgb for _, rgb, _ in declared] == [WHITE.rgb, BLACK.rgb]:
+        return BLACK_AND_WHITE
+    wanted = [char for char, _, _ in declared]
+    usable = {c for c in wanted if len(c) == 1 and c.isprintable()} - {" ", UNKNOWN_CHAR}
+    spare = WHITE.char * (wanted[0] not in usable) + string.ascii_letters
+    chars = distinct(wanted, usable, spare)
+    return tuple(Colour(char, *rest) for char, (_, *rest) in zip(chars, declared, strict=True))
+
+
+def distinct(wanted: Sequence[str], usable: Iterable[str], spare: Iterable[str]) -> list[str]:
+    """The `wanted` marks, with a spare one in place of each that is not usable or is repeated."""
+    left = set(usable)
+    unused = (mark for mark in spare if mark not in wanted or mark not in usable)
+    marks = []
+    for mark in wanted:
+        marks.append(mark if mark in left else next(unused))
+        left.discard(mark)
+    return marks
+
+
+def letters_for(colours: Sequence[Colour], alphabet: str) -> list[str]:
+    """A letter for each colour: `k` for black, or else its own character if that will do."""
+    wanted = ["k" if colour.rgb == BLACK.rgb else colour.char for colour in colours]
+    return distinct(wanted, set(alphabet), alphabet)
+
+
+def lettered_palette(
+    source: Source, declared: Mapping[str, str], rows: Sequence[RawClue], columns: Sequence[RawClue]
+) -> tuple[Palette, dict[str, int]]:
+    """The palette and each letter's index, where letters need no declaring and none is black."""
+    used = marks_in(rows, columns)
+    if used == [""]:
+        return BLACK_AND_WHITE, {"": FILLED}
+    for mark in sorted(set(marks_in(rows)) ^ set(marks_in(columns))):
+        if mark and mark not in declared and mark.swapcase() not in declared:
+            _refuse_stray_letter(source, mark)
+    rgbs = dict(declared)
+    aliases = {mark: mark.swapcase() for mark in used if mark not in rgbs}
+    aliases = {mark: other for mark, other in aliases.items() if other in rgbs}
+    if "" in used and (blacks := [mark for mark in rgbs if rgbs[mark] == BLACK.rgb]):
+        aliases[""] = blacks[0]
+    undeclared = [mark for mark in used if mark not in rgbs and mark not in aliases]
+    if len(rgbs) + len(undeclared) > MAX_COLOURS:
+        raise too_many_colours(source, 0)
+    if undeclared:
+        stock = palette_for_chars(mark or BLACK.char for mark in [*rgbs, *undeclared])[1:]
+        rgbs = {m: colour.rgb for m, colour in zip([*rgbs, *undeclared], stock, strict=True)} | rgbs
+    inks = [(mark or BLACK.char, rgb, "") for mark, rgb in rgbs.items()]
+    indices = {mark: index for index, mark in enumerate(rgbs, 1)}
+    indices |= {mark: indices[other] for mark, other in aliases.items()}
+    return palette_of(source, [(WHITE.char, WHITE.rgb, WHITE.name), *inks]), indices
+
+
+def _refuse_stray_letter(source: Source, letter: str) -> None:
+    """A colour that only the rows have, or only the columns, is a slip such as `1O` for `10`."""
+    block = re.search(rf"(?<!\w)(?:\d++|\?){letter}(?!\w)", source.text)
+    if block:
+        raise source.expected(source.offset_of(block.start()), "a block length", block[0])
+
+
+def read_text(value: str) -> str:
+    """A text without its quotes, and with its HTML entities replaced."""
+    text = value.strip()
+    if text[:1] in ('"', "'") and (end := text.rfind(text[0])):
+        text = text if uncommented(text[end + 1 :]) else text[1:end]
+    if "&" in text and len(text) <= MAX_TEXT_CHARS:
+        return re.sub(r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,32});", _character, text)
+    return text
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = entity[1].lower()
+    if name.startswith("#"):
+        code = int(name[2:], 16) if name.startswith("#x") else int(name[1:])
+        return chr(code) if code < 0x110000 else entity[0]
+    return html5.get(f"{entity[1]};", entity[0])
+
+
+def write_text(text: str) -> str:
+    """A text in quotes, on one line."""
+    escaped = text.replace("&", "&amp;").replace('"', "&quot;")
+    return '"' + "".join(c if c.isprintable() else f"&#{ord(c)};" for c in escaped) + '"'
+
+
+def read_preamble(lines: Iterable[str]) -> dict[str, str]:
+    """The texts above a puzzle: `author: ...` lines, and the first other line as its title."""
+    texts: dict[str, str] = {}
+    for line in filter(uncommented, lines):
+        keyed = re.match(r"\s*([A-Za-z]+)(?:\s*[:=]|\s+(?=\"))", line)
+        if keyed and keyed[1].lower() in FIELDS:
+            texts[FIELDS[keyed[1].lower()]] = read_text(line[keyed.end() :])
+        else:
+            texts.setdefault("title", read_text(line.strip(SEPARATORS)))
+    return texts

@@ -1,24 +1,20 @@
 """Images, through Pillow. As a puzzle, an image has one pixel for each cell."""
 
-from __future__ import annotations
-
 import io
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+
+from PIL import Image, UnidentifiedImageError
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS, MAX_IMAGE_PIXELS, MAX_NONOGRAM_SIDE
-from cpmodels.nonogram.formats.colours import palette_of
+from cpmodels.nonogram.formats.assembly import palette_of
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK, WHITE
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 # Not all that Pillow knows: some of the others, such as EPS, run programs.
 _IMAGE_FORMATS = ("PNG", "PPM", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
@@ -28,7 +24,7 @@ _USE_MAKE = "`cpmodels nonogram make` turns any image into a puzzle"
 Rgb = tuple[int, ...]
 
 
-def load_image(data: bytes, name: str) -> Image:
+def load_image(data: bytes, name: str) -> Image.Image:
     """The image in a file. One past the limit on pixels is refused before it is decoded."""
     image = _opened(data, name)
     with _as_input_error(name):
@@ -36,11 +32,10 @@ def load_image(data: bytes, name: str) -> Image:
     return image
 
 
-def _opened(data: bytes, name: str) -> Image:
-    from PIL.Image import open as open_image
+def _opened(data: bytes, name: str) -> Image.Image:
 
     with _as_input_error(name):
-        image = open_image(io.BytesIO(data), formats=_IMAGE_FORMATS)
+        image = Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS)
     if image.width * image.height > MAX_IMAGE_PIXELS:
         raise _too_many_pixels(name)
     return image
@@ -52,13 +47,11 @@ def _too_many_pixels(name: str) -> InputError:
 
 @contextmanager
 def _as_input_error(name: str) -> Iterator[None]:
-    from PIL import UnidentifiedImageError
-    from PIL.Image import DecompressionBombError
 
     try:
         with warnings.catch_warnings(action="ignore"):  # our own limit is the stricter
             yield
-    except DecompressionBombError:
+    except Image.DecompressionBombError:
         raise _too_many_pixels(name) from None
     except UnidentifiedImageError:
         raise InputError(f"{name}: expected an image, such as a PNG, a PBM or a JPEG") from None
@@ -101,13 +94,12 @@ def _plain_pbm(source: Source) -> bytes:
     return f"P1 {size[1]} {size[2]} {bits}".encode(errors="replace")
 
 
-def _on_white(image: Image) -> Image:
-    from PIL.Image import alpha_composite, new
+def _on_white(image: Image.Image) -> Image.Image:
 
     if image.mode.startswith("I"):  # converting 16-bit grey would clip it, not scale it
         image = image.convert("I").point(lambda level: level / 257)
-    paper = new("RGBA", image.size, WHITE.rgb)
-    return alpha_composite(paper, image.convert("RGBA")).convert("RGB")
+    paper = Image.new("RGBA", image.size, WHITE.rgb)
+    return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
 
 
 def _background_first(colours: set[Rgb]) -> list[Rgb]:

@@ -1,53 +1,92 @@
-"""The table of formats: their names, their suffixes, and what each has room for.
+"""The table of formats: where each is read and written, its suffixes, and what it has room for.
 
-A format's module has `read(source) -> Puzzle`. If a file may hold several puzzles, it also has
-`split(source) -> Iterator[Source]`, which runs first. A format that we write has
-`write(puzzles) -> str` if it has room for several, and otherwise `write(puzzle) -> str`.
+A format's module is imported only when that format is met, since some need lxml or Pillow.
 """
 
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
-from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.puzzle import Puzzle
 
 TEXTS = ("title", "author", "copyright", "licence", "source", "description")
 
 
 class Format(NamedTuple):
-    """`room` names what can be written besides plain clues. It is None if we only read."""
+    """Each function is named as `module.function`, within this folder."""
 
-    module: str
+    reader: str
     suffixes: tuple[str, ...] = ()
-    room: tuple[str, ...] | None = None
+    splitter: str | None = None
+    writer: str | None = None
+    room: tuple[str, ...] = ()
+    """What can be written besides plain clues. With room for several, the writer takes a list."""
+
+    def split(self, source: Source) -> Iterator[Source]:
+        """The part of a file that each of its puzzles takes up."""
+        return iter(_function(self.splitter)(source) if self.splitter else [source])
+
+    def read(self, source: Source) -> Puzzle:
+        """The puzzle in one such part."""
+        puzzle: Puzzle = _function(self.reader)(source)
+        return puzzle
+
+    def write(self, puzzles: Sequence[Puzzle]) -> str:
+        """The text of a file. The caller has checked that there is room."""
+        text: str = _function(self.writer)(puzzles if "several" in self.room else puzzles[0])
+        return text
 
 
 _NON = ("colour", "ink", "goal", "saved", *TEXTS)
+_XML = (*_NON, "background", "unknown", "several")
 
 FORMATS = {
-    "non": Format("non", (".non",), _NON),
-    "nonpack": Format("nonpack", (".nonpack", ".nonopack"), (*_NON, "several")),
-    "xml": Format("webpbn", (".xml", ".pbn"), (*_NON, "background", "unknown", "several")),
-    "g": Format("olsak", (".g",), ("colour", "ink", "background", *TEXTS)),
-    "mk": Format("mk", (".mk",), ()),
-    "nin": Format("nin", (".nin",), ()),
-    "nin-transposed": Format("nin_transposed"),
-    "cwd": Format("cwd", (".cwd",), ()),
-    "json": Format(
-        "json_objects", (".json",), (*_NON, "background", "unknown", "givens", "several")
+    "non": Format("non.read", (".non",), "non.split", "non.write", _NON),
+    "nonpack": Format(
+        "non.read", (".nonpack", ".nonopack"), "non.split", "non.write_pack", (*_NON, "several")
     ),
-    "tatham": Format("tatham", (".tatham",), ("givens", "several")),
-    "puzzlink": Format("puzzlink", (".url", ".puzzlink"), ("unknown", "several")),
-    "tournament": Format("tournament"),
-    "dzn": Format("minizinc", (".dzn",)),
-    "lists": Format("lists"),
-    "typed": Format("typed"),
-    "art": Format("art"),
-    "csv": Format("spreadsheet", (".csv", ".tsv")),
-    "pbm": Format("bitmaps", (".pbm",)),
-    "png": Format("bitmaps", (".png",)),
+    "xml": Format("webpbn.read", (".xml", ".pbn"), "webpbn.split", "webpbn.write", _XML),
+    "g": Format(
+        "olsak.read", (".g",), None, "olsak.write", ("colour", "ink", "background", *TEXTS)
+    ),
+    "mk": Format("sized.read_mk", (".mk",), None, "sized.write_mk"),
+    "nin": Format("sized.read_nin", (".nin",), None, "sized.write_nin"),
+    "nin-transposed": Format("sized.read_nin_transposed"),
+    "cwd": Format("sized.read_cwd", (".cwd",), None, "sized.write_cwd"),
+    "json": Format(
+        "json_objects.read",
+        (".json",),
+        "json_objects.split",
+        "json_objects.write",
+        (*_XML, "givens"),
+    ),
+    "tatham": Format(
+        "oneliners.read_tatham",
+        (".tatham",),
+        "oneliners.split_tatham",
+        "oneliners.write_tatham",
+        ("givens", "several"),
+    ),
+    "puzzlink": Format(
+        "oneliners.read_puzzlink",
+        (".url", ".puzzlink"),
+        "oneliners.split_puzzlink",
+        "oneliners.write_puzzlink",
+        ("unknown", "several"),
+    ),
+    "tournament": Format("tournament.read", (), "tournament.split"),
+    "dzn": Format("minizinc.read", (".dzn",)),
+    "lists": Format("typed.read_lists"),
+    "typed": Format("typed.read_typed"),
+    "art": Format("art.read_art"),
+    "csv": Format("art.read_csv", (".csv", ".tsv")),
+    "pbm": Format("bitmaps.read", (".pbm",)),
+    "png": Format("bitmaps.read", (".png",)),
 }
 
-WRITABLE = tuple(name for name, format in FORMATS.items() if format.room is not None)
+WRITABLE = tuple(name for name, format in FORMATS.items() if format.writer)
 
 _BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
 
@@ -63,10 +102,10 @@ def format_of_suffix(filename: str) -> str | None:
 
 def has_room(format: str, *needs: str) -> bool:
     """Whether all these things can be written in a format."""
-    return format in WRITABLE and set(needs) <= set(FORMATS[format].room or ())
+    return format in WRITABLE and set(needs) <= set(FORMATS[format].room)
 
 
 @cache
-def module_of(format: str) -> ModuleType:
-    """The module that reads and writes a format."""
-    return import_module(f"{__package__}.{FORMATS[format].module}")
+def _function(name: str) -> Any:
+    module, function = name.split(".")
+    return getattr(import_module(f"{__package__}.{module}"), function)

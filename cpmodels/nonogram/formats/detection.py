@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from cpmodels.errors import InputError
-from cpmodels.nonogram.formats.catalogue import FORMATS, module_of
+from cpmodels.nonogram.formats.catalogue import FORMATS
 from cpmodels.nonogram.formats.cluelines import uncommented
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.picture import EMPTY_CHARS, FILLED_CHARS
@@ -70,7 +70,7 @@ def _unmarked_format(source: Source, suggested: str | None) -> str:
     for format in _UNMARKED:
         with suppress(InputError):
             trial = source._replace(forced=format == suggested == "csv", quiet=True)
-            puzzle = module_of(format).read(trial)
+            puzzle = FORMATS[format].read(trial)
             if format == suggested or all(_differ(puzzle, other) for other in readings.values()):
                 readings[format] = puzzle
     if not readings:

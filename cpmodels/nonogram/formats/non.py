@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
@@ -10,8 +10,17 @@ from typing import Any
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.clues import Clue, blocks_of_clue
-from cpmodels.nonogram.formats import cluelines, colours, metadata
-from cpmodels.nonogram.formats.assembly import assemble, picture_of
+from cpmodels.nonogram.formats import cluelines
+from cpmodels.nonogram.formats.assembly import (
+    FIELDS,
+    assemble,
+    lettered_palette,
+    letters_for,
+    picture_of,
+    read_rgb,
+    read_text,
+    write_text,
+)
 from cpmodels.nonogram.formats.cluelines import SEPARATORS, RawClue, uncommented
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import (
@@ -94,8 +103,8 @@ def _collect(source: Source, lines: list[str]) -> _Parts:
         match = _KEY.match(lines[offset])
         assert match  # every part of the pattern is optional
         key, value, body = match[1].lower(), lines[offset][match.end() :], range(offset + 1, stop)
-        if key in metadata.FIELDS:
-            parts.texts[metadata.FIELDS[key]] = metadata.read_text(value)
+        if key in FIELDS:
+            parts.texts[FIELDS[key]] = read_text(value)
         elif key in ("width", "height"):
             _set_side(source, offset, parts, key, value)
         elif key in _HEADINGS:
@@ -105,7 +114,7 @@ def _collect(source: Source, lines: list[str]) -> _Parts:
         elif key in ("color", "colour"):
             _declare_colour(source, offset, parts, value)
         elif key == "legend" and (legend := _LEGEND.fullmatch(value.lstrip())):
-            parts.legends[legend[1]] = metadata.read_text(legend[2])
+            parts.legends[legend[1]] = read_text(legend[2])
         elif key in ("goal", "saved"):
             if key in parts.images:
                 source.notice(f"there are several '{key}' grids; the last is kept")
@@ -139,7 +148,7 @@ def _start_group(
 
 def _declare_colour(source: Source, offset: int, parts: _Parts, value: str) -> None:
     match = re.match(r"[\s,;]*([A-Za-z])[\s,;]+(#?\w+)", value)
-    rgb = match and colours.read_rgb(match[2])
+    rgb = match and read_rgb(match[2])
     if not match or not rgb:
         raise source.expected(offset, "a letter and its colour, like 'r #ff0000'", value)
     if parts.rgbs.setdefault(match[1], rgb) != rgb:
@@ -150,7 +159,7 @@ def _palette(
     source: Source, parts: _Parts, rows: list[RawClue], columns: list[RawClue]
 ) -> tuple[Palette, dict[str, int]]:
     """Our own `legend k "# black"` gives a colour's character and name. `0` is the background."""
-    palette, indices = colours.lettered_palette(source, parts.rgbs, rows, columns)
+    palette, indices = lettered_palette(source, parts.rgbs, rows, columns)
     named = list(palette)
     for mark, index in (indices | {"0": EMPTY}).items():
         if legend := parts.legends.get(mark):
@@ -209,15 +218,15 @@ def write(puzzle: Puzzle) -> str:
             f"the non format has room for 26 colours, not {len(inks)}; use xml or json"
         )
     is_black = [ink.rgb for ink in inks] == [BLACK_AND_WHITE[FILLED].rgb]
-    letters = [""] if is_black else colours.letters_for(inks, string.ascii_lowercase)
+    letters = [""] if is_black else letters_for(inks, string.ascii_lowercase)
 
     def clue_line(clue: Clue) -> str:
         blocks = [f"{block.length}{letters[block.colour - 1]}" for block in blocks_of_clue(clue)]
         return cluelines.write_clue(blocks, ",")
 
     keys = ("catalogue", "title", "by", "copyright", "license", "description")
-    texts = {key: getattr(puzzle, metadata.FIELDS[key]) for key in keys}
-    lines = [f"{key} {metadata.write_text(text)}" for key, text in texts.items() if text]
+    texts = {key: getattr(puzzle, FIELDS[key]) for key in keys}
+    lines = [f"{key} {write_text(text)}" for key, text in texts.items() if text]
     lines += [f"color {mark} {ink.rgb}" for mark, ink in zip(letters, inks, strict=True) if mark]
     lines += [] if is_black else _legends(puzzle.palette, letters)
     lines += [f"width {puzzle.width}", f"height {puzzle.height}"]
@@ -230,11 +239,16 @@ def write(puzzle: Puzzle) -> str:
     return "\n".join(lines) + "\n"
 
 
+def write_pack(puzzles: Sequence[Puzzle]) -> str:
+    """A `.nonpack` of the puzzles."""
+    return "====\n".join(map(write, puzzles))
+
+
 def _legends(palette: Palette, letters: list[str]) -> list[str]:
     """The characters and names that the letters do not imply. Other programs skip these lines."""
     implied = [(WHITE.char, WHITE.name), *((letter, "") for letter in letters)]
     return [
-        f"legend {mark} {metadata.write_text(f'{colour.char} {colour.name}')}"
+        f"legend {mark} {write_text(f'{colour.char} {colour.name}')}"
         for mark, colour, plain in zip(["0", *letters], palette, implied, strict=True)
         if (colour.char, colour.name) != plain
     ]

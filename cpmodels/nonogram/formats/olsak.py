@@ -6,11 +6,21 @@ from collections.abc import Iterator
 
 from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram.clues import Clue, blocks_of_clue
-from cpmodels.nonogram.formats import cluelines, colours, metadata
-from cpmodels.nonogram.formats.assembly import assemble, marks_in
+from cpmodels.nonogram.formats import cluelines
+from cpmodels.nonogram.formats.assembly import (
+    Declared,
+    assemble,
+    letters_for,
+    marks_in,
+    palette_of,
+    read_preamble,
+    read_rgb,
+    read_text,
+    too_many_colours,
+    write_text,
+)
 from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.cluelines import RawClue
-from cpmodels.nonogram.formats.colours import Declared
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK, BLACK_AND_WHITE, WHITE
 from cpmodels.nonogram.puzzle import Puzzle
@@ -36,8 +46,8 @@ def read(source: Source) -> Puzzle:
     elif "" in marks_in(rows, columns):
         bare = (n for n in range(dividers[0], len(lines)) if re.search(r"\d(\s|$)", lines[n]))
         raise source.error(next(bare, 0), "expected a colour after each length, as none is '1:'")
-    palette = colours.palette_of(source, [background, *declared.values()])
-    return assemble(source, rows, columns, metadata.read_preamble(prose), palette, indices)
+    palette = palette_of(source, [background, *declared.values()])
+    return assemble(source, rows, columns, read_preamble(prose), palette, indices)
 
 
 def _read_top(source: Source, lines: list[str]) -> tuple[list[str], dict[str, Declared]]:
@@ -64,11 +74,11 @@ def _declarations(source: Source, lines: list[str], start: int) -> Iterator[tupl
             raise source.error(offset, f"expected one colour for {mark!r}, but this is a second")
         marks.add(mark)
         if len(marks) > MAX_COLOURS + 1:
-            raise colours.too_many_colours(source, offset)
-        rgb = colours.read_rgb(value) if value.startswith("#") else _named_rgb(value)
+            raise too_many_colours(source, offset)
+        rgb = read_rgb(value) if value.startswith("#") else _named_rgb(value)
         if not rgb:
             raise source.expected(offset, "a colour's name, or one like #ff8800", value)
-        yield mark, (char, rgb, metadata.read_text(rest) if value[0] == "#" else value.lower())
+        yield mark, (char, rgb, read_text(rest) if value[0] == "#" else value.lower())
 
 
 def _named_rgb(name: str) -> str | None:
@@ -102,12 +112,12 @@ def _groups(
 def write(puzzle: Puzzle) -> str:
     """One puzzle, with its texts as the prose."""
     texts = {name: getattr(puzzle, name) for name in TEXTS}
-    lines = [f"{name}: {metadata.write_text(text)}" for name, text in texts.items() if text]
-    marks = [_BACKGROUND, _UNMARKED, *colours.letters_for(puzzle.palette[2:], string.ascii_letters)]
+    lines = [f"{name}: {write_text(text)}" for name, text in texts.items() if text]
+    marks = [_BACKGROUND, _UNMARKED, *letters_for(puzzle.palette[2:], string.ascii_letters)]
     if puzzle.palette != BLACK_AND_WHITE:
         lines.append("#d")
         for mark, colour in zip(marks, puzzle.palette, strict=True):
-            name = metadata.write_text(colour.name) if colour.name else ""
+            name = write_text(colour.name) if colour.name else ""
             lines.append(f"  {mark}:{colour.char} {colour.rgb} {name}".rstrip())
 
     def clue_line(clue: Clue) -> str:

@@ -1,22 +1,29 @@
-"""From a file or a text to its puzzles."""
+"""From a file or a text to its puzzles, or to the solutions of one that is known."""
 
+import gzip
 import io
+import json
 import os
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
 from cpmodels.checks import one_of, whole_number
 from cpmodels.errors import InputError
 from cpmodels.files import PathLike, read_bytes, read_stream
-from cpmodels.limits import MAX_FILE_BYTES
-from cpmodels.nonogram.formats.catalogue import FORMATS, format_of_suffix, module_of
+from cpmodels.limits import MAX_FILE_BYTES, MAX_NONOGRAM_SIDE
+from cpmodels.nonogram.formats.catalogue import FORMATS, format_of_suffix
 from cpmodels.nonogram.formats.detection import detect, is_image
 from cpmodels.nonogram.formats.source import Source
-from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
 from cpmodels.text import counted, decode, normalise
 
 _GZIP = b"\x1f\x8b"
+
+_MAX_SOLUTION_BYTES = 20 * MAX_NONOGRAM_SIDE**2
 
 
 class Entry(NamedTuple):
@@ -36,12 +43,11 @@ class Entry(NamedTuple):
     def load(self) -> Puzzle:
         """The puzzle. An `InputError` here says nothing about the file's other puzzles."""
         try:
-            puzzle: Puzzle = module_of(self.format).read(self.source)
+            return FORMATS[self.format].read(self.source)
         except InputError as error:
             if str(error).startswith((f"{self.source.name}, line ", f"{self.source.name}: ")):
                 raise
             raise self.source.error(0, str(error)) from None  # the data types know of no files
-        return puzzle
 
 
 def read(path: PathLike, *, format: str | None = None, index: int | None = None) -> Puzzle:
@@ -79,8 +85,7 @@ def entries_in(data: str | bytes, name: str, format: str | None = None) -> Itera
     if format is not None:
         one_of("format", format, FORMATS)
     source, format = _open(data, name, format)
-    split = getattr(module_of(format), "split", None)
-    pieces: Iterator[Source] = split(source) if split else iter([source])
+    pieces = FORMATS[format].split(source)
     first = list(islice(pieces, 2))
     if not first:
         raise source.error(0, f"expected a puzzle in the {format} format, but found none")
@@ -126,11 +131,44 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
 
 
 def _unpacked(data: bytes, name: str) -> bytes:
-    import gzip
-    import zlib
-
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
             return read_stream(stream, f"{name}, unpacked")  # type: ignore[arg-type]
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{name}: cannot unpack: {error}") from None
+
+
+def read_solutions(path: str, puzzle: Puzzle) -> list[Picture]:
+    """The pictures in the output of `solve`, plain or JSON, or the goal of any puzzle file."""
+    data = read_bytes(path)
+    if len(data) <= _MAX_SOLUTION_BYTES:
+        text = decode(data)
+        if solutions := _printed_solutions(text):
+            return [fitting_picture(puzzle, picture, path) for picture in solutions]
+        with suppress(InputError):  # in the puzzle's own characters, with a verdict above or below
+            chars = {colour.char for colour in puzzle.palette}
+            lines = text.split("\n", 2 * MAX_NONOGRAM_SIDE)
+            return [fitting_picture(puzzle, [x for x in lines if x and set(x) <= chars], path)]
+    goal = pick(entries_in(data, path), None).goal
+    if goal is None:
+        raise InputError(f"{path}: expected a picture of a solution, but this has only clues")
+    return [fitting_picture(puzzle, _recoloured(goal, puzzle, path), path)]
+
+
+def _printed_solutions(text: str) -> list[object]:
+    try:
+        return list(json.loads(text)["solutions"])
+    except (ValueError, RecursionError, LookupError, TypeError):
+        return []
+
+
+def _recoloured(picture: Picture, puzzle: Puzzle, path: str) -> list[list[int]] | Picture:
+    """The cells as indices into the puzzle's palette, matched by colour or else by character."""
+    if not puzzle.is_coloured or picture.undecided:
+        return picture
+    for key in ("rgb", "char"):
+        ours = [getattr(colour, key) for colour in puzzle.palette[1:]]
+        with suppress(ValueError):
+            indices = [0, *(1 + ours.index(getattr(ink, key)) for ink in picture.palette[1:])]
+            return [[indices[cell] for cell in row] for row in picture]
+    raise InputError(f"{path}: expected a picture in the colours of the puzzle")

@@ -1,15 +1,74 @@
-"""What `.mk`, `.nin` and `.cwd` share: a size, then bare clues that only the size divides."""
+"""The `.mk`, `.nin` and `.cwd` formats: a size, then bare clues that only the size divides."""
 
 import re
 from typing import NamedTuple
 
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines
-from cpmodels.nonogram.formats.assembly import assemble
+from cpmodels.nonogram.formats.assembly import assemble, read_preamble
 from cpmodels.nonogram.formats.cluelines import RawClue, balanced, uncommented
-from cpmodels.nonogram.formats.metadata import read_preamble
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.puzzle import Puzzle
+
+
+def read_mk(source: Source) -> Puzzle:
+    """Height and width, the rows, a `#` line, and the columns."""
+    header = _read_header(source, ("height", "width"))
+    (height, width), lines = header.sides, header.lines
+    dividers = [n for n, line in enumerate(lines) if line.strip(cluelines.SEPARATORS) == "#"]
+    divider = _divider_of(header) or next((n for n in dividers if n >= header.start), None)
+    if divider is None:
+        # Without its `#` this looks like `.nin`, and only the totals can speak for it.
+        rows, columns = _two_groups(source, header, (height, width))
+        clues = rows + columns
+        is_nin = cluelines.balanced(clues[:width], clues[width:])
+        if not source.forced and (is_nin or not cluelines.balanced(rows, columns)):
+            raise source.error(header.start + height, "expected a '#' line before the columns")
+    else:
+        rows, columns = cluelines.fit_both(
+            source,
+            (header.offset, cluelines.read_group(source, lines, header.start, divider), height),
+            (divider, cluelines.read_group(source, lines, divider + 1, len(lines)), width),
+        )
+    return _finish(source, header, rows, columns)
+
+
+def write_mk(puzzle: Puzzle) -> str:
+    """The text of a `.mk` file."""
+    return _write_sized(f"{puzzle.height} {puzzle.width}", puzzle, "#")
+
+
+def read_nin(source: Source) -> Puzzle:
+    """Width and height, the rows, and the columns."""
+    header = _read_header(source, ("width", "height"))
+    if (divider := _divider_of(header)) is not None:
+        raise source.error(divider, "expected a clue, not '#', which belongs to --format mk")
+    width, height = header.sides
+    return _finish(source, header, *_two_groups(source, header, (height, width)))
+
+
+def write_nin(puzzle: Puzzle) -> str:
+    """The text of a `.nin` file."""
+    return _write_sized(f"{puzzle.width} {puzzle.height}", puzzle)
+
+
+def read_nin_transposed(source: Source) -> Puzzle:
+    """Height and width, the columns, and the rows: it looks like `.nin`, so is never guessed."""
+    header = _read_header(source, ("height", "width"))
+    height, width = header.sides
+    columns, rows = _two_groups(source, header, (width, height))
+    return _finish(source, header, rows, columns)
+
+
+def read_cwd(source: Source) -> Puzzle:
+    """The height, the width, the rows, a blank line, and the columns."""
+    header = _read_header(source, ("height",), ("width",))
+    return _finish(source, header, *_two_groups(source, header, header.sides, gap=1))
+
+
+def write_cwd(puzzle: Puzzle) -> str:
+    """The text of a `.cwd` file."""
+    return _write_sized(f"{puzzle.height}\n{puzzle.width}", puzzle, "")
 
 
 class Header(NamedTuple):
@@ -21,7 +80,7 @@ class Header(NamedTuple):
     start: int
 
 
-def read_header(source: Source, *wanted: tuple[str, ...]) -> Header:
+def _read_header(source: Source, *wanted: tuple[str, ...]) -> Header:
     """The size, below any title. `wanted` names the sides on each of its lines."""
     lines = source.lines()
     written = (offset for offset, line in enumerate(lines) if uncommented(line))
@@ -42,7 +101,7 @@ def _is_prose(line: str) -> bool:
     return any(map(str.isalpha, uncommented(line[:200]) or ""))
 
 
-def divider_of(header: Header) -> int | None:
+def _divider_of(header: Header) -> int | None:
     """The offset of the `#` line between two groups of clues, which marks the `.mk` format."""
     lines = header.lines
     clues = [offset for offset in range(header.start, len(lines)) if uncommented(lines[offset])]
@@ -50,7 +109,7 @@ def divider_of(header: Header) -> int | None:
     return next((n for n in within if lines[n].strip(cluelines.SEPARATORS) == "#"), None)
 
 
-def two_groups(
+def _two_groups(
     source: Source, header: Header, counts: tuple[int, int], gap: int = 0
 ) -> tuple[list[RawClue], list[RawClue]]:
     """Two groups with these numbers of clues, and between them `gap` blank lines."""
@@ -71,12 +130,12 @@ def two_groups(
     raise cluelines.miscounted(source, header.offset, total, len(written), "clue")
 
 
-def finish(source: Source, header: Header, rows: list[RawClue], columns: list[RawClue]) -> Puzzle:
+def _finish(source: Source, header: Header, rows: list[RawClue], columns: list[RawClue]) -> Puzzle:
     """The puzzle, with whatever title stands above the size."""
     return assemble(source, rows, columns, read_preamble(header.lines[: header.offset]))
 
 
-def write_sized(size: str, puzzle: Puzzle, *divider: str) -> str:
+def _write_sized(size: str, puzzle: Puzzle, *divider: str) -> str:
     """The size, the rows, any divider, and the columns."""
     rows, columns = (map(cluelines.write_clue, clues) for clues in (puzzle.rows, puzzle.columns))
     return "\n".join([size, *rows, *divider, *columns]) + "\n"

@@ -1,32 +1,92 @@
-"""Reading webpbn's XML: a set of puzzles, each with colours, clues, a goal and saved games."""
+"""webpbn's XML: a set of puzzles, each with colours, clues, a goal and saved games.
 
+lxml parses it. No DTD is loaded, and no entity is fetched or nested.
+"""
+
+import html
 import re
-from collections.abc import Iterator, Mapping
+import string
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from html.entities import html5
+from typing import NamedTuple
+
+from lxml import etree
 
 from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
-from cpmodels.nonogram.formats import colours
-from cpmodels.nonogram.formats.assembly import assemble, marks_in, picture_of
+from cpmodels.nonogram.clues import Block, blocks_of_clue
+from cpmodels.nonogram.formats.assembly import (
+    Declared,
+    assemble,
+    distinct,
+    marks_in,
+    palette_of,
+    picture_of,
+    read_rgb,
+    too_many_colours,
+)
 from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.cluelines import RawBlock, RawClue
-from cpmodels.nonogram.formats.colours import Declared
 from cpmodels.nonogram.formats.source import Source
-from cpmodels.nonogram.formats.webpbn_writer import LICENCE_NOTE, TRIANGLES, UNNAMED, write
-from cpmodels.nonogram.formats.xmltree import Element, top_elements
-from cpmodels.nonogram.palette import BLACK, UNKNOWN, UNKNOWN_CHAR, WHITE, Palette
+from cpmodels.nonogram.palette import (
+    BLACK,
+    BLACK_AND_WHITE,
+    FILLED,
+    UNKNOWN,
+    UNKNOWN_CHAR,
+    WHITE,
+    Palette,
+)
 from cpmodels.nonogram.picture import Picture, check_size
 from cpmodels.nonogram.puzzle import Puzzle
-
-__all__ = ["read", "split", "write"]
 
 _STOCK = {"white": (".", WHITE.rgb, WHITE.name), "black": ("X", BLACK.rgb, BLACK.name)}
 _INHERITED = ("author", "copyright", "source")  # the set's title is that of the series
 _MAX_IMAGE_CHARS = 20 * MAX_NONOGRAM_SIDE**2
 
+MAX_DEPTH = 20
+MAX_NODES = 4 * MAX_NONOGRAM_SIDE * (MAX_NONOGRAM_SIDE + 10)
+"""Elements and attributes of one puzzle: a block and its colour for every cell, both ways."""
+MAX_ENTITY_CHARS = 40  # so that a file's own entities cannot multiply its size by much
+_CHUNK_CHARS = 2**16
+_MARKUP = ("a", "b", "i", "em", "strong", "p", "span")  # HTML within a title or a description
+_ENTITY = re.compile(
+    r"""<!\[CDATA\[.*?(?:]]>|\Z) | <!--.*?(?:-->|\Z) | &(?P<used>\w++);
+      | <!ENTITY\s++(?P<declared>\S++)\s*+(?P<value>"[^"]*+"|'[^']*+')?""",
+    re.DOTALL | re.VERBOSE,
+)
+
+LICENCE_NOTE = "Licence: "
+"""The format has no element for a licence, so it goes in a note."""
+UNNAMED = re.compile(r"colour-\d+")
+"""The format needs a name for each colour, so one that has none gets such a name."""
+TRIANGLES = ("◢", "◣", "◤", "◥")
+
+_RESERVED = {" ", "|", "[", "]", *TRIANGLES}
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"})
+_FORBIDDEN = "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
+
+
+class Element(NamedTuple):
+    """Unlike lxml's, it can be sent to another process. Names are in lower case."""
+
+    offset: int
+    tag: str
+    attributes: dict[str, str]
+    children: list["Element"]
+    text: str
+    """What its children leave over."""
+
+    def all(self, tag: str) -> list["Element"]:
+        """The children with this tag."""
+        return [child for child in self.children if child.tag == tag]
+
 
 def split(source: Source) -> Iterator[Source]:
     """Each puzzle. Its `content` is its element, and the texts that it inherits from the set."""
     inherited: dict[str, str] = {}
-    for element in top_elements(source, "puzzleset"):
+    for element in _top_elements(source):
         if element.tag == "puzzle":
             yield source._replace(text="", content=(element, inherited))
         elif element.tag in _INHERITED:
@@ -43,7 +103,7 @@ def read(source: Source) -> Puzzle:
         raise source.expected(element.offset, "a puzzle of type 'grid'", kind)
     groups = _clues(source, element)
     declared = _colours(source, element, marks_in(*groups.values()))
-    palette = colours.palette_of(source, list(declared.values()))
+    palette = palette_of(source, list(declared.values()))
     chars = {char: index for index, (char, _, _) in enumerate(declared.values()) if char}
     size = (len(groups["columns"]), len(groups["rows"])) if len(groups) == 2 else None
     pictures = _pictures(source, element, palette, chars, size)
@@ -105,13 +165,13 @@ def _colours(source: Source, puzzle: Element, used: list[str]) -> dict[str, Decl
     """Each colour by its name, the background first. Black and white need no declaring."""
     declared: dict[str, Declared] = {}
     for colour in puzzle.all("color"):
-        name, rgb = _name(colour, "name"), colours.read_rgb(colour.text)
+        name, rgb = _name(colour, "name"), read_rgb(colour.text)
         if not rgb:
             raise source.expected(colour.offset, "a colour as 3 or 6 hex digits", colour.text)
         if name in declared:
             raise source.expected(colour.offset, "a new name for each colour", name)
         if len(declared) > MAX_COLOURS:
-            raise colours.too_many_colours(source, colour.offset)
+            raise too_many_colours(source, colour.offset)
         char = colour.attributes.get("char", _STOCK[name][0] if name in _STOCK else "")
         if char in TRIANGLES:
             raise source.unsupported(colour.offset, "triangle cells")
@@ -167,3 +227,135 @@ def _picture(
     meanings = {char.swapcase(): index for char, index in chars.items()}
     meanings |= {UNKNOWN_CHAR: UNKNOWN, **chars}
     return picture_of(source, image.offset, "".join(rows), meanings, size, palette)
+
+
+def _top_elements(source: Source) -> Iterator[Element]:
+    """The children of a `<puzzleset>`, each as it closes; or any other root itself."""
+    nodes = 0
+    for node in _closed_nodes(source):
+        if (nodes := nodes + 1 + len(node.attrib)) > MAX_NODES:
+            raise source.error(_offset(node), "expected a puzzle, but the elements are too many")
+        parent = node.getparent()
+        if parent is None or (parent.getparent() is None and _tag(parent) == "puzzleset"):
+            if _tag(node) != "puzzleset":
+                yield _element(source, node, MAX_DEPTH)
+            nodes = 0
+            while parent is not None and node.getprevious() is not None:
+                del parent[0]  # so that a long set takes no more memory than a short one
+
+
+def _closed_nodes(source: Source) -> Iterator[etree.Element]:
+    """Each element as it closes, so that the puzzles above a fault can still be read."""
+    text = source.text[: source.text.rfind(">") + 1 or None]  # above any closing remark
+    # Below any title, and past the declaration, whose encoding no longer holds.
+    top = re.search(r"(?im)^[ \t]*+(?=<[?!a-z])(?:<\?xml\s[^>]*+>)?", text)
+    start = top.end() if top else 0
+    text = _with_plain_entities(source, "\n" * source.offset_of(start) + text[start:])
+    parser = etree.XMLPullParser(
+        resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True
+    )
+    for chunk in range(0, len(text), _CHUNK_CHARS):
+        with suppress(etree.XMLSyntaxError):  # the log has it, with its kind
+            parser.feed(text[chunk : chunk + _CHUNK_CHARS].encode(errors="replace"))
+            if chunk + _CHUNK_CHARS >= len(text):
+                parser.close()
+        yield from (node for _, node in parser.read_events())
+        for fault in parser.feed_error_log.filter_from_errors():
+            if fault.domain_name != "NAMESPACE":  # those mean nothing in this format
+                raise source.error(
+                    fault.line - 1, f"expected well-formed XML: {fault.message.strip()[:100]}"
+                )
+
+
+def _with_plain_entities(source: Source, text: str) -> str:
+    """HTML's entities as numbers, since the DTD that defines them is not loaded."""
+    declared = set()
+
+    def plain(match: re.Match[str]) -> str:
+        if name := match["declared"]:
+            value = html.unescape(match["value"][1:-1]) if match["value"] else None
+            if value is None or len(value) > MAX_ENTITY_CHARS or set(value) & {"&", "<"}:
+                problem = f"the entity {name[:40]!r} is external, nested or long: refused"
+                raise source.error(text.count("\n", 0, match.start()), problem)
+            declared.add(name)
+        elif match["used"] not in declared and (chars := html5.get(f"{match['used']};")):
+            return "".join(f"&#{ord(char)};" for char in chars)
+        return match[0]
+
+    return _ENTITY.sub(plain, text)
+
+
+def _element(source: Source, node: etree.Element, depth: int) -> Element:
+    if not depth:
+        raise source.error(_offset(node), "expected a puzzle, but the elements are too deep")
+    children, pieces = [], [node.text or ""]
+    for inner in node:
+        children.append(child := _element(source, inner, depth - 1))
+        pieces += child.text if child.tag in _MARKUP else "", inner.tail or ""
+    attributes = {name.lower(): value for name, value in node.items()}
+    return Element(_offset(node), _tag(node), attributes, children, "".join(pieces))
+
+
+def _tag(node: etree.Element) -> str:
+    """Without a default namespace. A tag with a prefix belongs to some other vocabulary."""
+    tag = str(node.tag).lower()
+    return tag if node.prefix else tag.rpartition("}")[2]
+
+
+def _offset(node: etree.Element) -> int:
+    return (node.sourceline or 1) - 1
+
+
+def write(puzzles: Sequence[Puzzle]) -> str:
+    """A set of the puzzles."""
+    lines = [line for puzzle in puzzles for line in _puzzle_lines(puzzle)]
+    text = "\n".join(['<?xml version="1.0"?>', "<puzzleset>", *lines, "</puzzleset>\n"])
+    text, replaced = re.subn(_FORBIDDEN, " ", text)
+    if replaced:
+        warnings.warn("XML cannot hold control characters; they became spaces", stacklevel=2)
+    return text
+
+
+def _puzzle_lines(puzzle: Puzzle) -> Iterator[str]:
+    names, chars = _colour_names(puzzle.palette), _colour_chars(puzzle.palette)
+    yield f'<puzzle type="grid" defaultcolor="{names[FILLED]}" backgroundcolor="{names[0]}">'
+    for tag in ("source", "title", "author", "copyright", "description"):
+        if text := getattr(puzzle, tag):
+            yield f"<{tag}>{text.translate(_ESCAPES)}</{tag}>"
+    if puzzle.licence:
+        yield f"<note>{LICENCE_NOTE}{puzzle.licence.translate(_ESCAPES)}</note>"
+    for name, char, colour in zip(names, chars, puzzle.palette, strict=True):
+        yield f'<color name="{name}" char="{char}">{colour.rgb[1:]}</color>'
+    for axis, clues in (("columns", puzzle.columns), ("rows", puzzle.rows)):
+        yield f'<clues type="{axis}">'
+        for clue in clues:
+            yield f"<line>{''.join(_count(block, names) for block in blocks_of_clue(clue))}</line>"
+        yield "</clues>"
+    chars.append(UNKNOWN_CHAR)  # an undecided cell is index -1
+    for kind, picture in (("goal", puzzle.goal), ("saved", puzzle.saved)):
+        if picture:
+            yield f'<solution type="{kind}"><image>'
+            yield from (f"|{''.join(chars[cell] for cell in row)}|" for row in picture)
+            yield "</image></solution>"
+    yield "</puzzle>"
+
+
+def _count(block: Block, names: Sequence[str]) -> str:
+    colour = "" if block.colour == FILLED else f' color="{names[block.colour]}"'
+    return f"<count{colour}>{block.length or 0}</count>"
+
+
+def _colour_names(palette: Palette) -> list[str]:
+    folded = [colour.name.strip().lower() for colour in palette]
+    return [
+        colour.name.translate(_ESCAPES)
+        if name and name.isprintable() and name not in folded[:n] and not UNNAMED.fullmatch(name)
+        else f"colour-{n}"
+        for n, (colour, name) in enumerate(zip(palette, folded, strict=True))
+    ]
+
+
+def _colour_chars(palette: Palette) -> list[str]:
+    wanted = [".", "X"] if palette == BLACK_AND_WHITE else [colour.char for colour in palette]
+    chars = distinct(wanted, set(wanted) - _RESERVED, string.ascii_letters)
+    return [char.translate(_ESCAPES) for char in chars]

@@ -4,6 +4,7 @@ If the format has no room for something that decides the solutions, that is an e
 none for something that is only carried along, such as a title, the rest is written with a notice.
 """
 
+import gzip
 import warnings
 from collections.abc import Iterable, Sequence
 
@@ -11,11 +12,11 @@ from cpmodels.checks import one_of
 from cpmodels.errors import InputError
 from cpmodels.files import PathLike, write_atomically
 from cpmodels.nonogram.formats.catalogue import (
+    FORMATS,
     TEXTS,
     WRITABLE,
     format_of_suffix,
     has_room,
-    module_of,
 )
 from cpmodels.nonogram.formats.reading import path_name
 from cpmodels.nonogram.palette import BLACK, EMPTY, FILLED, WHITE
@@ -44,8 +45,6 @@ def write(puzzle: Puzzle | Iterable[Puzzle], path: PathLike, *, format: str | No
         raise InputError(f"{name}: the suffix names no format; name one of {choices}")
     data = serialise(list(puzzle) if isinstance(puzzle, Iterable) else [puzzle], format, name)
     if name.lower().endswith(".gz"):
-        import gzip
-
         data = gzip.compress(data, mtime=0)
     write_atomically(name, data)
 
@@ -67,7 +66,7 @@ def serialise(puzzles: Sequence[Puzzle], format: str, name: str) -> bytes:
             f"use {' or '.join(roomy)}"
         )
     try:
-        text: str = module_of(format).write(puzzles if has_room(format, "several") else puzzles[0])
+        text = FORMATS[format].write(puzzles)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     if carried := [words for need, words in _CARRIED.items() if need in lacking]:

@@ -55,8 +55,9 @@ def oversized():
     yield '{"rows": [' + "[]," * 10**7 + "[]]}", "JSON values"
     yield '{"rows": ' + "[" * LONG, "nested too deeply"
     yield '{"rows": [[' + "9" * LONG + "]]}", "too long"
-    yield "<puzzle>" + "<a>" * LONG, "too deep"
-    yield "<puzzle>" + "".join(f'<a b="{n}"/>' for n in range(LONG)), "too many"
+    yield "<puzzle>" + "<a>" * LONG, "depth"
+    yield "<puzzle>" + "<a>" * 30 + "</a>" * 30 + "</puzzle>", "too deep"
+    yield "<puzzle>" + "<a/>" * 5_000_000, "too many"
 
 
 def repetitive():

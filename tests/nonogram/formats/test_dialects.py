@@ -190,6 +190,30 @@ def test_xml_reads_html_entities_without_a_dtd(doctype):
     assert nonogram.parse(text).copyright == "©"
 
 
+@pytest.mark.parametrize(
+    ("top", "inside", "title"),
+    [
+        ("<puzzle>", "<title><![CDATA[&copy; <b>]]></title>", "&copy; <b>"),
+        ("<puzzle>", "<title>a <i>b</i><!-- <!ENTITY x --> c&lt;</title>", "a b c<"),
+        ('<!DOCTYPE p [<!ENTITY me "Ann">]><puzzle>', "<title>&me; &eacute;</title>", "Ann é"),
+        ('<puzzle xmlns="my puzzles">', "<title>A</title><dc:title>B</dc:title>", "A"),
+        ('<puzzle xmlns:dc="urn:dc">', "<TITLE>A</TITLE><dc:title>B</dc:title>", "A"),
+    ],
+)
+def test_xml_texts(top, inside, title):
+    text = f"{top}{inside}<solution><image>|X.|</image></solution></puzzle>"
+    assert nonogram.parse(text).title == title
+
+
+def test_xml_puzzles_above_a_fault_are_read():
+    text = (
+        "<puzzleset>" + "<puzzle><solution><image>|X|</image></solution></puzzle>\n" * 3 + "<a></b>"
+    )
+    assert nonogram.parse(text, index=2).rows == ((1,),)
+    with pytest.raises(ValueError, match="line 4: expected well-formed XML"):
+        nonogram.parse(text, index=3)
+
+
 def test_olsak_labels_that_contradict_the_format_are_not_passed_over():
     text = ": columns\n1 1\n3\n\n1\n: rows\n2 1\n1\n2\n: end\n"
     with pytest.warns(UserWarning, match="--format g"):

@@ -103,7 +103,7 @@ def test_xml_refuses_external_and_nested_entities(entities):
 
 def test_xml_loads_no_dtd(tmp_path):
     (dtd := tmp_path / "own.dtd").write_text('<!ENTITY secret "loaded">')
-    with pytest.raises(InputError, match="not &secret;"):
+    with pytest.raises(InputError, match="'secret' not defined"):
         nonogram.parse(f'<!DOCTYPE p SYSTEM "{dtd}"><puzzle><title>&secret;</title></puzzle>')
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from cpmodels import InputError, nonogram
 from cpmodels.nonogram import formats
+from cpmodels.nonogram.formats.catalogue import SUFFIXES
 from tests.nonogram.formats import samples
 from tests.nonogram.formats.samples import COLOURED, COLUMNS, PLAIN, ROWS, TOURNAMENT, clues
 
@@ -63,7 +64,7 @@ def test_habits_change_no_tournament(habit, tmp_path):
 
 @pytest.mark.parametrize("format", PLAIN)
 def test_any_suffix_will_do(format, tmp_path):
-    for suffix in ["", ".dat", ".NON", *formats.SUFFIXES]:
+    for suffix in ["", ".dat", ".NON", *SUFFIXES]:
         (path := tmp_path / f"puzzle{suffix}").write_text(PLAIN[format])
         assert clues(nonogram.read(path)) == (ROWS, COLUMNS), suffix
 
@@ -161,7 +162,7 @@ print(*(name.rpartition(".")[2] for name in sys.modules))
 """
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "non" in loaded
-    assert not {"webpbn", "bitmaps", "writing", "PIL", "numpy", "gzip", "html"} & set(loaded)
+    assert not {"webpbn", "bitmaps", "lxml", "PIL", "numpy"} & set(loaded)
 
 
 def test_tournament_labels():
