@@ -28,13 +28,13 @@ def tables():
     grids, drawings = list(random_grids(300, seed=100)), list(sparse_drawings(10, seed=100))
     slow = {
         "Every stage": with_stages(PRESOLVE),
-        "No message passing": with_stages(PRESOLVE - {"messages"}),
+        "No belief propagation": with_stages(PRESOLVE - {"messages"}),
         "No presolve, runs": with_stages(set()),
         "No presolve, automata": with_stages(set(), "automaton"),
         "Baseline: automata, default parameters": baseline,
     }
     quick = {"Every stage": with_stages(PRESOLVE)} | {
-        f"No {stage}": with_stages(PRESOLVE - {stage}) for stage in ("probing", "swaps", "steering")
+        f"No {stage}": with_stages(PRESOLVE - {stage}) for stage in ("probing", "swaps")
     }
     samples = {
         "TAAI 2014, every 25th": (tournament[::25], 1),

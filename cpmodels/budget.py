@@ -1,4 +1,8 @@
-"""What one call may spend: time and cores. Every stage of the call shares one `Budget`."""
+"""What one call may spend: time and cores. Every stage of the call shares one `Budget`.
+
+Stages share out work, not time, so that one seed gives one answer on any machine. The unit of
+work is CP-SAT's deterministic second, in which every other stage estimates its own.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +13,9 @@ import time
 
 from cpmodels.checks import whole_number
 from cpmodels.errors import GaveUpError, InputError
+
+MICROSECOND, NANOSECOND = 1e-6, 1e-9  # of work
+POLL_SECONDS = 0.02  # how soon a thread that waits notices Ctrl-C or the deadline
 
 OUT_OF_TIME = "time ran out"
 MAX_SEED = 2**31 - 1  # CP-SAT's seed is an int32
@@ -21,6 +28,8 @@ class Budget:
     def __init__(self, time_limit: float | None = None, workers: int = 1, seed: int = 0) -> None:
         self.workers = whole_number("workers", workers, 1, MAX_WORKERS)
         self.seed = whole_number("seed", seed, 0, MAX_SEED)
+        self.spent = 0.0
+        """The work done so far, that of its parts included."""
         self._start = time.perf_counter()
         self._end = self._start + _seconds(time_limit)
         self._parent: Budget | None = None
@@ -45,6 +54,12 @@ class Budget:
         """Raise `GaveUpError` if the time is up. Long loops call this as they go."""
         if self.expired:
             raise GaveUpError(OUT_OF_TIME)
+
+    def spend(self, work: float) -> None:
+        """Count some work."""
+        self.spent += work
+        if self._parent is not None:
+            self._parent.spend(work)
 
     def cancel(self) -> None:
         """End the time now. Another thread may call this to stop the work."""

@@ -8,19 +8,19 @@ from ortools.sat.python import cp_model
 
 from cpmodels import InputError, cpsat
 from cpmodels.budget import Budget
-from cpmodels.nonogram.models.clauses import Formula
+from cpmodels.nonogram.models.clauses import Clauses
 
 
 def matching(pigeons, holes):
     """Each pigeon in a hole of its own, as clauses: hopeless for a SAT search if it cannot be."""
-    formula = Formula()
-    sits = [[formula.new_literal() for _ in range(holes)] for _ in range(pigeons)]
+    clauses = Clauses()
+    sits = [[clauses.new_bool_var("") for _ in range(holes)] for _ in range(pigeons)]
     for pigeon, choices in enumerate(sits):
-        formula.add_exactly_one(choices)
+        clauses.add_exactly_one(choices)
         for other in sits[:pigeon]:
             for ours, theirs in zip(choices, other, strict=True):
-                formula.add_clause(~ours, ~theirs)
-    return formula.to_cp_model(Budget())
+                clauses.add_bool_or([~ours, ~theirs])
+    return clauses.to_model(Budget())
 
 
 @pytest.mark.parametrize("workers", [1, 8])
@@ -47,9 +47,9 @@ def test_infeasible_has_no_values():
 
 
 def test_an_empty_clause_is_false():
-    formula = Formula()
-    formula.add_clause()
-    assert cpsat.run(formula.to_cp_model(Budget()), Budget(), cpsat.LEAN).status == "infeasible"
+    clauses = Clauses()
+    clauses.add_bool_or([])
+    assert cpsat.run(clauses.to_model(Budget()), Budget(), cpsat.LEAN).status == "infeasible"
 
 
 def test_an_invalid_model_raises():
@@ -75,13 +75,6 @@ def test_a_core_holds_literal_indices():
     model.add_implication(x, y)
     model.add_assumptions([~y, x])
     assert sorted(cpsat.run(model, Budget(), cpsat.LEAN).core) == [~2, 1]
-
-
-def test_false_is_tried_first():
-    model = cp_model.CpModel()
-    x, y, z = (model.new_bool_var("") for _ in range(3))
-    model.add_bool_or([x, ~y, z])
-    assert cpsat.run(model, Budget(), {**cpsat.LEAN, "use_phase_saving": False}).values == [0, 0, 0]
 
 
 def test_cancelling_stops_the_solver_and_proves_nothing():

@@ -15,11 +15,12 @@ from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board, Masks
 from cpmodels.nonogram.clues import Block
-from cpmodels.nonogram.deduction import deduce, pack
 from cpmodels.nonogram.findings import Findings
-from cpmodels.nonogram.handover import search_open_cells
+from cpmodels.nonogram.models.search import search
 from cpmodels.nonogram.palette import EMPTY
 from cpmodels.nonogram.presolve import arithmetic, lines
+from cpmodels.nonogram.presolve.deduction import deduce
+from cpmodels.nonogram.presolve.guessing import Guesser
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Status
 
@@ -120,12 +121,9 @@ def grade_within(puzzle: Puzzle, budget: Budget) -> Grade:
 
 def _look_for_solutions(board: Board, findings: Findings, budget: Budget) -> None:
     """As `solve` does after probing, but for a fixed amount of work."""
-    from cpmodels.nonogram.presolve.guessing import Guesser, can_guess
-
-    if can_guess(board.puzzle):
-        Guesser(pack(board), findings, budget, swaps=True).keep_trying(effort=1)
+    Guesser(board, findings, budget).keep_trying(effort=1)
     if not findings.done:
-        search_open_cells(board, findings, budget, "runs", work=CPSAT_WORK)
+        search(findings, budget, "runs", board, CPSAT_WORK)
 
 
 @dataclass

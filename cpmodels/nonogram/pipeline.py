@@ -7,32 +7,28 @@ advance which of them a puzzle needs. Guesses find solutions; only deduction and
 anything. Work is counted, not timed, so one seed gives one answer.
 """
 
-from __future__ import annotations
-
 import itertools
+import math
 from collections.abc import Set
-from typing import TYPE_CHECKING
 
-from cpmodels.budget import Budget
+from cpmodels.budget import MICROSECOND, Budget
 from cpmodels.errors import VerificationError
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.deduction import apply_line_logic, pack
 from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models import ModelName
+from cpmodels.nonogram.models.search import search
 from cpmodels.nonogram.presolve import arithmetic
-from cpmodels.nonogram.presolve.loading import load_kernels
+from cpmodels.nonogram.presolve.deduction import apply_line_logic, apply_probing
+from cpmodels.nonogram.presolve.guessing import Guesser
+from cpmodels.nonogram.presolve.kernels import load_kernels
 from cpmodels.nonogram.result import Stage
 
-if TYPE_CHECKING:
-    from cpmodels.nonogram.presolve.packed import PackedBoard
-
-PRESOLVE = frozenset({"lines", "probing", "messages", "swaps", "steering"})
+PRESOLVE = frozenset({"lines", "probing", "messages", "swaps"})
 """The optional stages. Tests and benchmarks leave some out; without `lines`, none runs."""
 
 GROWTH = 4  # of each round's work; the rounds before the last then add a third at most
-GLANCE_WORK = 3e5  # in rough nanoseconds: enough probing for most published puzzles
-PROBING_WORK = 1e9  # in the first round; only huge boards need more
-CPSAT_SHARE = 1e-9  # its deterministic seconds for each nanosecond that guessing had
+GLANCE_WORK = 300 * MICROSECOND  # enough probing for most published puzzles
+PROBING_WORK = 1.0  # in the first round; only huge boards need more
 
 
 def run(
@@ -44,9 +40,7 @@ def run(
     elif reason := arithmetic.unequal_totals(board.puzzle):
         findings.exhaust("clues", reason)
     elif "lines" not in stages:
-        from cpmodels.nonogram.handover import search_whole_puzzle
-
-        search_whole_puzzle(findings, budget, model)
+        search(findings, budget, model)
     elif line := apply_line_logic(board, budget):
         findings.exhaust("lines", f"{line} cannot meet its clue, given what other lines force")
     elif not _conclude_if_decided(board, findings, "lines"):
@@ -56,42 +50,30 @@ def run(
 def _search(
     board: Board, findings: Findings, budget: Budget, model: ModelName, stages: Set[str]
 ) -> None:
-    from cpmodels.nonogram.handover import search_open_cells
-
     if not stages & {"probing", "messages"} or not load_kernels(budget):
-        search_open_cells(board, findings, budget, model)
+        search(findings, budget, model, board)
         return
-
-    from cpmodels.nonogram.presolve.guessing import Guesser, can_guess
-
-    packed, guesser = pack(board), None
     if "probing" in stages and findings.wanted > 1:
-        _probe(board, packed, findings, budget, GLANCE_WORK)
-    if "messages" in stages and not findings.done and can_guess(board.puzzle):
-        guesser = Guesser(packed, findings, budget, swaps="swaps" in stages)
-        guesser.try_once()
+        _probe(board, findings, budget, GLANCE_WORK)
+    guesser = Guesser(board, findings, budget, "swaps" in stages) if "messages" in stages else None
+    if guesser:
+        guesser.try_briefly()
     # This ends when done, or by `GaveUpError`: time is up, or the model is too large for CP-SAT.
     for effort in (GROWTH**n for n in itertools.count()):
         if "probing" in stages and not findings.done:
-            _probe(board, packed, findings, budget, effort * PROBING_WORK)
-        if guesser and not findings.done:
+            _probe(board, findings, budget, effort * PROBING_WORK)
+        if guesser:
             guesser.keep_trying(effort)
         if not findings.done:
-            hope = guesser.best() if guesser and "steering" in stages else None
             # With nothing to take turns with, CP-SAT keeps what it has learnt and carries on.
-            work = guesser.allowance * CPSAT_SHARE if guesser and guesser.is_hopeful else None
-            search_open_cells(board, findings, budget, model, hope, work)
+            work = guesser.allowance if guesser and guesser.is_hopeful else math.inf
+            search(findings, budget, model, board, work)
         if findings.done:
             return
 
 
-def _probe(
-    board: Board, packed: PackedBoard, findings: Findings, budget: Budget, work: float
-) -> None:
-    try:
-        is_consistent = packed.probe(budget, work)
-    finally:
-        board.masks = packed.masks()
+def _probe(board: Board, findings: Findings, budget: Budget, work: float) -> None:
+    is_consistent = apply_probing(board, budget, work)
     if not all(is_consistent and board.allows(known) for known in findings.solutions):
         raise VerificationError("probing ruled out a picture that meets the clues")
     if is_consistent:

@@ -1,17 +1,22 @@
-"""Solving a nonogram: the public call, and the second opinion that it can ask for."""
+"""Solving a nonogram: the public call, and second opinions from another model or the reference."""
 
 from collections.abc import Set
 from dataclasses import replace
 
 from cpmodels.budget import Budget
 from cpmodels.checks import one_of, whole_number
-from cpmodels.errors import GaveUpError, VerificationError
+from cpmodels.errors import GaveUpError, InputError, VerificationError
 from cpmodels.nonogram import pipeline
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
+from cpmodels.nonogram.models.search import search
+from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Result
+from cpmodels_reference import nonogram as reference
+
+MOST_LISTED_CELLS = 100_000_000  # in all the reference's placements, at eight bytes each
 
 
 def solve(
@@ -60,13 +65,11 @@ def confirmed(result: Result, budget: Budget, model: ModelName) -> Result:
     if result.status not in ("unique", "impossible"):
         return result  # it claims only that its pictures meet the clues, which has been checked
 
-    from cpmodels.nonogram.handover import search_whole_puzzle
-
     other: ModelName = "automaton" if model == "runs" else "runs"
     again = Findings(result.puzzle, wanted=2)
     reason = result.reason
     try:
-        search_whole_puzzle(again, budget, other)
+        search(again, budget, other)
     except GaveUpError as stop:
         reason = "; ".join(filter(None, [reason, f"not confirmed, since {stop}"]))
     found, claimed = set(again.solutions), set(result.solutions)
@@ -76,3 +79,31 @@ def confirmed(result: Result, budget: Budget, model: ModelName) -> Result:
             + (", with another picture" if again.status == result.status else "")
         )
     return replace(result, confirmed=again.exhausted, reason=reason, seconds=budget.elapsed)
+
+
+def solve_by_reference(puzzle: Puzzle, budget: Budget, wanted: int) -> Result:
+    """Up to `wanted` solutions. Raises `InputError` if there are too many placements to list."""
+    _check_placements(puzzle)
+    findings = Findings(puzzle, wanted)
+    givens = None if puzzle.givens is None else puzzle.givens.cells
+    try:
+        for grid in reference.solutions(puzzle.rows, puzzle.columns, givens, budget.check):
+            findings.add(Picture(tuple(map(tuple, grid)), puzzle.palette), "reference")
+            if findings.done:
+                break
+        else:
+            findings.exhaust("reference")
+    except GaveUpError as stop:
+        findings.give_up(stop, Board.start(puzzle))
+    return findings.result(budget)
+
+
+def _check_placements(puzzle: Puzzle) -> None:
+    counts = {line: reference.count_placements(line.blocks, line.size) for line in puzzle.lines}
+    if sum(count * line.size for line, count in counts.items()) > MOST_LISTED_CELLS:
+        worst = max(counts, key=counts.__getitem__)
+        many = f"{counts[worst]:,}" if counts[worst] < 10**15 else "over 10^15"
+        raise InputError(
+            f"too many placements for the reference to list: {worst} alone has {many}. "
+            "Use --engine cpsat"
+        )

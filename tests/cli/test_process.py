@@ -41,8 +41,8 @@ main()
 @pytest.mark.parametrize(
     ("stage", "options"),
     [
-        ("cpmodels.nonogram.presolve.packed:PackedBoard:probe", []),
-        ("cpmodels.nonogram.presolve.belief_propagation:Messages:guess", []),
+        ("cpmodels.nonogram.presolve.kernels.packed:PackedBoard:probe", []),
+        ("cpmodels.nonogram.presolve.belief_propagation:Beliefs:guess", []),
         ("cpmodels.nonogram.presolve.guessing:Guesser:keep_trying", ["--workers", "2"]),
         ("cpmodels.nonogram.models.runs:add_line", ["--no-presolve"]),
         ("cpmodels.cpsat:_run", ["--no-presolve"]),

@@ -13,7 +13,7 @@ BUGS = [
     (
         "runs: a gap between colours",
         MODELS + "runs.py",
-        "int(earlier.block.colour == later.block.colour)",
+        "int(earlier.colour == later.colour)",
         "1",
     ),
     ("runs: a cell left free", MODELS + "runs.py", "range(first, stop)", "range(first + 1, stop)"),
@@ -21,8 +21,8 @@ BUGS = [
     (
         "runs: too little slack",
         MODELS + "runs.py",
-        "(2 << line.slack) - 1",
-        "(1 << line.slack) - 1 or 1",
+        "line.slack + 1",
+        "line.slack or 1",
     ),
     (
         "automaton: a trailing gap is demanded",
@@ -49,26 +49,26 @@ BUGS = [
     ),
     (
         "short lines: no gap",
-        PRESOLVE + "kernels/short_lines.py",
+        PRESOLVE + "kernels/line_logic.py",
         "(ends & empty) << ONE if",
         "ends if",
     ),
-    ("long lines: a lost carry", PRESOLVE + "kernels/long_lines.py", " | below >> LAST | ", " | "),
+    ("long lines: a lost carry", PRESOLVE + "kernels/line_logic.py", " | below >> LAST | ", " | "),
     (
         "propagation: a crossing line is not queued",
-        PRESOLVE + "kernels/propagation.py",
+        PRESOLVE + "kernels/line_logic.py",
         "        disturb(state, crossing)\n",
         "        if crossing != 3:\n            disturb(state, crossing)\n",
     ),
     (
         "probing: one branch is believed",
-        PRESOLVE + "kernels/probing.py",
+        PRESOLVE + "kernels/line_logic.py",
         "probes.branches[line] == survivors",
         "probes.branches[line] > 0",
     ),
     (
         "probing: a stale probe is skipped",
-        PRESOLVE + "kernels/probing.py",
+        PRESOLVE + "kernels/line_logic.py",
         ">= probes.probed_at[cell]:",
         ">= probes.probed_at[cell] + 50:",
     ),
@@ -86,5 +86,4 @@ BUGS = [
     ),
     ("swaps: blocks merge", PRESOLVE + "swaps.py", " and padded[filled + step] != colour", ""),
     ("swaps: givens move", PRESOLVE + "swaps.py", "givens is None or", "True or"),
-    ("steering: the wrong way", MODELS + "runs.py", "hoped <= choice", "hoped < choice"),
 ]

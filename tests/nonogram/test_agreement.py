@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from cpmodels import nonogram
 from cpmodels.budget import Budget
-from cpmodels.nonogram.by_reference import solve_by_reference
 from cpmodels.nonogram.pipeline import PRESOLVE
+from cpmodels.nonogram.solving import solve_by_reference
 from tests.conftest import ROOT
 from tests.nonogram.generators import pictures_by_puzzle, random_puzzle, reference_solutions
 from tests.nonogram.trials import MOST_LISTED, assert_agrees, trial, trial_against_plain_model
@@ -80,10 +80,10 @@ def test_with_a_stage_switched_off(left_out):
 WITHOUT_JIT = """
 import random, types
 from cpmodels.nonogram.pipeline import PRESOLVE
-from cpmodels.nonogram.presolve.kernels import probing
+from cpmodels.nonogram.presolve.kernels import line_logic
 from tests.nonogram import test_line_logic, trials
 
-assert isinstance(probing.probe, types.FunctionType)
+assert isinstance(line_logic.probe, types.FunctionType)
 rng = random.Random(2)
 for _ in range(40):
     trials.trial(rng, 6, PRESOLVE)

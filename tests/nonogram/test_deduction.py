@@ -9,8 +9,9 @@ import pytest
 from cpmodels import nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.deduction import deduce
-from cpmodels.nonogram.presolve import arithmetic, lines, packed
+from cpmodels.nonogram.presolve import arithmetic, lines
+from cpmodels.nonogram.presolve.deduction import deduce, probe_in_python
+from cpmodels.nonogram.presolve.kernels import packed
 from tests.nonogram.generators import random_picture, random_puzzle
 
 
@@ -94,3 +95,11 @@ def test_the_largest_size_and_the_most_colours():
     board = packed.PackedBoard(Board.start(puzzle))
     assert board.probe(Budget())
     assert Board(puzzle, board.masks()).picture() == puzzle.goal
+
+
+def test_probing_in_python_reaches_the_same_board():
+    rng = random.Random(9)
+    for _ in range(300):
+        board = Board.start(puzzle := random_puzzle(rng, 8))
+        is_consistent = deduce(board, Budget()) and probe_in_python(board, Budget())
+        assert (board.masks if is_consistent else None) == probed(puzzle)

@@ -1,4 +1,4 @@
-"""Message passing and swaps prove nothing, so these tests show that they find things."""
+"""Belief propagation and swaps prove nothing, so these tests show that they find things."""
 
 import itertools
 import math
@@ -10,16 +10,12 @@ from benchmarks.families import random_grids, sparse_drawings
 from cpmodels import nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.deduction import deduce
-from cpmodels.nonogram.findings import Findings
-from cpmodels.nonogram.handover import presolved
-from cpmodels.nonogram.models.encoding import run_formula
 from cpmodels.nonogram.picture import as_picture
 from cpmodels.nonogram.presolve import guessing
-from cpmodels.nonogram.presolve.belief_propagation import Guess, Messages, Run
+from cpmodels.nonogram.presolve.belief_propagation import Beliefs
+from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.presolve.kernels import beliefs
 from cpmodels.nonogram.presolve.kernels.lanes import LANES
-from cpmodels.nonogram.presolve.packed import PackedBoard
 from cpmodels.nonogram.presolve.swaps import nearby_solution
 from cpmodels_reference import nonogram as reference
 from tests.nonogram.generators import random_picture, random_puzzle, reference_solutions
@@ -27,11 +23,10 @@ from tests.nonogram.generators import random_picture, random_puzzle, reference_s
 
 def test_a_line_sends_the_odds_of_its_weighted_placements():
     puzzle = nonogram.Puzzle.from_picture(random_picture(random.Random(4), 11, 9, 0.3))
-    board = PackedBoard(Board.start(puzzle))
-    board.propagate(Budget())
-    messages = Messages(board, [0])
-    messages.guess(Run(sweeps=3, first_power=0.0, last_power=0.3, damping=0.0, noise=0.5), Budget())
-    net, known, compared = messages._net, Board(puzzle, board.masks()).picture(), 0
+    deduce(board := Board.start(puzzle), Budget())
+    messages = Beliefs(board, [0])
+    messages.guess(guessing.Anneal(3, 0.0, 0.3, damping=0.0, noise=0.5), Budget())
+    net, known, compared = messages._net, board.picture(), 0
     for row, clue in enumerate(puzzle.rows):
         odds, sent = (net.flat[net.slots[0, row] + n * LANES] for n in (beliefs.ODDS, beliefs.SENT))
         lines = [ln for ln in reference.placements(clue, 11) if reference.agrees(ln, known[row])]
@@ -56,21 +51,6 @@ def test_large_drawings_need_no_cpsat(workers):
         result = nonogram.solve(puzzle, workers=workers)
         assert result.status == "multiple"
         assert result.decided_by in ("messages", "swaps")
-
-
-def test_guesses_that_stay_far_off_give_way_to_cpsat(monkeypatch):
-    spent = []
-
-    def hopeless_guess(messages, run, budget):
-        spent.append(run.sweeps * messages.sweep_work)
-        return Guess(len(puzzle.lines), None, puzzle.palette, spent[-1])
-
-    monkeypatch.setattr(Messages, "guess", hopeless_guess)
-    puzzle = next(random_grids(1, 60, 0.3))
-    packed = PackedBoard(Board.start(puzzle))
-    guesser = guessing.Guesser(packed, Findings(puzzle, 2), Budget(), swaps=True)
-    guesser.keep_trying(1)
-    assert sum(spent[:-1]) < guessing.MOST_WORK_FAR_OFF <= sum(spent) < guesser.allowance / 10
 
 
 def test_one_seed_gives_one_answer():
@@ -107,13 +87,3 @@ def test_a_swap_is_always_another_solution():
                 assert other.cells in solutions - {cells}
                 found += 1
     assert found > 100
-
-
-def test_a_steered_model_is_met_by_setting_every_variable_false():
-    for puzzle in random_grids(5, 15, 0.35):
-        board = Board.start(puzzle)
-        deduce(board, Budget())
-        formula, cells = run_formula(puzzle, Budget(), presolved(board, Budget(), puzzle.goal))
-        assert formula.variables > 100
-        assert all(min(clause) < 0 for clause in formula.clauses[1:])
-        assert cells.picture([1] + [0] * formula.variables) == puzzle.goal

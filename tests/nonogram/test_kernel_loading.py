@@ -1,91 +1,63 @@
 """Compiling and loading kernels, whatever state the cache is in."""
 
-import os
+import re
 import subprocess
 import sys
+import zlib
 
 import pytest
 
-KERNEL = """
-from cpmodels.nonogram.presolve.kernels.jit import kernel
+from tests.conftest import ROOT
 
-@kernel
-def double(number):
-    return 2 * number
+SOLVING = """
+from benchmarks.families import random_grids
+from cpmodels import nonogram
 
-assert double(21) == 42
+for puzzle in random_grids(2, 25, 0.35):
+    assert nonogram.solve(puzzle).status == "multiple"
+assert nonogram.grade(nonogram.example("hard")).level == "search"
 """
 
-# As if the package's folder and the user's cache were both read-only, which root cannot arrange.
-NO_USUAL_CACHE = """
-import sys, tempfile
-from numba.core import caching
-
-def refuse(self):
-    raise PermissionError
-
-caching.InTreeCacheLocator.ensure_cache_path = refuse
-caching.UserWideCacheLocator.ensure_cache_path = refuse
-tempfile.tempdir = sys.argv[1]
-"""
-
-FULL_DISK = """
-import resource, signal
-signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-"""
+FAULTS = {
+    "no numba": "import sys; sys.modules['numba'] = None",
+    "no writable cache": "from numba.core import caching; caching.CacheImpl._locator_classes = []",
+    "damaged cache": "from numba.core import caching; caching.Cache.load_overload = None",
+}
 
 FORKING_WHILE_LOADING = """
 import os
 from cpmodels import nonogram
-from cpmodels.nonogram.presolve.loading import kernels_loaded
+from cpmodels.nonogram.presolve.kernels import kernels_loaded
 
 nonogram.solve(nonogram.example("hard"), time_limit=0.1)
 if os.fork() == 0:
-    from cpmodels.nonogram.presolve import loading
+    from cpmodels.nonogram.presolve import kernels
 
-    os._exit(0 if kernels_loaded() or not loading._started.locked() else 1)
+    os._exit(0 if kernels_loaded() or not kernels._started.locked() else 1)
 assert os.wait()[1] == 0
 """
 
 
-def run(script, *arguments):
-    environment = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
-    environment["PYTHONDONTWRITEBYTECODE"] = "1"
-    done = subprocess.run(
-        [sys.executable, script, *arguments], capture_output=True, env=environment
-    )
-    assert done.returncode == 0, done.stderr.decode()
+def run(code):
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
+    assert done.returncode == 0, done.stderr
+    return done.stderr
 
 
-@pytest.fixture
-def script(tmp_path):
-    return tmp_path / "script.py"
+@pytest.mark.parametrize("fault", FAULTS)
+def test_without_kernels_cpsat_does_the_work(fault):
+    [notice] = run(FAULTS[fault] + SOLVING).splitlines()
+    assert "kernels cannot be loaded" in notice
 
 
-@pytest.mark.parametrize("has_temporary_folder", [True, False])
-def test_no_writable_cache(script, tmp_path, has_temporary_folder):
-    script.write_text(NO_USUAL_CACHE + KERNEL)
-    run(script, tmp_path if has_temporary_folder else script / "impossible")
-    assert any(tmp_path.glob("cpmodels-kernels-*/**/*.nbc")) == has_temporary_folder
+def test_a_forked_child_never_inherits_half_a_load():
+    run(FORKING_WHILE_LOADING)
 
 
-def test_a_full_disk(script, tmp_path):
-    script.write_text(FULL_DISK + KERNEL)
-    run(script)
-    assert not any(tmp_path.glob("**/*.nbc"))
-
-
-@pytest.mark.parametrize("suffix", ["nbc", "nbi"])
-def test_a_damaged_cache_is_renewed(script, tmp_path, suffix):
-    script.write_text(KERNEL)
-    run(script)
-    [cached] = tmp_path.glob(f"__pycache__/*.{suffix}")
-    cached.write_bytes(cached.read_bytes()[:40])
-    run(script)
-    assert cached.stat().st_size > 40
-
-
-def test_a_forked_child_never_inherits_half_a_load(script):
-    script.write_text(FORKING_WHILE_LOADING)
-    run(script)
+@pytest.mark.parametrize("kernel_file", ["beliefs.py", "line_logic.py"])
+def test_no_cached_kernel_outlives_a_change_to_what_it_is_built_on(kernel_file):
+    folder = ROOT / "cpmodels/nonogram/presolve/kernels"
+    source = (folder / kernel_file).read_text()
+    imported = re.findall(r"kernels\.(\w+) import", source)
+    digest = zlib.crc32("".join((folder / f"{name}.py").read_text() for name in imported).encode())
+    assert f"digest here: {digest:08x}" in source

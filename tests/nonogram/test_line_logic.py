@@ -10,10 +10,9 @@ from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import blocks_of_cells
 from cpmodels.nonogram.palette import default_palette
 from cpmodels.nonogram.presolve import lines
-from cpmodels.nonogram.presolve.kernels import propagation
-from cpmodels.nonogram.presolve.kernels.state import CONTRADICTION, WAITING, WORK
-from cpmodels.nonogram.presolve.loading import load_kernels
-from cpmodels.nonogram.presolve.packed import PackedBoard
+from cpmodels.nonogram.presolve.kernels import line_logic, load_kernels
+from cpmodels.nonogram.presolve.kernels.line_logic import CONTRADICTION, WAITING, WORK
+from cpmodels.nonogram.presolve.kernels.packed import PackedBoard
 from cpmodels_reference import nonogram as reference
 
 
@@ -25,7 +24,7 @@ def in_kernel(blocks, masks, size, height=1):
     board.masks[0] = masks
     packed = PackedBoard(board)
     packed.state.counters[WAITING] = 1
-    outcome = propagation.propagate(packed.state, int(packed.state.counters[WORK]) + 1)
+    outcome = line_logic.propagate(packed.state, int(packed.state.counters[WORK]) + 1)
     return None if outcome == CONTRADICTION else packed.masks()[0]
 
 

@@ -4,11 +4,19 @@ import itertools
 import random
 
 import pytest
+from ortools.sat.python import cp_model
 
-from cpmodels import InputError, nonogram
+from cpmodels import InputError, cpsat, nonogram
+from cpmodels.budget import Budget
 from cpmodels.nonogram import Block, Puzzle
+from cpmodels.nonogram.findings import Findings
+from cpmodels.nonogram.models import runs
 from cpmodels.nonogram.models.automaton import automaton_of
+from cpmodels.nonogram.models.cells import CellVariables, add_cells
+from cpmodels.nonogram.models.clauses import Clauses
+from cpmodels.nonogram.models.search import solve_and_forbid
 from cpmodels_reference import nonogram as reference
+from tests.nonogram.generators import random_puzzle, reference_solutions
 
 both_models = pytest.mark.parametrize("model", ["runs", "automaton"])
 DIAGONALS = Puzzle([[1], [1]], [[1], [1]])
@@ -101,3 +109,26 @@ def test_an_invalid_constraint_is_an_error_and_never_a_verdict():
 def test_an_unknown_model_is_named():
     with pytest.raises(InputError, match="runs, automaton"):
         nonogram.build_model(DIAGONALS, "table")
+
+
+def test_the_run_model_fills_a_real_cp_model_as_it_does_the_clause_list():
+    rng = random.Random(0)
+    for _ in range(40):
+        puzzle = random_puzzle(rng, 4)
+        cells = add_cells(clauses := Clauses(), puzzle, Budget())
+        cpsat.load(cp := cp_model.CpModel(), clauses.fields(), Budget())
+        variables = CellVariables(cp, cells, Budget())
+        for line in puzzle.lines:
+            runs.add_line(cp, line, variables.of_line(line))
+        solve_and_forbid(cp, cells, findings := Findings(puzzle, 600), Budget())
+        assert {found.cells for found in findings.solutions} == reference_solutions(puzzle, 600)
+
+
+@both_models
+@pytest.mark.parametrize("example", ["p98", "flower"])
+def test_every_variable_has_a_name_of_its_own(model, example):
+    built = nonogram.build_model(nonogram.example(example), model)
+    names = [variable.name for variable in built.cp.proto.variables]
+    assert all(names)
+    assert len(set(names)) == len(names)
+    assert built.cells[2][3].name == "cell[2][3]"

@@ -13,12 +13,11 @@ from benchmarks.families import dominoes, random_grids
 from cpmodels import InputError, NoSolutionError, VerificationError, nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram import Puzzle, pipeline
-from cpmodels.nonogram.by_reference import solve_by_reference
 from cpmodels.nonogram.models import encoding
 from cpmodels.nonogram.models.cells import Cells
 from cpmodels.nonogram.pipeline import PRESOLVE
-from cpmodels.nonogram.presolve.packed import PackedBoard
-from cpmodels.nonogram.solving import confirmed, solve_within
+from cpmodels.nonogram.presolve.kernels.packed import PackedBoard
+from cpmodels.nonogram.solving import confirmed, solve_by_reference, solve_within
 from cpmodels_reference import nonogram as reference
 from tests.nonogram.generators import random_puzzle
 
@@ -62,9 +61,8 @@ def test_cpsat_running_out_of_time_is_no_proof(workers):
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_cpsat_running_out_of_its_turn_is_no_proof(monkeypatch, workers):
-    monkeypatch.setattr(pipeline, "CPSAT_SHARE", 1e-12)
-    monkeypatch.setattr(pipeline, "PROBING_WORK", 1000)
-    monkeypatch.setattr("cpmodels.nonogram.presolve.guessing.MOST_WORK", 1e4)
+    monkeypatch.setattr(pipeline, "PROBING_WORK", 1e-6)
+    monkeypatch.setattr("cpmodels.nonogram.presolve.guessing.MOST_WORK", 1e-8)
     for puzzle in random_grids(3, 20, 0.35):
         stages = PRESOLVE - {"swaps"}
         assert solve_within(puzzle, Budget(workers=workers), stages=stages).status == "multiple"

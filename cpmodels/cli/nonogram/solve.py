@@ -12,11 +12,10 @@ from cpmodels.cli.nonogram.outputs import ANSWER_SUFFIXES, check_answer_path, sa
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import is_terminal, note, say, show, show_json
 from cpmodels.nonogram import display
-from cpmodels.nonogram.by_reference import solve_by_reference
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
 from cpmodels.nonogram.pipeline import PRESOLVE
 from cpmodels.nonogram.result import Result
-from cpmodels.nonogram.solving import confirmed, solve_within
+from cpmodels.nonogram.solving import confirmed, solve_by_reference, solve_within
 from cpmodels.text import counted
 
 EXIT_CODES = {"impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}

@@ -3,19 +3,19 @@
 A cell is settled by two solutions that differ on it, or by a proof that it has no other colour.
 """
 
-from cpmodels.budget import Budget
+from cpmodels.budget import MICROSECOND, Budget
 from cpmodels.nonogram.board import Board, Masks, positions
-from cpmodels.nonogram.deduction import deduce
-from cpmodels.nonogram.findings import verify
+from cpmodels.nonogram.findings import Findings, verify
 from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.presolve.deduction import deduce
+from cpmodels.nonogram.presolve.guessing import LONGER_RUNS, Guesser
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.reasoning.chains import Paint, other_colours, rule_out
-from cpmodels.nonogram.reasoning.guesses import LONGER_RUNS, best_guess
 
 # Settling can take far longer than counting to the limit. These allow each stage about a second,
 # times the effort. They count work, so that answers repeat.
-GUESSING_WORK = 1e9  # in rough nanoseconds
-TRIAL_CELL_WORK = 4000  # for each cell of the board, to set up one trial
+GUESSING_WORK = 1.0
+TRIAL_CELL_WORK = 4 * MICROSECOND  # for each cell of the board, to set up one trial
 PROOF_CLAUSES = 300_000  # loaded into CP-SAT, over all its runs
 PROOF_CONFLICTS = 20_000  # in one run
 
@@ -63,9 +63,10 @@ def settle(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
 
 def _by_guessing(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
     """Force each doubted colour in turn. A guess from scratch changes many other cells too."""
-    puzzle, work_left = board.puzzle, effort * GUESSING_WORK
+    puzzle, budget = board.puzzle, budget.part()
     for paint in filter(seen.lacks, seen.doubted(board)):
-        if (work_left := work_left - TRIAL_CELL_WORK * puzzle.width * puzzle.height) < 0:
+        budget.spend(TRIAL_CELL_WORK * puzzle.width * puzzle.height)
+        if budget.spent > effort * GUESSING_WORK:
             return
         trial = board.copy()
         trial.assign(*paint)
@@ -73,10 +74,10 @@ def _by_guessing(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
             rule_out(board, paint)
         elif trial.is_decided:
             seen.add(_checked(puzzle, trial.picture()))
-        elif guess := best_guess(trial, LONGER_RUNS, budget):
-            work_left -= guess.work
-            if not guess.wrong_lines:
-                seen.add(_checked(puzzle, guess.picture()))
+        else:
+            Guesser(trial, found := Findings(puzzle, wanted=1), budget).try_briefly(LONGER_RUNS)
+            for solution in found.solutions:
+                seen.add(solution)
 
 
 def _checked(puzzle: Puzzle, solution: Picture) -> Picture:
@@ -89,7 +90,7 @@ def _by_cpsat(board: Board, seen: Seen, doubted: list[Paint], effort: int, budge
     from cpmodels.nonogram.counting.space import Space
 
     space = Space(board, budget)
-    runs = 1 + effort * PROOF_CLAUSES // len(space.cp.proto.constraints)
+    runs = 1 + effort * PROOF_CLAUSES // cpsat.size(space.cp)[1]
     parameters = {**cpsat.LEAN, "max_number_of_conflicts": effort * PROOF_CONFLICTS}
     for run, (solution, _) in enumerate(space.witnesses(doubted, parameters), 1):
         seen.add(solution)

@@ -11,10 +11,10 @@ from cpmodels.nonogram import display
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.counting.backbone import Seen, settle
 from cpmodels.nonogram.counting.enumeration import other_solutions
-from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.picture import Cell, Picture
-from cpmodels.nonogram.presolve.loading import kernels_loaded
+from cpmodels.nonogram.presolve.deduction import deduce
+from cpmodels.nonogram.presolve.kernels import kernels_loaded
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import palette_field
 from cpmodels.nonogram.solving import solve_within

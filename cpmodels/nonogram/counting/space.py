@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from ortools.sat.python import cp_model
-
 from cpmodels import cpsat
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.findings import verify
-from cpmodels.nonogram.handover import presolved
 from cpmodels.nonogram.models.clauses import Literal
 from cpmodels.nonogram.models.encoding import encode
 from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.reasoning.chains import Paint
 
 
@@ -23,7 +20,7 @@ class Space:
     def __init__(self, board: Board, budget: Budget) -> None:
         self.board, self._budget = board.copy(), budget
         deduce(self.board, budget)
-        self.cp, self._cells = encode(board.puzzle, "runs", budget, presolved(self.board, budget))
+        self.cp, self._cells = encode(board.puzzle, "runs", budget, self.board)
 
     def literal(self, paint: Paint) -> Literal:
         """True in the solutions where the cell has the colour."""
@@ -54,11 +51,9 @@ class Space:
             doubted = [(r, c, colour) for r, c, colour in doubted if found[r][c] != colour]
             yield found, doubted
 
-    def _with_any(self, paints: list[Paint]) -> cp_model.CpModel:
+    def _with_any(self, paints: list[Paint]) -> cpsat.BareModel:
         """The model with at least one of the paints, and a hint to try for many at once."""
-        cp, literals = self.cp.clone(), list(map(self.literal, paints))
-        cp.proto.constraints.add().bool_or.literals.extend(literals)
-        hoped = {max(literal, ~literal): int(literal >= 0) for literal in literals}
-        cp.proto.solution_hint.vars.extend(list(hoped))
-        cp.proto.solution_hint.values.extend(list(hoped.values()))
+        cp, literals = cpsat.BareModel(self.cp), list(map(self.literal, paints))
+        cpsat.require_any(cp, literals)
+        cpsat.suggest(cp, literals)
         return cp

@@ -12,10 +12,9 @@ from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.models import runs
 from cpmodels.nonogram.models.cells import add_cells
-from cpmodels.nonogram.models.clauses import Formula
-from cpmodels.nonogram.models.encoding import check_model_size
+from cpmodels.nonogram.models.clauses import Clauses
+from cpmodels.nonogram.models.encoding import add_runs, check_model_size
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Cell
 from cpmodels.nonogram.puzzle import Puzzle
@@ -64,19 +63,19 @@ def _shrunk(puzzle: Puzzle, lines: Sequence[Line], needed: set[Line], budget: Bu
     check_model_size(puzzle, "runs")
     from cpmodels.nonogram.reasoning.unsatisfiable_cores import shrink
 
-    formula = Formula()
-    cells = add_cells(formula, replace(puzzle, givens=None), budget)
-    guarded = {formula.new_literal(): line for line in lines}
+    clauses = Clauses()
+    cells = add_cells(clauses, replace(puzzle, givens=None), budget)
+    guarded = {clauses.new_bool_var("guard"): line for line in lines}
     for guard, line in guarded.items():
         budget.check()
-        with formula.only_if(guard):
-            runs.add_line(formula, line, cells.of_line(line))
+        with clauses.only_if(guard):
+            add_runs(clauses, cells, line)
     given = {
         cells.literals[row][column][puzzle.givens[row][column]]: (row, column)
         for row, column in _givens_on(puzzle, lines)
         if puzzle.givens
     }
-    cp = formula.to_cp_model(budget)
+    cp = clauses.to_model(budget)
 
     # The lines go first, so that each is needed even with all the givens in place.
     sure = [guard for guard, line in guarded.items() if line in needed]

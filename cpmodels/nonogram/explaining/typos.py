@@ -12,15 +12,15 @@ from cpmodels.errors import GaveUpError
 from cpmodels.nonogram import pipeline
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.explaining.edits import Slip, plausible_edits
 from cpmodels.nonogram.explaining.result import Fix
 from cpmodels.nonogram.findings import Findings, verify
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.presolve.loading import load_kernels
+from cpmodels.nonogram.presolve.deduction import deduce
+from cpmodels.nonogram.presolve.guessing import LONGER_RUNS, Guesser
+from cpmodels.nonogram.presolve.kernels import load_kernels
 from cpmodels.nonogram.presolve.swaps import nearby_solution
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.reasoning.guesses import LONGER_RUNS, best_guess
 
 PATIENCE = 6  # edits in a row at which longer guessing fails, before CP-SAT takes over
 RENEWED_PATIENCE = 30  # once CP-SAT has shown that fixes remain; as dear as one of its runs
@@ -52,7 +52,7 @@ class Hunt:
 
     def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
         self._puzzle, self._budget = puzzle, budget
-        self._wrong_lines: dict[Line, int] = {}
+        self._wrong_lines: dict[Line, float] = {}
         self.pending: dict[Line, Slip] = {}
         self.fixes: list[Fix] = []
 
@@ -112,10 +112,11 @@ class Hunt:
         return None if can_probe and not deduce(board, budget, probe=True) else board
 
     def _guess(self, line: Line, board: Board, runs: int) -> None:
-        if guess := best_guess(board, runs, self._budget):
-            self._wrong_lines[line] = guess.wrong_lines
-            if not guess.wrong_lines:
-                self._add(line, guess.picture())
+        guesser = Guesser(board, found := Findings(board.puzzle, wanted=1), self._budget)
+        guesser.try_briefly(runs)
+        self._wrong_lines[line] = guesser.fewest_wrong_lines
+        for solution in found.solutions:
+            self._add(line, solution)
 
     def _add(self, line: Line, solution: Picture, unique: bool | None = None) -> None:
         verify(edited := _edited(self._puzzle, line), solution)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError, VerificationError
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.hinting.result import Hint
 from cpmodels.nonogram.hinting.tutor import Tutor
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Picture, PictureLike, painted
+from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture, require_puzzle
 from cpmodels.nonogram.reasoning.chains import Paint
 from cpmodels.nonogram.reasoning.wording import capitalised, cell_name, cell_names, colour_name

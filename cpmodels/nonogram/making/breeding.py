@@ -6,10 +6,10 @@ become too easy, and go on until no second solution is left.
 
 from itertools import islice, product
 
-from cpmodels.nonogram.deduction import deduce
 from cpmodels.nonogram.grading import Level
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, Palette
 from cpmodels.nonogram.picture import Picture, painted
+from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing import obstacles
 from cpmodels.nonogram.repairing.drafts import Draft

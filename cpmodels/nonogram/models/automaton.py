@@ -5,13 +5,16 @@ For the clue `2 1`, with `.` for an empty cell and `#` for a filled one:
     (0) -#-> (1) -#-> (2) -.-> (3) -#-> [4] -.-> [5]        states 0, 3 and 5 loop on `.`
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from __future__ import annotations
 
-from ortools.sat.python import cp_model
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from cpmodels.nonogram.clues import Block, Line
 from cpmodels.nonogram.palette import EMPTY
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel, IntVar
 
 
 class Automaton(NamedTuple):
@@ -22,7 +25,7 @@ class Automaton(NamedTuple):
     transitions: list[tuple[int, int, int]]
 
 
-def add_line(cp: cp_model.CpModel, line: Line, cells: Sequence[cp_model.LinearExprT]) -> None:
+def add_line(cp: CpModel, line: Line, cells: Sequence[IntVar]) -> None:
     """The cells of the line spell a word that its clue accepts."""
     if line.slack < 0:
         cp.add_bool_or([])  # an overlong clue accepts no word of this length

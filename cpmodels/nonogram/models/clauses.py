@@ -1,19 +1,16 @@
-"""Clauses as plain integers, loaded into CP-SAT in one go.
+"""A stand-in for `CpModel` that keeps clauses as plain integers, and loads them in one go.
 
-Adding a clause through `CpModel` costs several times more than this, and most of a presolved
-puzzle's clauses vanish here, once the constants in them are folded.
+It offers the few methods that the run model calls, so one text fills either. It is quicker, needs
+no import of pandas, and drops the constants that presolve leaves in most clauses.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
+from cpmodels import cpsat
 from cpmodels.budget import Budget
-
-if TYPE_CHECKING:
-    from ortools.sat.python import cp_model
 
 Literal = int
 """As CP-SAT numbers them: `v` for variable v, and `~v` for its negation."""
@@ -21,61 +18,58 @@ Literal = int
 TRUE: Literal = 0
 FALSE: Literal = ~TRUE
 
-CLAUSES_PER_LOAD = 20_000  # about 30 ms of work between looks at the clock
 
-
-class Formula:
+class Clauses:
     """Boolean variables, clauses over them, and groups of which exactly one is true."""
 
-    def __init__(self) -> None:
-        self.variables = 1
-        self.clauses: list[Sequence[Literal]] = [(TRUE,)]
-        self.choices: list[Sequence[Literal]] = []
+    def __init__(self, named: bool = False) -> None:
+        self.names = ["true"]
+        """One for each variable. Unless `named` they are left empty, which loads sooner."""
+        self.clauses: list[list[Literal]] = [[TRUE]]
+        self.choices: list[list[Literal]] = []
+        self._named = named
 
-    def new_literal(self, hoped: bool = False) -> Literal:
-        """A fresh literal. CP-SAT tries a variable false first, so one `hoped` true is negated."""
-        variable = self.variables
-        self.variables += 1
-        return ~variable if hoped else variable
+    def new_bool_var(self, name: str) -> Literal:
+        """A fresh variable."""
+        self.names.append(name if self._named else "")
+        return len(self.names) - 1
 
-    def add_clause(self, *literals: Literal) -> None:
+    def new_constant(self, value: int) -> Literal:
+        """The literal that is always true, or always false."""
+        return TRUE if value else FALSE
+
+    def add_bool_or(self, literals: list[Literal]) -> None:
         """At least one of the literals is true."""
-        if TRUE not in literals:
-            if FALSE in literals:
-                literals = tuple([literal for literal in literals if literal != FALSE])
-            self.clauses.append(literals)
+        if TRUE in literals or (len(literals) > 1 and literals[0] == ~literals[1]):
+            return
+        if FALSE in literals:
+            literals = [literal for literal in literals if literal != FALSE]
+        self.clauses.append(literals)
 
     def add_implication(self, premise: Literal, conclusion: Literal) -> None:
         """If the premise is true, so is the conclusion."""
-        if premise != conclusion:
-            self.add_clause(~premise, conclusion)
+        self.add_bool_or([~premise, conclusion])
 
     def add_exactly_one(self, literals: Sequence[Literal]) -> None:
         """One of the literals is true, and the others are false."""
-        self.choices.append(literals)
+        self.choices.append(list(literals))
 
     @contextmanager
     def only_if(self, guard: Literal) -> Iterator[None]:
         """The clauses added in this block hold only if `guard` is true."""
         first = len(self.clauses)
         yield
-        self.clauses[first:] = [(~guard, *clause) for clause in self.clauses[first:]]
+        self.clauses[first:] = [[~guard, *clause] for clause in self.clauses[first:]]
 
-    def to_cp_model(self, budget: Budget) -> cp_model.CpModel:
-        """A `CpModel` with these constraints, and the same numbers for its variables."""
-        from ortools.sat.python import cp_model
+    def to_model(self, budget: Budget) -> cpsat.BareModel:
+        """A model with these constraints, and the same numbers for its variables."""
+        cpsat.load(model := cpsat.BareModel(), self.fields(), budget)
+        return model
 
-        cp = cp_model.CpModel()
-        for text in self._proto_text():
-            budget.check()
-            if not cp.proto.merge_text_format(text):
-                raise AssertionError(f"CP-SAT could not parse {text[:200]}")
-        return cp
-
-    def _proto_text(self) -> Iterator[str]:
-        for first in range(0, self.variables, CLAUSES_PER_LOAD):
-            yield "variables{domain:[0,1]}" * min(CLAUSES_PER_LOAD, self.variables - first)
+    def fields(self) -> Iterator[str]:
+        """The variables and constraints, in protobuf's text format."""
+        for name in self.names:
+            yield f"variables{{name:{name!r} domain:[0,1]}}" if name else "variables{domain:[0,1]}"
         for kind, groups in (("bool_or", self.clauses), ("exactly_one", self.choices)):
-            for first in range(0, len(groups), CLAUSES_PER_LOAD):
-                batch = groups[first : first + CLAUSES_PER_LOAD]
-                yield "".join([f"constraints{{{kind}{{literals:{list(x)}}}}}" for x in batch])
+            for literals in groups:
+                yield f"constraints{{{kind}{{literals:{literals}}}}}"

@@ -15,8 +15,9 @@ from cpmodels.errors import GaveUpError, InputError
 from cpmodels.nonogram.findings import solves
 from cpmodels.nonogram.models import ModelName
 from cpmodels.nonogram.models.cells import Cells
-from cpmodels.nonogram.models.clauses import Formula, Literal
-from cpmodels.nonogram.models.encoding import run_formula
+from cpmodels.nonogram.models.clauses import Clauses, Literal
+from cpmodels.nonogram.models.encoding import encode_as_objects, run_clauses
+from cpmodels.nonogram.models.search import forbid
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
@@ -31,26 +32,26 @@ def export(
         # Forbidding a picture that is no solution would make a unique puzzle look ambiguous.
         if picture.undecided or not solves(puzzle, picture):
             raise InputError("the picture to forbid is not a solution of this puzzle")
-    if format != "cnf":
-        return _cp_sat_file(puzzle, model, forbidden, format)
-    if model != "runs":
+    if format == "cnf" and model != "runs":
         raise InputError(f"only the runs model is made of clauses; write {model} as pb or pbtxt")
-    return _dimacs(puzzle, forbidden).encode()
+    try:
+        if format == "cnf":
+            return _dimacs(puzzle, forbidden).encode()
+        return _cp_sat_file(puzzle, model, forbidden, format)
+    except GaveUpError as too_large:
+        raise InputError(str(too_large)) from None
 
 
 def _dimacs(puzzle: Puzzle, forbidden: Sequence[Picture]) -> str:
-    try:
-        formula, cells = run_formula(puzzle, Budget())
-    except GaveUpError as too_large:
-        raise InputError(str(too_large)) from None
+    formula, cells = run_clauses(puzzle, Budget())
     for picture in forbidden:
-        formula.add_clause(*cells.differing_from(picture))
+        formula.add_bool_or(cells.differing_from(picture))
     clauses = [" ".join([*map(_number, clause), "0"]) for clause in _clauses(formula)]
     comments = (f"c {comment}" for comment in _comments(puzzle, cells, len(forbidden)))
-    return "\n".join([*comments, f"p cnf {formula.variables} {len(clauses)}", *clauses, ""])
+    return "\n".join([*comments, f"p cnf {len(formula.names)} {len(clauses)}", *clauses, ""])
 
 
-def _clauses(formula: Formula) -> Iterator[Sequence[Literal]]:
+def _clauses(formula: Clauses) -> Iterator[Sequence[Literal]]:
     """The clauses, then each "exactly one" as "at least one" and "no two"."""
     yield from formula.clauses
     for choice in formula.choices:
@@ -78,15 +79,12 @@ def _comments(puzzle: Puzzle, cells: Cells, forbidden: int) -> Iterator[str]:
 def _cp_sat_file(
     puzzle: Puzzle, model: ModelName, forbidden: Sequence[Picture], format: str
 ) -> bytes:
-    from cpmodels.nonogram.models.model import build_model
-    from cpmodels.nonogram.models.search import forbid
-
-    built = build_model(puzzle, model)
+    cp, cells, _ = encode_as_objects(puzzle, model, Budget())
     for picture in forbidden:
-        forbid(built.cp, built._literals, picture)
+        forbid(cp, cells, picture)
     # CP-SAT writes only to a path, and not atomically, so it gets a path of its own.
     with TemporaryDirectory() as folder:
         draft = Path(folder, f"model.{format}")
-        if not built.cp.export_to_file(str(draft)):
+        if not cp.export_to_file(str(draft)):
             raise InputError(f"cannot write the model in the temporary folder {folder}")
         return draft.read_bytes()

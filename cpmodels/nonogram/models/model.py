@@ -1,9 +1,10 @@
 """A puzzle's `CpModel`, open to the user's own constraints."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
-
-from ortools.sat.python import cp_model
+from typing import TYPE_CHECKING
 
 from cpmodels import cpsat
 from cpmodels.budget import OUT_OF_TIME, Budget
@@ -13,10 +14,13 @@ from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
 from cpmodels.nonogram.models.cells import Cells
-from cpmodels.nonogram.models.encoding import colour_variable, encode
+from cpmodels.nonogram.models.encoding import encode_as_objects
 from cpmodels.nonogram.models.search import solve_and_forbid
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Result
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel, IntVar
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -24,8 +28,8 @@ class Model:
     """What `build_model` returns. Add constraints to `cp`, then call `solve`."""
 
     puzzle: Puzzle
-    cp: cp_model.CpModel
-    cells: list[list[cp_model.IntVar]]
+    cp: CpModel
+    cells: list[list[IntVar]]
     """`cells[row][column]` is the cell's colour: a Boolean in a black-and-white puzzle."""
     _literals: Cells
 
@@ -46,7 +50,8 @@ class Model:
         budget = Budget(time_limit, workers, seed)
         findings = Findings(self.puzzle, whole_number("max_solutions", max_solutions, 1))
         chosen = cpsat.LEAN if parameters is None else parameters
-        if not solve_and_forbid(self.cp.clone(), self._literals, findings, budget, chosen):
+        cp = cpsat.BareModel(self.cp)
+        if not solve_and_forbid(cp, self._literals, findings, budget, chosen):
             findings.reason = OUT_OF_TIME if budget.expired else "CP-SAT stopped at a limit"
             findings.deduced = None if findings.solutions else Board.start(self.puzzle).picture()
         if findings.status == "impossible":
@@ -54,9 +59,8 @@ class Model:
         return findings.result(budget)
 
     def __repr__(self) -> str:
-        proto = self.cp.proto
-        size = f"{len(proto.variables):,} variables, {len(proto.constraints):,} constraints"
-        return f"<Model of {self.puzzle!r}: {size}>"
+        variables, constraints = cpsat.size(self.cp)
+        return f"<Model of {self.puzzle!r}: {variables:,} variables, {constraints:,} constraints>"
 
 
 def build_model(puzzle: Puzzle, model: ModelName = "runs") -> Model:
@@ -64,11 +68,7 @@ def build_model(puzzle: Puzzle, model: ModelName = "runs") -> Model:
     require_puzzle(puzzle)
     one_of("model", model, MODEL_NAMES)
     try:
-        cp, literals = encode(puzzle, model, Budget())
+        cp, literals, variables = encode_as_objects(puzzle, model, Budget())
     except GaveUpError as too_large:
         raise InputError(str(too_large)) from None
-    cells = [[colour_variable(cp, cell) for cell in row] for row in literals.literals]
-    for row, variables in enumerate(cells):
-        for column, variable in enumerate(variables):
-            variable.name = f"cell[{row}][{column}]"
-    return Model(puzzle, cp, cells, literals)
+    return Model(puzzle, cp, variables.colours, literals)

@@ -1,117 +1,113 @@
 """The run model: say where each block lies, and the cells follow.
 
 Each block has a Boolean `started[p]`, "it starts at or before position p", and `ended[p]`, "it
-ends at or before p", where position p is the boundary before cell p. Every rule is a plain
-clause over these, and the cells determine them all, so each picture is one solution.
+ends at or before p", where position p is the boundary before cell p. This is the order encoding
+of the block's start. Every rule is a plain clause over these, and the cells determine them all.
+
+`cells.has[p][colour]` is the literal "cell p has that colour". In black and white it is just
+`cells[p]` for colour 1, and `~cells[p]` for colour 0, which is empty.
 """
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from cpmodels.nonogram.board import Span, positions
-from cpmodels.nonogram.clues import Block, Line, gaps
-from cpmodels.nonogram.models.cells import CellLiterals
-from cpmodels.nonogram.models.clauses import FALSE, TRUE, Formula, Literal
-from cpmodels.nonogram.palette import EMPTY
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel
+
+    from cpmodels.nonogram.clues import Block, Line
+    from cpmodels.nonogram.models.cells import BoolVar, LineCells
+
+
+class Places(NamedTuple):
+    """The positions at which a block may start, and those at which it may end, in order."""
+
+    starts: Sequence[int]
+    ends: Sequence[int]
 
 
 class Run(NamedTuple):
     """The variables of one block. Both lists have a literal for each position of the line."""
 
-    block: Block
-    span: Span
-    started: list[Literal]
-    ended: list[Literal]
+    colour: int
+    places: Places
+    started: list[BoolVar]
+    ended: list[BoolVar]
 
 
 def add_line(
-    formula: Formula,
-    line: Line,
-    cells: Sequence[CellLiterals],
-    spans: Sequence[Span] | None = None,
-    hope: Sequence[Span] | None = None,
-) -> None:
-    """The cells of the line show its clue.
-
-    `spans` confines the blocks to where presolve has left them, and the search tries the
-    placement `hope` first. Neither is needed.
-    """
+    cp: CpModel, line: Line, cells: LineCells, places: Sequence[Places] | None = None
+) -> list[Run]:
+    """The cells of the line show its clue. Presolve may have narrowed the blocks' `places`."""
     if line.slack < 0:
-        formula.add_clause()  # an overlong clue can never be met
-        return
-    spans = spans or _spans_within_slack(line)
+        cp.add_bool_or([])  # an overlong clue can never be met
+        return []
     runs = [
-        _new_run(formula, block, span, hoped, line.size)
-        for block, span, hoped in zip(line.blocks, spans, hope or spans, strict=True)
+        new_run(cp, f"{line}, block {number + 1}", line.blocks[number], allowed, line.size)
+        for number, allowed in enumerate(places or places_within_slack(line))
     ]
-    _keep_in_order(formula, runs)
-    _paint_blocks(formula, runs, cells)
-    _leave_the_rest_empty(formula, runs, cells)
+    keep_in_order(cp, runs)
+    paint_blocks(cp, runs, cells)
+    leave_the_rest_empty(cp, runs, cells, line.size)
+    return runs
 
 
-def _keep_in_order(formula: Formula, runs: Sequence[Run]) -> None:
+def keep_in_order(cp: CpModel, runs: Sequence[Run]) -> None:
     """A block starts only once the one before has ended: a cell later, if they share a colour."""
     for earlier, later in pairwise(runs):
-        gap = int(earlier.block.colour == later.block.colour)
-        for start in positions(later.span.starts):
-            formula.add_implication(later.started[start], earlier.ended[start - gap])
+        gap = int(earlier.colour == later.colour)
+        for start in later.places.starts:
+            cp.add_implication(later.started[start], earlier.ended[start - gap])
 
 
-def _paint_blocks(formula: Formula, runs: Sequence[Run], cells: Sequence[CellLiterals]) -> None:
+def paint_blocks(cp: CpModel, runs: Sequence[Run], cells: LineCells) -> None:
     """A cell has the colour of a block that has started and not yet ended."""
-    for run in runs:
-        for p in range(_first(run.span.starts), _last(run.span.ends)):
-            if run.started[p] != run.ended[p]:
-                formula.add_clause(~run.started[p], run.ended[p], cells[p][run.block.colour])
+    for colour, places, started, ended in runs:
+        for p in range(places.starts[0], places.ends[-1]):
+            cp.add_bool_or([~started[p], ended[p], cells.has[p][colour]])
 
 
-def _leave_the_rest_empty(
-    formula: Formula, runs: Sequence[Run], cells: Sequence[CellLiterals]
-) -> None:
+def leave_the_rest_empty(cp: CpModel, runs: Sequence[Run], cells: LineCells, size: int) -> None:
     """A cell is empty if one block has ended and the next has not started."""
-    size = len(cells)
-    behind = [(0, [TRUE] * size)] + [(_first(run.span.ends), run.ended) for run in runs]
-    ahead = [(_last(run.span.starts), run.started) for run in runs] + [(size, [FALSE] * size)]
+    always, never = [cp.new_constant(1)] * size, [cp.new_constant(0)] * size
+    behind = [(0, always), *((run.places.ends[0], run.ended) for run in runs)]
+    ahead = [*((run.places.starts[-1], run.started) for run in runs), (size, never)]
     for (first, ended), (stop, started) in zip(behind, ahead, strict=True):
         for p in range(first, stop):
-            formula.add_clause(~ended[p], started[p], cells[p][EMPTY])
+            cp.add_bool_or([~ended[p], started[p], cells.has[p][0]])
 
 
-def _new_run(formula: Formula, block: Block, span: Span, hoped: Span, size: int) -> Run:
+def new_run(cp: CpModel, name: str, block: Block, places: Places, size: int) -> Run:
     """A block ends its length after it starts, or at least a cell after if that is unknown."""
-    started = _at_or_before(formula, span.starts, _last(hoped.starts), size)
+    started = at_or_before(cp, f"{name} starts by", places.starts, size)
     if block.length:
-        return Run(block, span, started, [FALSE] * block.length + started[: -block.length])
-    ended = _at_or_before(formula, span.ends, _last(hoped.ends), size)
-    for end in positions(span.ends):
-        formula.add_implication(ended[end], started[end - 1])
-    return Run(block, span, started, ended)
+        ended = [cp.new_constant(0)] * block.length + started[: -block.length]
+    else:
+        ended = at_or_before(cp, f"{name} ends by", places.ends, size)
+        for end in places.ends:
+            cp.add_implication(ended[end], started[end - 1])
+    return Run(block.colour, places, started, ended)
 
 
-def _at_or_before(formula: Formula, choices: int, hoped: int, size: int) -> list[Literal]:
+def at_or_before(cp: CpModel, name: str, choices: Sequence[int], size: int) -> list[BoolVar]:
     """For each position p, "the choice is p or less". Once that is true, it stays true."""
-    literals: list[Literal] = []
-    current, last = FALSE, _last(choices)
-    for choice in positions(choices):
-        literals += [current] * (choice - len(literals))
-        earlier, current = current, TRUE if choice == last else formula.new_literal(hoped <= choice)
-        formula.add_implication(earlier, current)
-    return literals + [TRUE] * (size + 1 - len(literals))
+    steps = [cp.new_bool_var(f"{name} {choice}") for choice in choices[:-1]]
+    for earlier, later in pairwise(steps):
+        cp.add_implication(earlier, later)
+    literals: list[BoolVar] = [cp.new_constant(0)] * choices[0]
+    for step, following in zip(steps, choices[1:], strict=True):
+        literals += [step] * (following - len(literals))
+    return literals + [cp.new_constant(1)] * (size + 1 - len(literals))
 
 
-def _spans_within_slack(line: Line) -> list[Span]:
+def places_within_slack(line: Line) -> list[Places]:
     """Each block lies where the tightest packing puts it, or up to the line's slack later."""
-    spans, places = [], (2 << line.slack) - 1
-    for block, gap in zip(line.blocks, gaps(line.blocks), strict=True):
-        spans.append(Span(places, places << block.shortest))
-        places <<= block.shortest + gap
-    return spans
-
-
-def _first(places: int) -> int:
-    return (places & -places).bit_length() - 1
-
-
-def _last(places: int) -> int:
-    return places.bit_length() - 1
+    places, end, previous = [], 0, None
+    for block in line.blocks:
+        start = end + (block.colour == previous)
+        end, previous = start + block.shortest, block.colour
+        leeway = line.slack + 1
+        places.append(Places(range(start, start + leeway), range(end, end + leeway)))
+    return places

@@ -1,81 +1,48 @@
-"""Asking CP-SAT for the solutions of a built model."""
+"""Asking CP-SAT for the solutions of a puzzle."""
 
+import math
 from collections.abc import Sequence
-
-from ortools.sat.python import cp_model
 
 from cpmodels import cpsat
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError
+from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.findings import Findings
+from cpmodels.nonogram.models import ModelName
 from cpmodels.nonogram.models.cells import Cells
+from cpmodels.nonogram.models.encoding import encode
 from cpmodels.nonogram.picture import Picture
-
-STEERED: cpsat.Parameters = {"use_phase_saving": False}
-"""Always try false first, which a steered model has made the hoped-for value."""
 
 
 def search(
-    cp: cp_model.CpModel,
-    cells: Cells,
     findings: Findings,
     budget: Budget,
-    steered: bool = False,
-    work: float | None = None,
+    model: ModelName = "runs",
+    board: Board | None = None,
+    work: float = math.inf,
 ) -> None:
-    """Add the solutions of one of our own models to `findings`, until it is done.
+    """Add solutions to `findings` until it is done, or CP-SAT has searched for `work`.
 
-    Returns early after `work` of CP-SAT's deterministic time. Raises `GaveUpError` at the deadline.
+    CP-SAT gets what line logic has left open on the `board`, or else the whole puzzle. Raises
+    `GaveUpError` at the deadline.
     """
-    parameters = {**cpsat.LEAN, **(STEERED if steered else {})}
-    if work is not None:
-        parameters["max_deterministic_time"] = work
+    cp, cells = encode(findings.puzzle, model, budget, board)
     if budget.workers == 1:
-        _enumerate(cp, cells, findings, budget, parameters)
+        _enumerate(cp, cells, findings, budget, work)
     else:
-        solve_and_forbid(cp, cells, findings, budget, parameters | _team(budget.workers))
+        solve_and_forbid(cp, cells, findings, budget, {**cpsat.LEAN, **_team(budget)}, work)
     # CP-SAT keeps its own clock, and may stop a moment before ours does.
-    if not findings.done and (work is None or budget.expired):
+    if not findings.done and (work == math.inf or budget.expired):
         raise GaveUpError(OUT_OF_TIME)
 
 
-def _team(workers: int) -> dict[str, object]:
-    """SAT searches that share clauses often. CP-SAT's usual mix spends cores on local search."""
-    workers = min(workers, cpsat.MOST_WORKERS)
-    return {
-        "num_workers": workers,
-        "num_full_subsolvers": workers,
-        "subsolvers": ["no_lp"] * workers,
-        "share_glue_clauses_dtime": 0.05,
-        "minimize_shared_clauses": False,
-    }
-
-
-def _enumerate(
-    cp: cp_model.CpModel,
-    cells: Cells,
-    findings: Findings,
-    budget: Budget,
-    parameters: cpsat.Parameters,
-) -> None:
-    """One search for all the solutions wanted, so that the proof reuses what the finding learnt."""
-
-    def record(values: Sequence[int]) -> bool:
-        findings.add(cells.picture(values), "cpsat")
-        return not findings.done
-
-    for known in findings.solutions:
-        forbid(cp, cells, known)
-    if cpsat.enumerate_solutions(cp, budget, record, parameters):
-        findings.exhaust("cpsat")
-
-
 def solve_and_forbid(
-    cp: cp_model.CpModel,
+    cp: cpsat.HasProto,
     cells: Cells,
     findings: Findings,
     budget: Budget,
     parameters: cpsat.Parameters = cpsat.LEAN,
+    work: float = math.inf,
 ) -> bool:
     """Find a solution, forbid its picture in `cp`, and solve again, until `findings` is done.
 
@@ -84,7 +51,8 @@ def solve_and_forbid(
     for known in findings.solutions:
         forbid(cp, cells, known)
     while not findings.done:
-        outcome = cpsat.run(cp, budget, parameters)
+        outcome = cpsat.run(cp, budget, parameters, work)
+        work -= outcome.work
         if outcome.found:
             solution = cells.picture(outcome.values)
             findings.add(solution, "cpsat")
@@ -96,6 +64,32 @@ def solve_and_forbid(
     return True
 
 
-def forbid(cp: cp_model.CpModel, cells: Cells, picture: Picture) -> None:
+def forbid(cp: cpsat.HasProto, cells: Cells, picture: Picture) -> None:
     """Some cell differs from the picture."""
-    cp.proto.constraints.add().bool_or.literals.extend(cells.differing_from(picture))
+    cpsat.require_any(cp, cells.differing_from(picture))
+
+
+def _enumerate(
+    cp: cpsat.HasProto, cells: Cells, findings: Findings, budget: Budget, work: float
+) -> None:
+    """One search for all the solutions wanted, so that the proof reuses what the finding learnt."""
+
+    def record(values: Sequence[int]) -> bool:
+        findings.add(cells.picture(values), "cpsat")
+        return not findings.done
+
+    for known in findings.solutions:
+        forbid(cp, cells, known)
+    if cpsat.enumerate_solutions(cp, budget, record, cpsat.LEAN, work):
+        findings.exhaust("cpsat")
+
+
+def _team(budget: Budget) -> cpsat.Parameters:
+    """SAT searches that share clauses often. CP-SAT's usual mix spends cores on local search."""
+    workers = min(budget.workers, cpsat.MOST_WORKERS)
+    return {
+        "num_full_subsolvers": workers,
+        "subsolvers": ["no_lp"] * workers,
+        "share_glue_clauses_dtime": 0.05,
+        "minimize_shared_clauses": False,
+    }

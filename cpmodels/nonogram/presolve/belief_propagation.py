@@ -1,4 +1,4 @@
-"""Reinforced message passing: it finds solutions fast, and proves nothing.
+"""Reinforced belief propagation: it finds solutions fast, and proves nothing.
 
 Each line works out the odds that each of its cells is filled, weighting its placements by the
 odds that the crossing lines last sent. Reinforcement then multiplies a cell's odds by its own
@@ -14,25 +14,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmodels.budget import Budget
+from cpmodels.budget import NANOSECOND, Budget
+from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.palette import EMPTY, FILLED, Palette
 from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.presolve.guessing import Anneal
 from cpmodels.nonogram.presolve.kernels import beliefs
 from cpmodels.nonogram.presolve.kernels.beliefs import FIELD, NOISE, OPEN, ROWS, SENT, Network
 from cpmodels.nonogram.presolve.kernels.lanes import LANES, Table
-from cpmodels.nonogram.presolve.packed import SLICE_WORK, PackedBoard
-
-
-class Run(NamedTuple):
-    """One pass from open beliefs to a frozen picture."""
-
-    sweeps: int
-    first_power: float
-    last_power: float
-    damping: float
-    noise: float
-    afresh: bool = True
-    """If not, it carries on from the beliefs of the run before, with new noise."""
+from cpmodels.nonogram.presolve.kernels.packed import SLICE_WORK, PackedBoard
+from cpmodels.nonogram.puzzle import Puzzle
 
 
 class Guess(NamedTuple):
@@ -41,29 +32,28 @@ class Guess(NamedTuple):
     wrong_lines: int
     cells: NDArray[np.uint8]
     palette: Palette
-    work: int
 
     def picture(self) -> Picture:
         return Picture(tuple(map(tuple, self.cells.tolist())), self.palette)
 
 
-class Messages:
-    """Message passing over the open cells of a board on which line logic has finished."""
+class Beliefs:
+    """Belief propagation over the open cells of a board on which line logic has finished."""
 
-    def __init__(self, board: PackedBoard, seed: Sequence[int]) -> None:
+    def __init__(self, board: Board, seed: Sequence[int]) -> None:
         self._can_carry_on = False
         self._palette = board.puzzle.palette
-        self._net = _network(board)
+        self._net = _network(PackedBoard(board))
         self._random = np.random.default_rng(seed)
         self._open_slots = self._net.slots[:, self._net.picture == OPEN]
         self.open_cells = self._open_slots.shape[1]
-        # In rough nanoseconds: each cell's messages, and the states that it can be in.
-        self.sweep_work = sum(
+        # Each cell's messages, and the states that it can be in.
+        self.sweep_work = NANOSECOND * sum(
             size * (20 + min(states, slack)) for size, states, slack in self._net.groups.tolist()
         )
-        self._turn_work = self.sweep_work // len(self._net.groups)
+        self._turn_work = self.sweep_work / len(self._net.groups)
 
-    def guess(self, run: Run, budget: Budget) -> Guess:
+    def guess(self, run: Anneal, budget: Budget) -> Guess:
         """Sweep until the beliefs show a solution or the run is over."""
         net = self._net
         if run.afresh or not self._can_carry_on:
@@ -72,7 +62,8 @@ class Messages:
         net.flat[self._open_slots + NOISE * LANES] = noise
         rise = (run.last_power - run.first_power) / run.sweeps
         schedule = beliefs.Schedule(run.first_power, rise, run.damping)
-        turns, at_once = run.sweeps * len(net.groups), SLICE_WORK // self._turn_work + 1
+        turns = run.sweeps * len(net.groups)
+        at_once = int(SLICE_WORK * NANOSECOND / self._turn_work) + 1
         for turn in range(0, turns, at_once):
             budget.check()
             solved_at = beliefs.sweep(net, schedule, turn, min(turn + at_once, turns))
@@ -82,7 +73,8 @@ class Messages:
         cells = np.empty_like(net.picture)
         wrong_lines = beliefs.round_beliefs(net, cells)
         self._can_carry_on = wrong_lines > 0  # from a solution, it would only find that again
-        return Guess(wrong_lines, cells, self._palette, turns * self._turn_work)
+        budget.spend(turns * self._turn_work)
+        return Guess(wrong_lines, cells, self._palette)
 
 
 def _network(board: PackedBoard) -> Network:
@@ -129,3 +121,10 @@ def _aligned_table(rows: int) -> Table:
     memory = np.zeros((rows + 1) * LANES)
     skip = -memory.__array_interface__["data"][0] // memory.itemsize % LANES
     return memory[skip : skip + rows * LANES].reshape(rows, LANES)
+
+
+def call_every_kernel() -> None:
+    """Have numba load or compile them all, by solving a tiny puzzle."""
+    board, budget = Board.start(Puzzle([[1], [1]], [[1], [1]])), Budget()
+    PackedBoard(board).probe(budget)
+    Beliefs(board, [0]).guess(Anneal(1, 0.0, 0.0, 0.0, 0.0), budget)

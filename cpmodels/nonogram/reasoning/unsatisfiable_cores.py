@@ -3,15 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from ortools.sat.python import cp_model
-
 from cpmodels import cpsat
 from cpmodels.budget import Budget
 from cpmodels.nonogram.models.clauses import Literal
 
 
 def shrink(
-    cp: cp_model.CpModel,
+    cp: cpsat.HasProto,
     clashing: Sequence[Literal],
     budget: Budget,
     held: Sequence[Literal] = (),
@@ -38,10 +36,10 @@ def shrink(
 
 
 def _run_assuming(
-    cp: cp_model.CpModel, assumed: list[Literal], held: list[Literal], budget: Budget, work: float
+    cp: cpsat.HasProto, assumed: list[Literal], held: list[Literal], budget: Budget, work: float
 ) -> cpsat.Outcome:
-    trial = cp.clone()
-    trial.proto.assumptions.extend(assumed)
-    trial.proto.constraints.add().bool_and.literals.extend(held)
+    trial = cpsat.BareModel(cp)
+    cpsat.assume(trial, assumed)
+    cpsat.require_all(trial, held)
     # Presolve must stay off: it can put a literal in the core that was never assumed.
-    return cpsat.run(trial, budget.part(workers=1), {**cpsat.LEAN, "max_deterministic_time": work})
+    return cpsat.run(trial, budget.part(workers=1), cpsat.LEAN, work)

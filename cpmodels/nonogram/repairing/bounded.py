@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.findings import Findings
+from cpmodels.nonogram.models.search import search as search_open_cells
 from cpmodels.nonogram.repairing.work import SECOND, Work
 
 if TYPE_CHECKING:
@@ -34,20 +35,6 @@ def run(
 
 def search(board: Board, findings: Findings, work: Work, allowance: float) -> None:
     """Add solutions to `findings` until it is done, or one takes more than `allowance` to find."""
-    from cpmodels import cpsat
-    from cpmodels.nonogram.handover import presolved
-    from cpmodels.nonogram.models.encoding import encode
-    from cpmodels.nonogram.models.search import forbid
-
-    cp, cells = encode(board.puzzle, "runs", work.budget, presolved(board, work.budget))
-    for known in findings.solutions:
-        forbid(cp, cells, known)
-    while not findings.done:
-        outcome = run(cp, work, allowance, cpsat.LEAN)
-        if outcome.status == "unknown":
-            return
-        if outcome.found:
-            findings.add(solution := cells.picture(outcome.values), "cpsat")
-            forbid(cp, cells, solution)
-        else:
-            findings.exhaust("cpsat")
+    before = work.budget.spent
+    search_open_cells(findings, work.budget, "runs", board, allowance / DETERMINISTIC_SECOND)
+    work.spend((work.budget.spent - before) * DETERMINISTIC_SECOND)

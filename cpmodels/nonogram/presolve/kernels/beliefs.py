@@ -1,10 +1,13 @@
-"""Sweeps of message passing over a black-and-white puzzle, eight lines at a time.
+"""Sweeps of belief propagation over a black-and-white puzzle, eight lines at a time.
 
 A line is a walk through the states of its tightest packing: for the clue `2 1` those are
 `.##.#.`, and the walk may linger on each `.`. One sum forward and one backward over all walks
 give each cell's odds of being filled. `presolve/belief_propagation.py` describes the method.
 
 Eight rows, or eight columns, form a group, and each has one lane of the group's tables.
+
+numba's cache notices a change only in a kernel's own file, so a test keeps the imported modules'
+digest here: 789e1502.
 """
 
 from typing import NamedTuple

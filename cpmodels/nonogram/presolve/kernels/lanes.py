@@ -67,6 +67,10 @@ def _compile_as(function: Callable[..., Any], signature: Any, emit: Callable[...
     """Where a kernel calls `function` with this signature, let `emit` write the instructions."""
 
     def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        if signature.args[0] == _TABLE:  # `emit` gets the address of the row
+            table, row, *rest = values
+            data = context.make_array(_TABLE)(context, builder, table).data
+            values = [builder.gep(builder.bitcast(data, _FLOATS.as_pointer()), [row]), *rest]
         return emit(builder, *values) or context.get_dummy_value()
 
     class Typing(AbstractTemplate):  # type: ignore[misc]
@@ -77,13 +81,8 @@ def _compile_as(function: Callable[..., Any], signature: Any, emit: Callable[...
     lower_builtin(function, *signature.args)(generate)
 
 
-def _address(builder: Any, table: Any, row: Any) -> Any:
-    data = builder.extract_value(table, 4)  # after meminfo, parent, nitems and itemsize
-    return builder.gep(builder.bitcast(data, _FLOATS.as_pointer()), [row])
-
-
-def _emit_store(builder: Any, table: Any, row: Any, lanes: Any) -> None:
-    builder.store(lanes, _address(builder, table, row), align=8)
+def _emit_store(builder: Any, row: Any, lanes: Any) -> None:
+    builder.store(lanes, row, align=8)
 
 
 def _emit_every(builder: Any, number: Any) -> Any:
@@ -104,7 +103,7 @@ def _emit_rough_power(builder: Any, base: Any, exponent: Any) -> Any:
     return builder.bitcast(builder.shl(builder.bitcast(scaled, _INTEGERS), shift), _FLOATS)
 
 
-_compile_as(load, _LANES(_TABLE, types.intp), lambda b, *at: b.load(_address(b, *at), align=8))
+_compile_as(load, _LANES(_TABLE, types.intp), lambda b, row: b.load(row, align=8))
 _compile_as(store, types.none(_TABLE, types.intp, _LANES), _emit_store)
 _compile_as(every, _LANES(types.float64), _emit_every)
 _compile_as(clamp, _LANES(_LANES, _LANES, _LANES), _emit_clamp)

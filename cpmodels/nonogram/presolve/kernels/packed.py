@@ -6,11 +6,11 @@ from itertools import accumulate, chain
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmodels.budget import Budget
+from cpmodels.budget import NANOSECOND, Budget
 from cpmodels.nonogram.board import Board, Masks
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.presolve.kernels import probing, propagation
-from cpmodels.nonogram.presolve.kernels.state import (
+from cpmodels.nonogram.presolve.kernels import line_logic
+from cpmodels.nonogram.presolve.kernels.line_logic import (
     CONTRADICTION,
     COUNTERS,
     HEAD,
@@ -24,7 +24,7 @@ from cpmodels.nonogram.presolve.kernels.state import (
     State,
 )
 
-SLICE_WORK = 20_000_000  # about 20 ms: a kernel notices neither the clock nor Ctrl-C
+SLICE_WORK = 20_000_000  # in nanoseconds: a kernel notices neither the clock nor Ctrl-C
 
 
 class PackedBoard:
@@ -40,19 +40,19 @@ class PackedBoard:
         state, outcome = self.state, PAUSED
         while outcome == PAUSED:
             budget.check()
-            outcome = propagation.propagate(state, int(state.counters[WORK]) + SLICE_WORK)
+            outcome = line_logic.propagate(state, int(state.counters[WORK]) + SLICE_WORK)
         if outcome == CONTRADICTION:
             return self.puzzle.lines[int(state.queue[state.counters[HEAD]])]
         return None
 
     def probe(self, budget: Budget, work: float = math.inf) -> bool:
-        """Probe to the end, or for about `work` nanoseconds. False on a contradiction."""
+        """Probe to the end, or for about `work`. False on a contradiction."""
         self._probes = self._probes or _new_probes(self.state)
-        outcome = PAUSED
-        while outcome == PAUSED and work > 0:
+        outcome, left = PAUSED, work / NANOSECOND
+        while outcome == PAUSED and left > 0:
             budget.check()
-            outcome = probing.probe(self.state, self._probes, int(min(work, SLICE_WORK)))
-            work -= SLICE_WORK
+            outcome = line_logic.probe(self.state, self._probes, int(min(left, SLICE_WORK)))
+            left -= SLICE_WORK
         return outcome != CONTRADICTION and not self.propagate(budget)
 
     def masks(self) -> list[Masks]:
