@@ -7,7 +7,6 @@ An input that breaks this is saved as `crash-...`; pass that file to run it agai
 import argparse
 import contextlib
 import gzip
-import pkgutil
 import sys
 import tempfile
 import warnings
@@ -105,9 +104,7 @@ def main():
     with atheris.instrument_imports(include=["cpmodels"], enable_loader_override=False):
         from cpmodels.nonogram.formats.catalogue import FORMATS
 
-        readers = import_module("cpmodels.tetromino.formats")
-        for module in pkgutil.iter_modules(readers.__path__):
-            import_module(f"{readers.__name__}.{module.name}")
+        import_module("cpmodels.tetromino.formats")
         for format in FORMATS.values():
             import_module(f"cpmodels.nonogram.formats.{format.reader.partition('.')[0]}")
     with tempfile.TemporaryDirectory() as scratch:

@@ -23,7 +23,7 @@ BUG = "This is a bug; please report it."
 
 
 class LazyGroup(click.Group):
-    """Imports command NAME only when it is used, as `command` of the module `package`.NAME."""
+    """Imports command NAME only when it is used, from `package`.NAME or, if alone, `package`."""
 
     def __init__(self, package: str, names: list[str], *, help: str, epilog: str) -> None:
         super().__init__(package.rpartition(".")[2], help=help, epilog=epilog)
@@ -36,7 +36,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self._names:
             return None
-        command: click.Command = import_module(f"{self._package}.{cmd_name}").command
+        module = f"{self._package}.{cmd_name}" if len(self._names) > 1 else self._package
+        command: click.Command = import_module(module).command
         return command
 
 

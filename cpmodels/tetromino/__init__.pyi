@@ -1,10 +1,10 @@
 from .display import save as save
-from .examples import example as example
 from .formats import parse as parse
 from .formats import read as read
 from .model import Model as Model
 from .model import build_model as build_model
 from .puzzle import Puzzle as Puzzle
+from .puzzle import example as example
 from .result import Answer as Answer
 from .result import Placement as Placement
 from .result import Result as Result

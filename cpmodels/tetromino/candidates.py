@@ -1,4 +1,4 @@
-"""Placements by the hundred thousand, as arrays: the columns of the model."""
+"""Placements by the hundred thousand, as arrays, for the presolve and the bulk encoder."""
 
 from __future__ import annotations
 
@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, InputError
 from cpmodels.limits import MAX_MODEL_SIZE
-from cpmodels.tetromino.puzzle import Puzzle
+from cpmodels.tetromino.inventory import Inventory
+from cpmodels.tetromino.puzzle import Puzzle, inventory_of, sign_of
 from cpmodels.tetromino.result import Placement
-from cpmodels.tetromino.shapes import Piece
+from cpmodels.tetromino.shapes import Piece, extent
 
 Indices = NDArray[np.intp]
 Integers = NDArray[Any]
@@ -24,6 +25,21 @@ Integers = NDArray[Any]
 MAX_OBJECTIVE = 2**62  # CP-SAT refuses an objective whose coefficients add up to this
 NO_CELL = -1
 ROWS_PER_STEP = 256  # keeps a step short enough for Ctrl-C, and its arrays in the cache
+
+
+@dataclass(frozen=True)
+class GainScale:
+    """What the values of an objective stand for."""
+
+    sign: int
+    levels: dict[int, int] | None = None
+    """If they are ranks, the gain that has each rank."""
+
+    def total_for(self, bound: int) -> int:
+        """A bound on the objective, as a bound on an answer's total."""
+        if self.levels is not None:
+            bound = self.levels.get(bound, max(self.levels.values()))
+        return self.sign * bound
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +53,13 @@ class Candidates:
     cells: NDArray[np.int32]
     """Cells numbered in reading order. A smaller piece is padded with `NO_CELL`."""
     gain: Integers
-    """The covered sum, negated when minimising, or its rank if there are `levels`; 0 in tilings."""
-    levels: dict[int, int] | None = None
-    """The covered sum that each rank stands for."""
+    """The covered sum, negated when minimising, or its rank (see `within_range`); 0 in tilings."""
+    scale: GainScale
+
+    @property
+    def inventory(self) -> Inventory:
+        """The pieces to place."""
+        return inventory_of(self.puzzle)
 
     def __len__(self) -> int:
         return len(self.gain)
@@ -55,16 +75,10 @@ class Candidates:
             spots = [divmod(cell, width) for cell in cells.tolist() if cell != NO_CELL]
             yield Placement(names[shape], tuple(spots))
 
-    def total_for(self, gain: int) -> int:
-        """A bound on the gain of an answer, as a bound on its total."""
-        if self.levels is not None:
-            gain = self.levels.get(gain, max(self.levels.values()))
-        return self.puzzle._sign * gain
-
 
 def shapes_of(puzzle: Puzzle) -> list[tuple[int, Piece]]:
     """Every oriented shape that may be placed, after the number of its quota."""
-    quotas = enumerate(puzzle._quotas)
+    quotas = enumerate(inventory_of(puzzle).quotas)
     return [(number, shape) for number, quota in quotas for shape in quota.shapes]
 
 
@@ -76,7 +90,7 @@ def exact_type(largest: int) -> type:
 def cell_gains(puzzle: Puzzle, budget: Budget) -> tuple[Integers, NDArray[np.bool_]]:
     """The gain from covering each cell, in a type that holds a piece's sum; and the free cells."""
     free = np.ones((puzzle.height, puzzle.width), bool)
-    size = max(quota.size for quota in puzzle._quotas)
+    size = inventory_of(puzzle).largest_piece
     rows: list[Integers] = []
     for number, row in enumerate(puzzle.grid):
         budget.check()
@@ -85,7 +99,7 @@ def cell_gains(puzzle: Puzzle, budget: Budget) -> tuple[Integers, NDArray[np.boo
             free[number] = [value is not None for value in row]
             values = [value or 0 for value in row]
         rows.append(np.array(values, exact_type(size * max(max(values), -min(values)))))
-    return puzzle._sign * np.stack(rows), free
+    return sign_of(puzzle) * np.stack(rows), free
 
 
 def find_candidates(puzzle: Puzzle, budget: Budget, per_shape: int | None = None) -> Candidates:
@@ -93,8 +107,8 @@ def find_candidates(puzzle: Puzzle, budget: Budget, per_shape: int | None = None
     gains, free = cell_gains(puzzle, budget)
     if puzzle.cover:
         gains = np.zeros(gains.shape, np.int32)  # all tilings tie, whatever the values
-    widest = max(quota.size for quota in puzzle._quotas)
-    _check_size(puzzle, free, per_shape, widest, budget)
+    widest = inventory_of(puzzle).largest_piece
+    _check_size(puzzle, free, per_shape, budget)
     parts = []
     for number, (quota, shape) in enumerate(shapes_of(puzzle)):
         corners, sums = _positions(shape, gains, free, per_shape, budget)
@@ -103,13 +117,13 @@ def find_candidates(puzzle: Puzzle, budget: Budget, per_shape: int | None = None
         cells[:, : len(offsets)] = corners[:, None] + offsets
         parts.append((np.full(len(sums), number), np.full(len(sums), quota), cells, sums))
     shapes, quotas, cells, sums = (np.concatenate(column) for column in zip(*parts, strict=True))
-    return _within_range(Candidates(puzzle, shapes, quotas, cells, sums))
+    return Candidates(puzzle, shapes, quotas, cells, *within_range(puzzle, sums))
 
 
 def _under(shape: Piece, grid: NDArray[Any]) -> list[NDArray[Any]]:
     """For each cell of the shape, what lies under it at every position of the top left corner."""
-    rows = max(0, grid.shape[0] - shape._height + 1)
-    columns = max(0, grid.shape[1] - shape._width + 1)
+    height, width = extent(shape.cells)
+    rows, columns = max(0, grid.shape[0] - height + 1), max(0, grid.shape[1] - width + 1)
     return [grid[top : top + rows, left : left + columns] for top, left in shape.cells]
 
 
@@ -122,9 +136,10 @@ def _positions(
 ) -> tuple[Indices, Integers]:
     """Where the shape's corner can go, in reading order, and the gain there."""
     corners, sums = np.empty(0, np.intp), np.empty(0, gains.dtype)
+    height, _ = extent(shape.cells)
     for top in range(0, len(gains), ROWS_PER_STEP):
         budget.check()
-        band = slice(top, top + ROWS_PER_STEP + shape._height - 1)
+        band = slice(top, top + ROWS_PER_STEP + height - 1)
         covered, worthwhile = reduce(np.add, _under(shape, gains[band])), _fits(shape, free[band])
         if len(sums) == most:
             worthwhile = worthwhile & (covered > sums.min())
@@ -145,10 +160,15 @@ def largest(values: NDArray[Any], count: int) -> Indices:
     return np.flatnonzero(kept)
 
 
+def check_size(puzzle: Puzzle, budget: Budget) -> None:
+    """Raise `GaveUpError` if a model of every placement would be too large."""
+    _check_size(puzzle, cell_gains(puzzle, budget)[1], None, budget)
+
+
 def _check_size(
-    puzzle: Puzzle, free: NDArray[np.bool_], per_shape: int | None, widest: int, budget: Budget
+    puzzle: Puzzle, free: NDArray[np.bool_], per_shape: int | None, budget: Budget
 ) -> None:
-    count, limit = 0, MAX_MODEL_SIZE // widest
+    count, limit = 0, MAX_MODEL_SIZE // inventory_of(puzzle).largest_piece
     for _, shape in shapes_of(puzzle):
         budget.check()
         count += min(int(np.count_nonzero(_fits(shape, free))), per_shape or free.size)
@@ -156,13 +176,13 @@ def _check_size(
         raise GaveUpError(f"the model is too large: {count:,} placements, over {limit:,}")
 
 
-def _within_range(candidates: Candidates) -> Candidates:
-    """The candidates with gains that CP-SAT can add up."""
-    gain = candidates.gain
+def within_range(puzzle: Puzzle, gains: Integers | list[int]) -> tuple[Integers, GainScale]:
+    """The placements' gains, as weights that CP-SAT can add up."""
+    gain = np.array(gains, object) if isinstance(gains, list) else gains
     extreme = max(int(gain.max(initial=0)), -int(gain.min(initial=0)))
     if extreme * len(gain) < MAX_OBJECTIVE:
-        return replace(candidates, gain=gain.astype(np.int64))
-    if candidates.puzzle._most_pieces > 1:
+        return gain.astype(np.int64), GainScale(sign_of(puzzle))
+    if inventory_of(puzzle).most_pieces > 1:
         raise InputError(
             "the values are too large for CP-SAT with several pieces: here each piece's sum must "
             f"be within {MAX_OBJECTIVE // len(gain) - 1:,} of zero. One piece takes any integers"
@@ -172,4 +192,4 @@ def _within_range(candidates: Candidates) -> Candidates:
     levels = sorted({0, *gain.tolist()})
     ranks = {level: rank for rank, level in enumerate(levels, -levels.index(0))}
     ranked = np.array([ranks[level] for level in gain.tolist()], np.int64)
-    return replace(candidates, gain=ranked, levels={rank: x for x, rank in ranks.items()})
+    return ranked, GainScale(sign_of(puzzle), {rank: level for level, rank in ranks.items()})

@@ -1,4 +1,4 @@
-"""The CP-SAT model: a Boolean for each placement, and one method for each rule.
+"""The twin of `model.py` that `solve` uses: the same rules, in bulk, over any candidates.
 
 Variable i is true when candidate i is placed, and `~i` is its negation. The rules are written
 straight into the model's proto: a Python object for each of 748,833 variables would take seconds
@@ -19,15 +19,13 @@ from cpmodels.tetromino.candidates import MAX_OBJECTIVE, NO_CELL, Candidates, In
 
 ITEMS_PER_CHECK = 4096  # a few milliseconds between looks at the clock
 
-PACKING: cpsat.Parameters = {**cpsat.LEAN, "linearization_level": 2}
-"""Only at level 2 do the overlap rules enter the linear relaxation, which does all the proving."""
-
 
 class Encoding:
     """The `CpModel` of a puzzle, over the given candidates."""
 
     def __init__(self, candidates: Candidates, budget: Budget) -> None:
         self.candidates, self._puzzle, self._budget = candidates, candidates.puzzle, budget
+        self._inventory = candidates.inventory
         self.cp = cp_model.CpModel()
         self._variables = np.arange(len(candidates))
         for batch in self._batches(self._variables):
@@ -41,23 +39,23 @@ class Encoding:
 
     def _meet_quotas(self) -> None:
         """Each quota has its number of pieces, or where that is optional, no more."""
-        for number, quota in enumerate(self._puzzle._quotas):
-            most, used = self._puzzle._most(quota), self._constraint().linear
+        for number, quota in enumerate(self._inventory.quotas):
+            used = self._constraint().linear
             members = np.flatnonzero(self.candidates.quota == number)
             self._add_terms(used, members, np.ones_like(members))
-            used.domain.extend([most if self._puzzle._is_exact(quota) else 0, most])
+            used.domain.extend([self._inventory.least(quota), self._inventory.most(quota)])
 
     def _forbid_overlaps(self) -> None:
         """At most one piece lies on a cell."""
-        if sum(map(self._puzzle._most, self._puzzle._quotas)) > 1:
+        if sum(map(self._inventory.most, self._inventory.quotas)) > 1:
             for cell in self._covering:
-                self._constraint().at_most_one.literals.extend(self.covering(cell))
+                self._constraint().at_most_one.literals.extend(self._on(cell))
 
     def _cover_every_cell(self) -> None:
         """Exactly one piece lies on each free cell. Every such tiling has the same gain."""
         for cell, value in enumerate(value for row in self._puzzle.grid for value in row):
             if value is not None:
-                self._constraint().exactly_one.literals.extend(self.covering(cell))
+                self._constraint().exactly_one.literals.extend(self._on(cell))
 
     def _maximize_gain(self) -> None:
         """The more gain the better. CP-SAT minimises, so it has the negation, scaled back."""
@@ -67,13 +65,17 @@ class Encoding:
 
     def require_cover(self, cell: int) -> None:
         """Some piece lies on this cell."""
-        self._constraint().bool_or.literals.extend(self.covering(cell))
+        self._constraint().bool_or.literals.extend(self._on(cell))
 
-    def forbid(self, chosen: Indices, cp: cp_model.CpModel) -> None:
-        """In `cp`, allow only other answers: they lack one of these placements, or have more."""
-        is_full = len(chosen) == self._puzzle._most_pieces
-        others = [] if is_full else np.delete(self._variables, chosen).tolist()
-        cp.proto.constraints.add().bool_or.literals.extend((~chosen).tolist() + others)
+    def branch_in_order(self) -> None:
+        """Under `FIXED_SEARCH`, place each candidate in turn if it fits."""
+        strategy = self.cp.proto.search_strategy.add()
+        strategy.variables.extend(range(len(self.candidates)))
+        strategy.domain_reduction_strategy = cp_model.SELECT_MAX_VALUE
+
+    def branch_freely(self) -> None:
+        """Leave it to CP-SAT which candidate to try next."""
+        self.cp.proto.search_strategy.clear()
 
     def limit_gain(self, least: float, most: float) -> None:
         """Look only at answers in this range, and stop at once on reaching the top of it."""
@@ -86,7 +88,7 @@ class Encoding:
         hint.vars.extend(self._variables.tolist())
         hint.values.extend(np.isin(self._variables, chosen).astype(int).tolist())
 
-    def covering(self, cell: int) -> list[int]:
+    def _on(self, cell: int) -> list[int]:
         """The variables of the placements on a cell."""
         return list(self._covering[cell].tolist()) if cell in self._covering else []
 
@@ -94,14 +96,13 @@ class Encoding:
         """The candidates that a solution places."""
         return np.flatnonzero(values[: len(self.candidates)])
 
-    def ceiling(self, outcome: cpsat.Outcome) -> float:
+    def bound(self, outcome: cpsat.Outcome) -> float:
         """The most that any of the model's answers can gain, as far as a run has proved."""
         if not outcome.found or outcome.bound is None:
             return -math.inf if outcome.status == "infeasible" else math.inf
         if outcome.status == "optimal":
             return int(self.candidates.gain[self.chosen(outcome.values)].sum())
-        # The bound comes as a float, which past 2**53 may have been rounded down.
-        return math.ceil(outcome.bound) + int(math.ulp(outcome.bound))
+        return rounded_up(outcome.bound)
 
     @cached_property
     def _covering(self) -> dict[int, Indices]:
@@ -127,3 +128,14 @@ class Encoding:
         for first in range(0, len(items), ITEMS_PER_CHECK):
             self._budget.check()
             yield items[first : first + ITEMS_PER_CHECK].tolist()
+
+
+def forbid(cp: cp_model.CpModel, chosen: Indices, count: int, most_pieces: int) -> None:
+    """Allow only answers that lack one of these placements, or have another of the `count`."""
+    others = [] if len(chosen) == most_pieces else np.delete(np.arange(count), chosen).tolist()
+    cp.proto.constraints.add().bool_or.literals.extend((~chosen).tolist() + others)
+
+
+def rounded_up(bound: float) -> int:
+    """CP-SAT's bound comes as a float, which past 2**53 may have been rounded down."""
+    return math.ceil(bound) + int(math.ulp(bound))

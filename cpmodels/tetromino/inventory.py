@@ -31,6 +31,46 @@ class Quota:
         return len(self.pieces[0].cells)
 
 
+@dataclass(frozen=True)
+class Inventory:
+    """A puzzle's quotas, and how many pieces they allow on its grid."""
+
+    quotas: tuple[Quota, ...]
+    at_most: bool
+    free_cells: int
+
+    def is_exact(self, quota: Quota) -> bool:
+        """Whether an answer must have just this quota's number of pieces."""
+        return quota.count is not None and not self.at_most
+
+    def least(self, quota: Quota) -> int:
+        """No answer has fewer pieces of this quota."""
+        return self.most(quota) if self.is_exact(quota) else 0
+
+    def most(self, quota: Quota) -> int:
+        """No answer has more pieces of this quota."""
+        room = self.free_cells // quota.size
+        if quota.count is None:
+            return room
+        return min(quota.count, room) if self.at_most else quota.count
+
+    @property
+    def most_pieces(self) -> int:
+        """No answer has more pieces."""
+        room = self.free_cells // min(quota.size for quota in self.quotas)
+        return min(room, sum(map(self.most, self.quotas)))
+
+    @property
+    def most_cells(self) -> int:
+        """No answer covers more cells."""
+        return sum(self.most(quota) * quota.size for quota in self.quotas)
+
+    @property
+    def largest_piece(self) -> int:
+        """The cells in the largest piece."""
+        return max(quota.size for quota in self.quotas)
+
+
 def quotas(pieces: Pieces | None, *, rotate: bool, flip: bool) -> tuple[Quota, ...]:
     """The quotas that `pieces` describes. None is any number of any tetromino."""
     if isinstance(pieces, str | Piece | Iterable) and not _is_count(pieces):

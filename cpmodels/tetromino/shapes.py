@@ -34,14 +34,6 @@ class Piece:
         default = letter if letter in _DRAWINGS else _draw(cells, "/")
         object.__setattr__(self, "name", name or default)
 
-    @property
-    def _height(self) -> int:
-        return 1 + max(row for row, _ in self.cells)
-
-    @property
-    def _width(self) -> int:
-        return 1 + max(column for _, column in self.cells)
-
     def orientations(self, *, rotate: bool = True, flip: bool = True) -> tuple[Piece, ...]:
         """Its different shapes, this one first. A piece that may not rotate does not flip."""
         if not rotate:
@@ -61,6 +53,11 @@ class Piece:
         return f"Piece({_draw(self.cells, '/')!r}, {self.name!r})"
 
 
+def extent(cells: tuple[Cell, ...]) -> tuple[int, int]:
+    """The height and the width of a piece's cells."""
+    return 1 + cells[-1][0], 1 + max(column for _, column in cells)
+
+
 def _normalised(cells: Iterable[Cell]) -> tuple[Cell, ...]:
     ordered = sorted(cells)
     top, left = ordered[0][0], min(column for _, column in ordered)
@@ -68,10 +65,10 @@ def _normalised(cells: Iterable[Cell]) -> tuple[Cell, ...]:
 
 
 def _draw(cells: tuple[Cell, ...], line_end: str) -> str:
-    filled, columns = set(cells), range(1 + max(column for _, column in cells))
+    filled, (height, width) = set(cells), extent(cells)
     return line_end.join(
-        "".join("#" if (row, column) in filled else "." for column in columns)
-        for row in range(1 + cells[-1][0])
+        "".join("#" if (row, column) in filled else "." for column in range(width))
+        for row in range(height)
     )
 
 

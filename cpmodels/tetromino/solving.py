@@ -4,11 +4,10 @@ from typing import Literal
 
 from cpmodels.budget import Budget
 from cpmodels.checks import one_of, whole_number
-from cpmodels.tetromino.exhaustive import try_everything
 from cpmodels.tetromino.presolve import arithmetic, exchange
 from cpmodels.tetromino.puzzle import Puzzle, require_puzzle
 from cpmodels.tetromino.result import Result
-from cpmodels.tetromino.verdict import Findings
+from cpmodels.tetromino.verdict import BestAnswers, try_everything
 
 Engine = Literal["cpsat", "reference"]
 
@@ -31,55 +30,37 @@ def solve(
     require_puzzle(puzzle)
     one_of("engine", engine, ("cpsat", "reference"))
     top = whole_number("top", top, 1)
-    budget, findings = Budget(time_limit, workers, seed), Findings(puzzle)
-    with findings.until_given_up():
+    budget, best = Budget(time_limit, workers, seed), BestAnswers(puzzle)
+    with best.until_given_up():
         if engine == "reference" or not presolve:
-            findings.tighten(arithmetic.best_cells(puzzle, budget))
+            best.tighten(arithmetic.best_cells(puzzle, budget))
         if engine == "reference":
-            try_everything(findings, top, budget)
-        elif not presolve:
-            _solve_in_full(findings, top, budget)
-        elif reason := arithmetic.obstacle(puzzle, budget):
-            findings.reason = reason
-        elif puzzle.cover:
-            _tile(findings, top, budget)
+            try_everything(best, top, budget)
+        elif presolve and (reason := arithmetic.obstacle(puzzle, budget)):
+            best.reason = reason
         else:
-            _solve_pruned(findings, top, budget)
-    return findings.result(budget)
+            _solve_with_cpsat(best, top, presolve, budget)
+    return best.result(budget)
 
 
-def _solve_pruned(findings: Findings, top: int, budget: Budget) -> None:
+def _solve_with_cpsat(best: BestAnswers, top: int, presolve: bool, budget: Budget) -> None:
+    # These load numpy, which the reference engine does without.
     from cpmodels.tetromino.candidates import find_candidates
-    from cpmodels.tetromino.presolve.opening import appraise
-    from cpmodels.tetromino.standings import Standings
+    from cpmodels.tetromino.presolve.bounding import OptimalityGap, narrow
 
-    per_shape = exchange.positions_needed(findings.puzzle, top)
-    standings = Standings(find_candidates(findings.puzzle, budget, per_shape), findings)
-    appraisal = appraise(standings, budget)
+    is_pruned = presolve and not best.puzzle.cover
+    per_shape = exchange.positions_needed(best.puzzle, top) if is_pruned else None
+    candidates = find_candidates(best.puzzle, budget, per_shape)
+    gap = OptimalityGap(candidates, best)
+    dual = narrow(gap, budget) if is_pruned else None
     budget.check()
 
-    from cpmodels.tetromino.search import Search
+    # Loading OR-Tools cannot be cut short, so it waits until there is a first answer to give.
+    from cpmodels.tetromino import search
 
-    Search(standings, appraisal, budget).find_best(top)
-
-
-def _tile(findings: Findings, top: int, budget: Budget) -> None:
-    from cpmodels.tetromino.candidates import find_candidates
-
-    candidates = find_candidates(findings.puzzle, budget)
-
-    from cpmodels.tetromino.tiling import find_tilings
-
-    find_tilings(candidates, findings, top, budget)
-
-
-def _solve_in_full(findings: Findings, top: int, budget: Budget) -> None:
-    from cpmodels.tetromino.candidates import find_candidates
-
-    candidates = find_candidates(findings.puzzle, budget)
-
-    from cpmodels.tetromino.encoding import Encoding
-    from cpmodels.tetromino.model import solve_and_forbid
-
-    encoding = Encoding(candidates, budget)
-    solve_and_forbid(encoding, encoding.cp, findings, top, budget)
+    if dual is not None:
+        search.Widening(gap, dual, budget).find_best(top)
+    elif presolve:
+        search.find_tilings(candidates, best, top, budget)
+    else:
+        search.solve_whole(candidates, best, top, budget)

@@ -1,22 +1,25 @@
-"""What a search has found so far, checked by the reference and turned into a result."""
+"""The best answers so far, each checked by the reference; and the reference as an engine."""
 
+import heapq
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, VerificationError
-from cpmodels.tetromino.puzzle import Puzzle
+from cpmodels.tetromino.puzzle import Puzzle, inventory_of, sign_of
 from cpmodels.tetromino.result import Answer, Placement, Result, Status
 from cpmodels.tetromino.shapes import ONE_SIDED, Piece
 from cpmodels_reference import tetromino as reference
 
 NO_FIT = "the pieces do not fit on the grid"
 NO_TILING = "the pieces cannot cover every free cell"
+MAX_CELLS = 10_000  # to place several pieces it lists every placement, and copies as it goes
+TICKS_PER_CHECK = 64  # reading the clock costs as much as a step of the reference
 
 
 @dataclass
-class Findings:
+class BestAnswers:
     """A search writes here as it goes, so that nothing is lost when time runs out."""
 
     puzzle: Puzzle
@@ -67,7 +70,7 @@ def reference_rules(puzzle: Puzzle) -> reference.Rules:
     """The puzzle's rules in the reference's terms."""
     quotas = [
         ({piece.name: _drawing(piece) for piece in quota.pieces}, quota.count)
-        for quota in puzzle._quotas
+        for quota in inventory_of(puzzle).quotas
     ]
     return reference.Rules(quotas, puzzle.at_most, puzzle.cover, puzzle.rotate, puzzle.flip)
 
@@ -75,3 +78,28 @@ def reference_rules(puzzle: Puzzle) -> reference.Rules:
 def _drawing(piece: Piece) -> reference.Drawing:
     """A tetromino is looked up in the reference's own table, so that ours is checked too."""
     return reference.SEVEN[piece.name] if piece in ONE_SIDED else tuple(str(piece).splitlines())
+
+
+def try_everything(best: BestAnswers, top: int, budget: Budget) -> None:
+    """Record the `top` best answers, or the best that were seen when time ran out."""
+    puzzle, ticks = best.puzzle, 0
+    grid, sign, inventory = puzzle.grid, sign_of(puzzle), inventory_of(puzzle)
+    if (puzzle.cover or inventory.most_pieces != 1) and inventory.free_cells > MAX_CELLS:
+        raise GaveUpError(f"the reference backtracks over at most {MAX_CELLS:,} free cells")
+
+    def tick() -> None:
+        nonlocal ticks
+        if ticks % TICKS_PER_CHECK == 0:
+            budget.check()
+        ticks += 1
+
+    heap: list[tuple[int, int, list[reference.Placement]]] = []  # the worst on top
+    try:
+        for number, placed in enumerate(reference.answers(grid, reference_rules(puzzle), tick)):
+            keep = heapq.heappush if len(heap) < top else heapq.heappushpop
+            keep(heap, (sign * reference.total(grid, placed), -number, placed))
+            if puzzle.cover and len(heap) == top:
+                break  # every tiling has the same total
+    finally:
+        for rank, (_, _, placed) in enumerate(sorted(heap, reverse=True)):
+            best.record(rank, (Placement(name, tuple(cells)) for name, cells in placed))

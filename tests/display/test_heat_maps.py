@@ -7,7 +7,7 @@ from cpmodels import tetromino
 from cpmodels.drawing.colours import channels
 from cpmodels.drawing.shapes import Fill, Label, Strokes
 from cpmodels.tetromino import display
-from cpmodels.tetromino.display.page import draw
+from cpmodels.tetromino.display.heatmap import draw
 from cpmodels.tetromino.display.window import shades
 
 T = ((0, 0), (0, 1), (0, 2), (1, 1))

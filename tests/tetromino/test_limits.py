@@ -21,7 +21,7 @@ WAYS = [{}, {"presolve": False}, {"engine": "reference"}]
 def test_time_may_run_out_anywhere(monkeypatch, way, rules):
     puzzle = Puzzle(MIXED[:3, :4], 3, **rules)
     best = solve(puzzle, top=2)
-    sign, statuses = puzzle._sign, set()
+    sign, statuses = -1 if puzzle.minimize else 1, set()
     for patience in itertools.count():
         looks = itertools.count()
         clock = property(lambda _, n=patience, looks=looks: 60.0 * (next(looks) < n + n * n // 50))

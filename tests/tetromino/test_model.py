@@ -1,8 +1,50 @@
+import random
+
 import pytest
+from ortools.sat.python import cp_model
 
 from cpmodels import InputError
+from cpmodels.budget import Budget
 from cpmodels.tetromino import Puzzle, build_model, example
+from cpmodels.tetromino.candidates import find_candidates
+from cpmodels.tetromino.encoding import Encoding
 from cpmodels_reference import tetromino as reference
+from tests.tetromino import trials
+
+
+def rules_of(cp):
+    """The constraints as text, and the objective's terms. Those of weight zero do not count."""
+    objective = cp.proto.objective
+    terms = {
+        x: weight for x, weight in zip(objective.vars, objective.coeffs, strict=True) if weight
+    }
+    return [str(each) for each in cp.proto.constraints], terms, objective.scaling_factor
+
+
+@pytest.mark.parametrize("kind", [trials.one_piece, trials.crowded, trials.roomy, trials.tiling])
+def test_the_bulk_encoder_writes_the_plain_model(kind):
+    rng = random.Random(6)
+    for _ in range(50):
+        puzzle = kind(rng)
+        plain, candidates = build_model(puzzle), find_candidates(puzzle, Budget())
+        assert list(plain.placements) == list(candidates.placements())
+        assert rules_of(plain.cp) == rules_of(Encoding(candidates, Budget()).cp), puzzle
+
+
+def test_each_variable_is_named_for_its_shape_and_position():
+    names = {x.name: p.cells for p, x in build_model(example()).placements.items()}
+    assert len(names) == len(list(reference.answers(example().grid)))
+    assert names["I0_at_2_1"] == ((2, 1), (2, 2), (2, 3), (2, 4))
+
+
+def test_a_solver_and_an_objective_of_ones_own():
+    model, solver = build_model(example()), cp_model.CpSolver()
+    solver.parameters.catch_sigint_signal = False
+    solver.parameters.num_workers = 1
+    assert (solver.solve(model.cp), solver.objective_value) == (cp_model.OPTIMAL, 65)
+    model.cp.maximize(sum(x for column in range(5) for x in model.covering(0, column)))
+    assert (solver.solve(model.cp), solver.objective_value) == (cp_model.OPTIMAL, 4)
+    assert [p.piece for p, x in model.placements.items() if solver.value(x)] == ["I"]
 
 
 def test_nothing_is_pruned():

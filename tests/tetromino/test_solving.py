@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from cpmodels import InputError, VerificationError
-from cpmodels.tetromino import Placement, Puzzle, example, solve
-from cpmodels.tetromino.verdict import Findings
+from cpmodels.tetromino import Placement, Puzzle, build_model, example, solve
+from cpmodels.tetromino.verdict import BestAnswers
 from cpmodels_reference import tetromino as reference
 from tests.tetromino.trials import compare, trial
 
@@ -92,8 +92,8 @@ def test_placing_nothing_is_an_answer_under_at_most():
 @pytest.mark.parametrize("at_most", [False, True])
 def test_one_piece_takes_any_integers(base, at_most):
     grid = [[base + value for value in row] for row in example().grid]
-    for way in ({}, {"presolve": False}):
-        result = solve(Puzzle(grid, 1, at_most=at_most), **way)
+    puzzle = Puzzle(grid, 1, at_most=at_most)
+    for result in (solve(puzzle), solve(puzzle, presolve=False), build_model(puzzle).solve()):
         assert result.total == result.bound == (0 if at_most and base < 0 else 4 * base + 65)
         assert "optimal" in repr(result)
 
@@ -113,7 +113,7 @@ def test_several_pieces_refuse_values_too_large_for_cpsat(presolve):
 
 def test_a_wrong_answer_is_never_returned():
     with pytest.raises(VerificationError):
-        Findings(example()).record(0, [Placement("I", ((0, 0), (0, 1), (0, 2), (1, 3)))])
+        BestAnswers(example()).record(0, [Placement("I", ((0, 0), (0, 1), (0, 2), (1, 3)))])
 
 
 def test_results_pickle_and_convert():

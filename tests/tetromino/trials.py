@@ -76,7 +76,7 @@ def tiling(rng):
 
 
 def trial(rng: random.Random) -> None:
-    """Raise `AssertionError` unless the reference and both models agree on a random puzzle."""
+    """Raise `AssertionError` unless the reference and every model agree on a random puzzle."""
     puzzle = rng.choice([one_piece, crowded, crowded, roomy, tiling])(rng)
     compare(puzzle, top=rng.choice([1, 1, 2, 5]), seed=rng.randrange(100))
 
@@ -86,8 +86,9 @@ def compare(puzzle, top=1, seed=0):
     totals = [reference.total(puzzle.grid, each) for each in reference.answers(puzzle.grid, rules)]
     expected = sorted(totals, reverse=not puzzle.minimize)[:top]
     ways = [{}, {"presolve": False}, *[{"engine": "reference"}] * (len(totals) < 2000)]
-    for way in ways:
-        result = tetromino.solve(puzzle, top=top, seed=seed, **way)
+    results = {str(way): tetromino.solve(puzzle, top=top, seed=seed, **way) for way in ways}
+    results["plain model"] = tetromino.build_model(puzzle).solve(top=top, seed=seed)
+    for way, result in results.items():
         case = f"{way} top={top} seed={seed} {puzzle} {puzzle.grid}"
         assert result.status == ("optimal" if expected else "impossible"), case
         assert [answer.total for answer in result.answers] == expected, case

@@ -1,8 +1,11 @@
 """Grids and their pieces, as text and as pictures."""
 
 from cpmodels.drawing import PICTURE_SUFFIXES
+from cpmodels.drawing.saving import save_drawing
+from cpmodels.drawing.svg import render
 from cpmodels.files import PathLike
 from cpmodels.tetromino.display.characters import text
+from cpmodels.tetromino.display.heatmap import draw
 from cpmodels.tetromino.puzzle import Puzzle
 from cpmodels.tetromino.result import Result
 
@@ -11,15 +14,9 @@ __all__ = ["PICTURE_SUFFIXES", "save", "svg", "text"]
 
 def svg(thing: Puzzle | Result) -> str:
     """The picture that a notebook shows."""
-    from cpmodels.drawing.svg import render
-    from cpmodels.tetromino.display.page import draw
-
     return render(draw(thing))
 
 
 def save(thing: Puzzle | Result, path: PathLike) -> None:
     """Save a heat map of the grid, with a result's pieces, as `.svg`, `.png` or `.pdf`."""
-    from cpmodels.drawing.saving import save_drawing
-    from cpmodels.tetromino.display.page import draw
-
     save_drawing(draw(thing), path)

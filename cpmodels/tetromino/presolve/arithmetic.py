@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import gcd
 
 from cpmodels.budget import Budget
-from cpmodels.tetromino.puzzle import Puzzle
+from cpmodels.tetromino.puzzle import Puzzle, inventory_of, sign_of
 from cpmodels.text import counted
 
 MAX_SORTED = 100_000  # picking more cells than this would overrun a time limit
@@ -21,7 +21,7 @@ def best_cells(puzzle: Puzzle, budget: Budget) -> int:
             budget.check()
             yield from [sign * value for value in row if value and sign * value > 0]
 
-    sign, area = puzzle._sign, sum(puzzle._most(quota) * quota.size for quota in puzzle._quotas)
+    sign, area = sign_of(puzzle), inventory_of(puzzle).most_cells
     return sign * sum(gains() if area > MAX_SORTED else heapq.nlargest(area, gains()))
 
 
@@ -31,16 +31,17 @@ def obstacle(puzzle: Puzzle, budget: Budget) -> str | None:
 
 
 def _wrong_area(puzzle: Puzzle) -> str | None:
-    free = puzzle._free_cells
-    area = sum(quota.size * (quota.count or 0) for quota in puzzle._quotas)
+    inventory = inventory_of(puzzle)
+    free = inventory.free_cells
+    area = sum(quota.size * (quota.count or 0) for quota in inventory.quotas)
     cells = counted(free, "free cell")
     if area > free and not puzzle.at_most:
         return f"the pieces need {counted(area, 'cell')}, and the grid has {cells}"
     if not puzzle.cover:
         return None
-    if area < free and all(quota.count is not None for quota in puzzle._quotas):
+    if area < free and all(quota.count is not None for quota in inventory.quotas):
         return f"the pieces cover {counted(area, 'cell')}, and the grid has {cells}"
-    unit = gcd(*(quota.size for quota in puzzle._quotas))
+    unit = gcd(*(quota.size for quota in inventory.quotas))
     return f"the grid has {cells}, which is no multiple of {unit}" if free % unit else None
 
 
@@ -50,21 +51,22 @@ def _wrong_colours(puzzle: Puzzle, budget: Budget) -> str | None:
     A piece's excess depends on its shape and on the colour of its corner. All the excesses that
     one quota allows are equal modulo `step`, so their sum is known modulo `step`.
     """
+    inventory = inventory_of(puzzle)
     for name, (down, across) in COLOURINGS.items():
         step, missing = 0, 0
         for number, row in enumerate(puzzle.grid):
             budget.check()
             even, odd = (len(half) - half.count(None) for half in (row[::2], row[1::2]))
             missing += (-1) ** (down * number) * (even + (-1) ** across * odd)
-        for quota in puzzle._quotas:
+        for quota in inventory.quotas:
             first, *others = (
                 sign * sum((-1) ** (down * row + across * column) for row, column in shape.cells)
                 for shape in quota.shapes
                 for sign in (1, -1)
             )
             step = gcd(step, *(excess - first for excess in others))
-            if puzzle._is_exact(quota):
-                missing -= first * puzzle._most(quota)
+            if inventory.is_exact(quota):
+                missing -= first * inventory.most(quota)
             else:
                 step = gcd(step, first)
         if missing % step if step else missing:

@@ -16,11 +16,11 @@ positions are never counted, and `minimize` only negates the gains. Moving a pie
 cells, so the rule does not hold under `cover`, which has a search of its own.
 """
 
-from cpmodels.tetromino.puzzle import Puzzle
+from cpmodels.tetromino.puzzle import Puzzle, inventory_of
 
 
 def positions_needed(puzzle: Puzzle, top: int) -> int:
     """How many of each shape's best positions to keep."""
-    size = max(quota.size for quota in puzzle._quotas)
-    others = max(0, puzzle._most_pieces - 1)
+    inventory = inventory_of(puzzle)
+    size, others = inventory.largest_piece, max(0, inventory.most_pieces - 1)
     return others * size * size + top

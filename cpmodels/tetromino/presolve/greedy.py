@@ -10,9 +10,9 @@ BATCH = 2048  # placements that numpy screens at once, so that Python sees few t
 
 def first_fit(candidates: Candidates, order: Indices, budget: Budget) -> Indices | None:
     """The placements taken, or None if they are no answer."""
-    puzzle = candidates.puzzle
-    optional = np.array([not puzzle._is_exact(quota) for quota in puzzle._quotas])
-    left = np.array([puzzle._most(quota) for quota in puzzle._quotas])
+    puzzle, inventory = candidates.puzzle, candidates.inventory
+    optional = np.array([not inventory.is_exact(quota) for quota in inventory.quotas])
+    left = np.array([inventory.most(quota) for quota in inventory.quotas])
     if not puzzle.cover:
         order = order[(candidates.gain[order] > 0) | ~optional[candidates.quota[order]]]
     covered, taken = np.zeros(puzzle.height * puzzle.width + 1, bool), []
@@ -28,6 +28,6 @@ def first_fit(candidates: Candidates, order: Indices, budget: Budget) -> Indices
             left[candidates.quota[batch[0]]] -= 1
             covered[candidates.cells[batch[0]]] = True
             covered[NO_CELL] = False
-    if left[~optional].any() or (puzzle.cover and covered.sum() < puzzle._free_cells):
+    if left[~optional].any() or (puzzle.cover and covered.sum() < inventory.free_cells):
         return None
     return np.array(taken, np.intp)

@@ -8,8 +8,9 @@ import pytest
 from cpmodels.budget import Budget
 from cpmodels.tetromino import Placement, Puzzle, candidates, search, solve
 from cpmodels.tetromino.candidates import find_candidates
-from cpmodels.tetromino.presolve import arithmetic, exchange, opening
-from cpmodels.tetromino.presolve.prices import Market
+from cpmodels.tetromino.presolve import arithmetic, bounding, exchange
+from cpmodels.tetromino.presolve.lagrangian import LagrangianDual
+from cpmodels.tetromino.puzzle import sign_of
 from cpmodels.tetromino.verdict import reference_rules
 from cpmodels_reference import tetromino as reference
 from tests.tetromino import trials
@@ -17,7 +18,7 @@ from tests.tetromino import trials
 
 def all_answers(puzzle):
     for placed in reference.answers(puzzle.grid, reference_rules(puzzle)):
-        gain = puzzle._sign * reference.total(puzzle.grid, placed)
+        gain = sign_of(puzzle) * reference.total(puzzle.grid, placed)
         yield gain, {Placement(name, tuple(cells)) for name, cells in placed}
 
 
@@ -61,20 +62,20 @@ def test_candidates_are_the_best_of_each_shape_across_bands(monkeypatch, kept):
     }
 
 
-def test_the_price_rule_holds_for_any_prices():
+def test_the_dual_bounds_hold_for_any_multipliers():
     rng, noise = random.Random(3), np.random.default_rng(3)
     for _ in range(150):
         puzzle = trials.crowded(rng)
         found = find_candidates(puzzle, Budget())
-        market = Market(found)
-        prices = market.opening_prices(Budget())
-        prices[:-1] += noise.random(len(prices) - 1) * rng.choice([0, 0, 1, 5])
-        appraisal = market.appraise(prices)
-        ceiling_with = dict(zip(found.placements(), appraisal.ceiling_with, strict=True))
+        dual = LagrangianDual(found)
+        multipliers = dual.first_multipliers(Budget())
+        multipliers[:-1] += noise.random(len(multipliers) - 1) * rng.choice([0, 0, 1, 5])
+        bounds = dual.bounds(multipliers)
+        bound_with = dict(zip(found.placements(), bounds.with_placement, strict=True))
         for gain, placements in all_answers(puzzle):
-            assert gain <= min([appraisal.ceiling, *map(ceiling_with.get, placements)])
+            assert gain <= min([bounds.overall, *map(bound_with.get, placements)])
             covered = {r * puzzle.width + c for each in placements for r, c in each.cells}
-            assert gain < appraisal.ceiling or covered >= set(appraisal.essential)
+            assert gain < bounds.overall or covered >= set(bounds.essential)
 
 
 def test_counting_refutes_only_puzzles_with_no_answer():
@@ -90,7 +91,7 @@ def test_counting_refutes_only_puzzles_with_no_answer():
 @pytest.mark.parametrize("effort", [0.0, 1.0])
 def test_the_search_is_right_with_no_head_start(monkeypatch, effort):
     """With no greedy answer, a narrow first model, and perhaps no step that finishes."""
-    monkeypatch.setattr(opening, "first_fit", lambda *_: None)
+    monkeypatch.setattr(bounding, "first_fit", lambda *_: None)
     monkeypatch.setattr(search, "LEAST_WIDTH", 1)
     monkeypatch.setattr(search, "WIDTH_PER_PIECE", 0)
     monkeypatch.setattr(search, "EFFORT", {"max_deterministic_time": effort})

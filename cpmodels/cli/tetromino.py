@@ -1,6 +1,10 @@
 """`cpmodels tetromino solve`."""
 
+import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -8,14 +12,15 @@ import click
 from cpmodels.arguments import EXAMPLE, contents_of, name_of
 from cpmodels.cli import exits
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
-from cpmodels.cli.output import error_fields, note
-from cpmodels.cli.tetromino.report import report, write
-from cpmodels.files import check_destination
-from cpmodels.tetromino import examples
+from cpmodels.cli.output import error_fields, is_terminal, note, show, show_json
+from cpmodels.files import check_destination, write_atomically
+from cpmodels.tetromino import display
 from cpmodels.tetromino.formats import FORMATS, grid_in
-from cpmodels.tetromino.grid import Grid
-from cpmodels.tetromino.puzzle import Puzzle
+from cpmodels.tetromino.puzzle import Grid, Puzzle
+from cpmodels.tetromino.puzzle import example as example_puzzle
+from cpmodels.tetromino.result import Result, digits
 from cpmodels.tetromino.solving import Engine, solve
+from cpmodels.text import counted
 
 EXIT_CODES = {"impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
 
@@ -103,16 +108,74 @@ def command(
         workers=workers,
         seed=seed,
     )
-    report(result, top=top, drawn=show, as_json=as_json)
+    _report(result, top=top, drawn=show, as_json=as_json)
     if output is not None:
-        write(result, output)
+        _write(result, output)
     return EXIT_CODES.get(result.status, exits.FOUND)
 
 
 def _load(source: str, format: str | None) -> Grid:
     name = error_fields["name"] = name_of(source)
     if source.startswith(EXAMPLE):
-        return examples.example(source.removeprefix(EXAMPLE)).grid
+        return example_puzzle(source.removeprefix(EXAMPLE)).grid
     if source == "-" and sys.stdin and sys.stdin.isatty():
         note("Type the grid, then Ctrl-D; or name a FILE.")
     return grid_in(contents_of(source), name, format)
+
+
+def _report(result: Result, *, top: int, drawn: bool, as_json: bool) -> None:
+    """Print the totals alone, as a judge expects. Any caveat goes to standard error."""
+    if as_json:
+        with _long_numbers():
+            show_json(result.to_dict())
+        return
+    if result.answers:
+        show(_text(result, drawn=drawn, terminal=is_terminal()))
+    if result.status != "optimal":
+        note(_caveat(result))
+    elif len(result.answers) < top:
+        note(f"note: the puzzle has only {counted(len(result.answers), 'answer')}")
+
+
+def _write(result: Result, path: Path) -> None:
+    """Save the result in the form that the suffix asks for."""
+    suffix = path.suffix.lower()
+    if suffix == ".json":
+        with _long_numbers():
+            write_atomically(path, json.dumps(result.to_dict()) + "\n")
+    elif not result.answers:
+        note(f"note: {path} was not written, since there is no answer")
+    elif suffix in display.PICTURE_SUFFIXES:
+        display.save(result, path)
+    else:
+        write_atomically(path, _text(result, drawn=True, terminal=False) + "\n")
+
+
+def _text(result: Result, *, drawn: bool, terminal: bool) -> str:
+    if not drawn:
+        return "\n".join(digits(answer.total) for answer in result.answers)
+    return "\n\n".join(
+        f"{digits(each.total)}\n{display.text(replace(result, answers=(each,)), terminal=terminal)}"
+        for each in result.answers
+    )
+
+
+def _caveat(result: Result) -> str:
+    caveat = f"{result.status}: {result.reason}"
+    if result.bound is None:
+        return caveat
+    if result.bound == result.total:
+        return f"{caveat}; the first total is the best, but the search did not finish"
+    limit = "at least" if result.puzzle.minimize else "at most"
+    return f"{caveat}; the best total is {limit} {digits(result.bound)}"
+
+
+@contextmanager
+def _long_numbers() -> Iterator[None]:
+    """Lift Python's limit on the digits of a number, which `json` has no other way round."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        sys.set_int_max_str_digits(limit)
