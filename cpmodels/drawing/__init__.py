@@ -1,7 +1,23 @@
 """What the pictures of both puzzles share.
 
 A puzzle's display describes a `Drawing` once, and `svg`, `png` and `pdf` each render it, so the
-three are the same picture. `terminal` paints cells with escape codes.
+three are the same picture.
 """
 
+from importlib import import_module
+from pathlib import Path
+
+from cpmodels.drawing.shapes import Drawing
+from cpmodels.errors import InputError
+from cpmodels.files import PathLike, write_atomically
+
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
+
+
+def save_drawing(drawing: Drawing, path: PathLike) -> None:
+    """Replace the file, whole or not at all."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in PICTURE_SUFFIXES:
+        raise InputError(f"{path}: expected a name that ends in {', '.join(PICTURE_SUFFIXES)}")
+    renderer = import_module(f"cpmodels.drawing{suffix}")  # each needs its own library
+    write_atomically(path, renderer.render(drawing))

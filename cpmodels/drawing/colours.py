@@ -1,4 +1,9 @@
-"""The colours that every picture shares, and arithmetic on `#rrggbb` values."""
+"""The colours that every picture shares, arithmetic on `#rrggbb` values, and painted text."""
+
+import os
+from collections.abc import Callable
+from functools import cache, partial
+from shutil import get_terminal_size
 
 PAPER = "#ffffff"
 """Every drawing lies on its own sheet, so that a dark page cannot turn it into its negative."""
@@ -26,3 +31,27 @@ def ink_on(colour: str) -> str:
     """A colour of lettering that can be read on this one."""
     red, green, blue = channels(colour)
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > _MID_BRIGHTNESS else PAPER
+
+
+def paint(text: str, colour: str) -> str:
+    """`text` for a terminal, on a background of `colour`, in lettering that can be read there.
+
+    A cell is painted blanks. Block characters would do as well, but an ASCII console has none, and
+    an East Asian one draws them twice as wide.
+    """
+    return _painter(colour, os.environ.get("COLORTERM") in ("truecolor", "24bit"))(text)
+
+
+def screen_width() -> int:
+    """The characters that fit on a line of the terminal."""
+    return get_terminal_size().columns
+
+
+@cache
+def _painter(colour: str, exact: bool) -> Callable[[str], str]:
+    from rich.color import ColorSystem  # piped output is never painted, and need not wait for rich
+    from rich.style import Style
+
+    # Never 16 colours, which could not keep a palette apart.
+    system = ColorSystem.TRUECOLOR if exact else ColorSystem.EIGHT_BIT
+    return partial(Style(color=ink_on(colour), bgcolor=colour).render, color_system=system)

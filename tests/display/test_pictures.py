@@ -14,10 +14,9 @@ from cpmodels.drawing.colours import ACCENT, channels
 from cpmodels.drawing.shapes import Fill, Label, Strokes
 from cpmodels.errors import InputError
 from cpmodels.nonogram import display
-from cpmodels.nonogram.display import panel
+from cpmodels.nonogram.display import page
 from cpmodels.nonogram.display.page import draw
-from cpmodels.nonogram.display.subjects import figures_of
-from cpmodels.nonogram.figure import Figure
+from cpmodels.nonogram.figure import Figure, figures_of
 
 SVG = "{http://www.w3.org/2000/svg}"
 PUZZLE = nonogram.Puzzle.from_picture(["##.#", ".#..", "...."])
@@ -95,10 +94,8 @@ def test_differences_undecided_cells_and_marked_lines_stand_out():
     assert ACCENT not in display.svg(nonogram.solve(nonogram.example("p98")))
     assert ACCENT in display.svg(nonogram.solve(nonogram.example("ambiguous")))
     assert texts(nonogram.Picture(((1, -1, -1),))) == ["?", "?"]
-    assert panel.MARKED_LINE not in display.svg(PUZZLE)
-    assert panel.MARKED_LINE in display.svg(
-        Figure(PUZZLE, marked_lines=frozenset(PUZZLE.lines[:1]))
-    )
+    assert page.MARKED_LINE not in display.svg(PUZZLE)
+    assert page.MARKED_LINE in display.svg(Figure(PUZZLE, marked_lines=frozenset(PUZZLE.lines[:1])))
 
 
 def test_a_result_with_no_solution_gives_its_reason():

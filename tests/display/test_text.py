@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from cpmodels import nonogram
-from cpmodels.drawing.terminal import paint
+from cpmodels.drawing.colours import paint
 from cpmodels.nonogram import display
 from cpmodels.nonogram.display import characters
 from cpmodels.nonogram.figure import Figure

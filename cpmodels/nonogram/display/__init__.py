@@ -3,34 +3,25 @@
 Each function takes a `Puzzle`, a `Picture`, a `Result`, or the result of an analysis.
 """
 
-from __future__ import annotations
-
 import warnings
-from typing import TYPE_CHECKING
 
-from cpmodels.drawing import PICTURE_SUFFIXES
+from cpmodels.drawing import PICTURE_SUFFIXES, save_drawing
+from cpmodels.drawing.svg import render
+from cpmodels.files import PathLike
 from cpmodels.nonogram.display.characters import text
-from cpmodels.nonogram.display.subjects import Drawable, figures_of
-
-if TYPE_CHECKING:
-    from cpmodels.files import PathLike
+from cpmodels.nonogram.display.page import clues_fit, draw
+from cpmodels.nonogram.figure import Drawable, figures_of
 
 __all__ = ["PICTURE_SUFFIXES", "save", "svg", "text"]
 
 
 def svg(thing: Drawable) -> str:
     """The picture that a notebook shows."""
-    from cpmodels.drawing.svg import render
-    from cpmodels.nonogram.display.page import draw
-
     return render(draw(figures_of(thing)))
 
 
 def save(thing: Drawable, path: PathLike) -> None:
     """Save the picture as `.svg`, `.png` or `.pdf`. A puzzle is drawn blank, ready to print."""
-    from cpmodels.drawing.saving import save_drawing
-    from cpmodels.nonogram.display.page import clues_fit, draw
-
     figures = figures_of(thing)
     save_drawing(draw(figures), path)
     if figures[0].puzzle and not clues_fit(figures[0].puzzle):

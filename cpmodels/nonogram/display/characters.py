@@ -6,10 +6,8 @@ Only the grid is drawn, with no title or caption, since a command words its own 
 from collections.abc import Callable
 from itertools import groupby
 
-from cpmodels.drawing.colours import ACCENT, blend
-from cpmodels.drawing.terminal import paint, screen_width
-from cpmodels.nonogram.display.subjects import Drawable, cells_of, clue_text, figures_of
-from cpmodels.nonogram.figure import Figure
+from cpmodels.drawing.colours import ACCENT, blend, paint, screen_width
+from cpmodels.nonogram.figure import Drawable, Figure, cells_of, clue_text, figures_of
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN, UNKNOWN_CHAR, Palette, default_palette
 from cpmodels.nonogram.picture import Picture
 

@@ -1,13 +1,18 @@
-"""The whole sheet of a nonogram: its title, one or two grids, and a caption."""
+"""A nonogram as it is printed: a title, one or two grids, and a caption.
 
+Clues lie on the top and left, and there is a heavier rule every five cells.
+"""
+
+from collections import defaultdict
 from collections.abc import Sequence
 
-from cpmodels.drawing.grid import Grid
-from cpmodels.drawing.shapes import Drawing
-from cpmodels.drawing.sheet import Sheet
-from cpmodels.nonogram.display.panel import clue_room, draw_panel
-from cpmodels.nonogram.display.subjects import cells_of
-from cpmodels.nonogram.figure import Figure
+from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
+from cpmodels.drawing.layout import Grid, Sheet
+from cpmodels.drawing.shapes import Box, Drawing, Fill, Label, Segment, Shape, Strokes
+from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.figure import Figure, cells_of
+from cpmodels.nonogram.palette import EMPTY, UNKNOWN
+from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
 LARGEST_CELL = 22
@@ -23,13 +28,23 @@ CLUES_LEFT_OUT = "The clues are too many to draw."
 MAX_PAIRED_WIDTH = 40
 """Up to this width, a second solution is drawn beside the first."""
 
+CLUE_PAPER = "#f3f1ea"
+LIGHT_RULE = "#9aa1aa"
+HEAVY_RULE = "#4a525c"
+UNDECIDED = "#d5deea"
+MARKED_LINE = "#ffc933"
+HEAVY_EVERY = 5
+SMALLEST_RULED_CELL = 6
+MAX_CELL_SYMBOLS = 10_000
+"""Question marks, crosses or outlined cells. Beyond this many, colour alone has to do."""
+
 
 def draw(figures: Sequence[Figure]) -> Drawing:
     """The first figure with its clues, and if there is room, the second one's cells beside it."""
     first, picture = figures[0], cells_of(figures[0])
     shown = figures[: 2 if picture.width <= MAX_PAIRED_WIDTH else 1]
     clued = first.puzzle if first.puzzle and clues_fit(first.puzzle) else None
-    above, before = clue_room(clued) if clued else (0, 0)
+    above, before = _clue_room(clued) if clued else (0, 0)
     across, down = before + len(shown) * (picture.width + 1) - 1, above + picture.height
     smallest = SMALLEST_CELL_WITH_CLUES if clued else 1
     cell = max(smallest, min(LARGEST_CELL, USUAL_SIDE // max(across, down)))
@@ -42,7 +57,7 @@ def draw(figures: Sequence[Figure]) -> Drawing:
     for number, figure in enumerate(shown):
         left = sheet.left + (before + number * (picture.width + 1)) * cell
         grid = Grid(left, sheet.top + above * cell, cell, picture.height, picture.width)
-        sheet.add(draw_panel(figure, grid, None if number else clued), 0)
+        sheet.add(_draw_panel(figure, grid, None if number else clued), 0)
     sheet.add([], down * cell)
     if caption := f"{first.caption} {CLUES_LEFT_OUT if first.puzzle and not clued else ''}".strip():
         sheet.skip()
@@ -61,3 +76,120 @@ def clues_fit(puzzle: Puzzle) -> bool:
 def _credits(puzzle: Puzzle) -> str:
     owners = [text for text in (puzzle.author and f"by {puzzle.author}", puzzle.copyright) if text]
     return " · ".join([*owners, puzzle.licence] if owners and puzzle.licence else owners)
+
+
+def _clue_room(puzzle: Puzzle) -> tuple[int, int]:
+    """The cells that the clues need above the grid, and before it."""
+    return max(1, *map(len, puzzle.columns)), max(1, *map(len, puzzle.rows))
+
+
+def _draw_panel(figure: Figure, grid: Grid, clued: Puzzle | None) -> list[Shape]:
+    """The figure's cells on `grid`, with the clues of `clued` if there is one."""
+    picture, is_blank = cells_of(figure), figure.picture is None
+    above, before = _clue_room(clued) if clued else (0, 0)
+    shapes = grid.paint(_codes(figure, picture), _colours(picture, is_blank))
+    if clued:
+        bands = [grid.box(-above, 0, above, grid.columns), grid.box(0, -before, grid.rows, before)]
+        marked = [_band(grid, line, above, before) for line in _marked_lines(figure)]
+        shapes += [Fill(bands, CLUE_PAPER), Fill(marked, MARKED_LINE), *_clues(clued, grid)]
+    shapes += _rules(grid, above, before)
+    shapes += _crosses(picture, grid) if is_blank else _question_marks(picture, grid)
+    if len(figure.marked_cells) <= MAX_CELL_SYMBOLS:
+        outline = grid.outline(figure.marked_cells)
+        shapes += [Strokes(outline, PAPER, 4), Strokes(outline, ACCENT, 2.5)]
+    return shapes
+
+
+def _codes(figure: Figure, picture: Picture) -> list[bytearray]:
+    """Each cell's place in `_colours`."""
+    count = len(picture.palette) + 1
+    plain = [bytes([cell % count for cell in row]) for row in picture]  # undecided comes last
+    codes = [bytearray(row) for row in plain]
+    for line in figure.marked_lines:
+        for row, column in line.cells:
+            codes[row][column] = plain[row][column] + count
+    for row, column in figure.marked_cells:
+        codes[row][column] = plain[row][column] + 2 * count
+    return codes
+
+
+def _colours(picture: Picture, is_blank: bool) -> list[str]:
+    """The palette and then undecided, three times: plain, on a marked line, and marked."""
+    empty, *inks = (colour.rgb for colour in picture.palette)
+    undecided = PAPER if is_blank else UNDECIDED
+    # A tint would pass for another colour of the palette, so colours rely on their outline.
+    marked_inks = inks if len(inks) > 1 else [blend(inks[0], ACCENT, 0.7)]
+    return [
+        *(empty, *inks, undecided),
+        *(blend(empty, MARKED_LINE, 0.3), *inks, blend(undecided, MARKED_LINE, 0.45)),
+        *(blend(empty, ACCENT, 0.2), *marked_inks, blend(PAPER, ACCENT, 0.35)),
+    ]
+
+
+def _marked_lines(figure: Figure) -> list[Line]:
+    return sorted(figure.marked_lines, key=lambda line: (line.axis, line.index))
+
+
+def _band(grid: Grid, line: Line, above: int, before: int) -> Box:
+    if line.axis == "row":
+        return grid.box(line.index, -before, 1, before)
+    return grid.box(-above, line.index, above, 1)
+
+
+def _clues(puzzle: Puzzle, grid: Grid) -> list[Shape]:
+    """Numbers that end at the grid. In a colour puzzle, each lies on a tile of its colour."""
+    tiles: dict[str, list[Box]] = defaultdict(list)
+    labels: list[Label] = []
+    for line in puzzle.lines:
+        numbers = [(str(b.length or "?"), puzzle.palette[b.colour].rgb) for b in line.blocks]
+        for place, (number, colour) in enumerate(numbers or [("0", "")], -max(1, len(numbers))):
+            row, column = (line.index, place) if line.axis == "row" else (place, line.index)
+            if colour and puzzle.is_coloured:
+                tiles[colour].append(grid.box(row + 0.07, column + 0.07, 0.86, 0.86))
+                labels.append(grid.label(row, column, number, ink_on(colour)))
+            else:
+                labels.append(grid.label(row, column, number, INK if colour else FAINT_INK))
+    return [*(Fill(boxes, colour) for colour, boxes in tiles.items()), *labels]
+
+
+def _rules(grid: Grid, above: int, before: int) -> list[Shape]:
+    frame = [
+        *grid.rules(max(grid.rows, grid.columns), above, before),
+        grid.segment(-above, 0, -above, grid.columns),
+        grid.segment(0, -before, grid.rows, -before),
+    ]
+    if grid.cell < SMALLEST_RULED_CELL:
+        return [Strokes(frame, HEAVY_RULE, 1)]
+    heavy = min(1.5, grid.cell / 10)
+    return [
+        Strokes(grid.rules(1, above, before), LIGHT_RULE, heavy / 3),
+        Strokes(grid.rules(HEAVY_EVERY, above, before), HEAVY_RULE, heavy),
+        Strokes(frame, INK, 2),
+    ]
+
+
+def _question_marks(picture: Picture, grid: Grid) -> list[Shape]:
+    colour = blend(UNDECIDED, FAINT_INK, 0.6)
+    return [grid.label(*cell, "?", colour) for cell in _symbols(picture, grid, UNKNOWN)]
+
+
+def _crosses(givens: Picture, grid: Grid) -> list[Shape]:
+    """On a blank grid every cell is white, so one that is given as empty is crossed out."""
+    segments: list[Segment] = []
+    for row, column in _symbols(givens, grid, EMPTY):
+        segments.append(grid.segment(row + 0.3, column + 0.3, row + 0.7, column + 0.7))
+        segments.append(grid.segment(row + 0.3, column + 0.7, row + 0.7, column + 0.3))
+    return [Strokes(segments, blend(ink_on(givens.palette[EMPTY].rgb), LIGHT_RULE, 0.3), 1.2)]
+
+
+def _symbols(picture: Picture, grid: Grid, value: int) -> list[tuple[int, int]]:
+    """The cells that hold `value`, unless they are too small or too many for a symbol each."""
+    count = sum(cells.count(value) for cells in picture)
+    if grid.cell < 2 * SMALLEST_RULED_CELL or count > MAX_CELL_SYMBOLS:
+        return []
+    return [
+        (row, column)
+        for row, cells in enumerate(picture)
+        for column, cell in enumerate(cells)
+        if cell == value
+    ]

@@ -87,9 +87,8 @@ class Editor(FigureWidget):
                 bench.paint(cells, request["colour"])
                 self._publish()  # the browser waits to hear even of a stroke that changed nothing
             else:
-                {"undo": bench.undo, "redo": bench.redo, "repair": bench.repair}[
-                    request["action"]
-                ]()
+                actions = {"undo": bench.undo, "redo": bench.redo, "repair": bench.repair}
+                actions[request["action"]]()
 
     def _publish(self) -> None:
         """Cells are numbered in reading order."""

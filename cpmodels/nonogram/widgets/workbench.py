@@ -4,6 +4,7 @@ Every change cancels the job in hand and starts a check. A job may report only w
 the current one, so a verdict always belongs to the picture beside it.
 """
 
+import atexit
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -18,7 +19,6 @@ from cpmodels.nonogram.repairing.edits import with_picture
 from cpmodels.nonogram.repairing.repairs import repair_within
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.solving import solve_within
-from cpmodels.nonogram.widgets.background import Job
 from cpmodels.text import counted
 
 MAX_UNDO = 1000
@@ -26,8 +26,39 @@ MAX_SPOTS = 30
 """Ambiguous spots to mark besides the first. Each costs a solve."""
 
 
+class _Job:
+    """Work on a thread of its own, which stops soon after its budget is cancelled."""
+
+    def __init__(
+        self, work: Callable[[Budget], None], budget: Budget, after: "_Job | None"
+    ) -> None:
+        """Start `work` once the job `after` has ended, so that only one solver runs at a time."""
+        self.budget = budget
+        self._after = after
+        self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
+        atexit.register(self._stop)  # a solver still running when Python ends would abort it
+        self._thread.start()
+
+    def wait(self) -> None:
+        """Block until the work has ended."""
+        self._thread.join()
+
+    def _run(self, work: Callable[[Budget], None]) -> None:
+        try:
+            if self._after:
+                self._after.wait()
+                self._after = None
+            work(self.budget)
+        finally:
+            atexit.unregister(self._stop)
+
+    def _stop(self) -> None:
+        self.budget.cancel()
+        self.wait()
+
+
 @dataclass(frozen=True)
-class State:
+class Snapshot:
     """A puzzle, and all that is known about it."""
 
     puzzle: Puzzle
@@ -51,12 +82,12 @@ class Workbench:
 
     def __init__(self, puzzle: Puzzle, time_limit: float | None, tell: Callable[[], None]) -> None:
         """`tell` is called after each change of `state`, from any thread, one call at a time."""
-        self.state = State(puzzle)
+        self.state = Snapshot(puzzle)
         self.past: list[Puzzle] = []
         self.future: list[Puzzle] = []
         self.lock = threading.RLock()
         self._time_limit, self._tell = time_limit, tell
-        self._job: Job | None = None
+        self._job: _Job | None = None
 
     def check(self) -> None:
         """Start on the verdict of the current picture."""
@@ -70,7 +101,7 @@ class Workbench:
             if changed := [(r, c) for r, c in cells if picture[r][c] != colour]:
                 givens = puzzle.givens and painted(puzzle.givens, dict.fromkeys(changed, UNKNOWN))
                 picture = painted(picture, dict.fromkeys(changed, colour))
-                self._advance(State(with_picture(replace(puzzle, givens=givens), picture)))
+                self._advance(Snapshot(with_picture(replace(puzzle, givens=givens), picture)))
 
     def undo(self) -> None:
         """Take back the last stroke or repair, if there is one."""
@@ -102,20 +133,22 @@ class Workbench:
         with self.lock:
             if source:
                 target.append(self.state.puzzle)
-                self._start(State(source.pop()), self._check)
+                self._start(Snapshot(source.pop()), self._check)
 
-    def _advance(self, state: State) -> None:
+    def _advance(self, state: Snapshot) -> None:
         self.past = [*self.past[1 - MAX_UNDO :], self.state.puzzle]
         self.future = []
         self._start(state, self._check)
 
-    def _start(self, state: State, work: Callable[[State, Budget], None]) -> None:
+    def _start(self, state: Snapshot, work: Callable[[Snapshot, Budget], None]) -> None:
         self.cancel()
         self.state = state
         self._tell()
-        self._job = Job(partial(self._attempt, work, state), Budget(self._time_limit), self._job)
+        self._job = _Job(partial(self._attempt, work, state), Budget(self._time_limit), self._job)
 
-    def _attempt(self, work: Callable[[State, Budget], None], state: State, budget: Budget) -> None:
+    def _attempt(
+        self, work: Callable[[Snapshot, Budget], None], state: Snapshot, budget: Budget
+    ) -> None:
         try:
             if self._is_current(budget):
                 work(state, budget)
@@ -126,13 +159,13 @@ class Workbench:
         with self.lock:
             return self._job is not None and self._job.budget is budget
 
-    def _report(self, state: State, budget: Budget) -> None:
+    def _report(self, state: Snapshot, budget: Budget) -> None:
         with self.lock:
             if self._is_current(budget):
                 self.state = state
                 self._tell()
 
-    def _check(self, state: State, budget: Budget) -> None:
+    def _check(self, state: Snapshot, budget: Budget) -> None:
         state = _judged(state, solve_within(state.puzzle, budget, 2))
         self._report(state, budget)
         # One other solution shows one doubtful spot. Hold it as drawn, and the next one appears.
@@ -144,29 +177,29 @@ class Workbench:
             state = replace(state, ambiguous=state.ambiguous | more)
             self._report(state, budget)
 
-    def _repair(self, state: State, budget: Budget) -> None:
+    def _repair(self, state: Snapshot, budget: Budget) -> None:
         repair = repair_within(state.puzzle, budget)
         with self.lock:
             if repair.changes and self._is_current(budget):
-                self._advance(State(repair.puzzle, repaired=repair.changes))
+                self._advance(Snapshot(repair.puzzle, repaired=repair.changes))
             else:
                 status = "unique" if repair.unique else "multiple" if state.ambiguous else "unknown"
                 sentence = f"{str(repair).capitalize()}."
                 self._report(replace(state, status=status, sentence=sentence), budget)
 
 
-def _doubts(state: State, result: Result) -> frozenset[Cell]:
+def _doubts(state: Snapshot, result: Result) -> frozenset[Cell]:
     """The cells that some solution paints otherwise than the author did."""
     return frozenset(c for other in result.solutions for c in other.differences(state.picture))
 
 
-def _holding(state: State) -> Puzzle:
+def _holding(state: Snapshot) -> Puzzle:
     """The puzzle, with its ambiguous cells given as the author painted them."""
     held = {(row, column): state.picture[row][column] for row, column in state.ambiguous}
     return replace(state.puzzle, givens=painted(Board.start(state.puzzle).picture(), held))
 
 
-def _judged(state: State, result: Result) -> State:
+def _judged(state: Snapshot, result: Result) -> Snapshot:
     if ambiguous := _doubts(state, result):
         status, sentence = "multiple", "Ambiguous: the marked cells can be painted another way."
     elif result.status == "unique":

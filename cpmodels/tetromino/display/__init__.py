@@ -1,7 +1,6 @@
 """Grids and their pieces, as text and as pictures."""
 
-from cpmodels.drawing import PICTURE_SUFFIXES
-from cpmodels.drawing.saving import save_drawing
+from cpmodels.drawing import PICTURE_SUFFIXES, save_drawing
 from cpmodels.drawing.svg import render
 from cpmodels.files import PathLike
 from cpmodels.tetromino.display.characters import text

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from string import ascii_uppercase
 
-from cpmodels.drawing.terminal import paint, screen_width
+from cpmodels.drawing.colours import paint, screen_width
 from cpmodels.tetromino.display.window import PIECE_COLOURS, Window, numeral, shades
 from cpmodels.tetromino.puzzle import Puzzle
 from cpmodels.tetromino.result import Result

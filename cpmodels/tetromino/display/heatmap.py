@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
-from cpmodels.drawing.grid import Grid
+from cpmodels.drawing.layout import Grid, Sheet
 from cpmodels.drawing.shapes import Drawing, Fill, Label, Segment, Shape, Strokes
-from cpmodels.drawing.sheet import Sheet
 from cpmodels.errors import InputError
 from cpmodels.tetromino.display.window import PIECE_COLOURS, Window, numeral, shades
 from cpmodels.tetromino.puzzle import Puzzle
