@@ -11,8 +11,7 @@ import numbers
 import sys
 import time
 
-from cpmodels.checks import whole_number
-from cpmodels.errors import GaveUpError, InputError
+from cpmodels.errors import GaveUpError, InputError, whole_number
 
 MICROSECOND, NANOSECOND = 1e-6, 1e-9  # of work
 POLL_SECONDS = 0.02  # how soon a thread that waits notices Ctrl-C or the deadline

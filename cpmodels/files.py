@@ -1,7 +1,11 @@
-"""Reading files within the size limit, and replacing them whole or not at all."""
+"""Reading files within the size limit, and replacing them whole or not at all.
+
+On the command line, an input is a file, `-` for standard input, or `example:NAME`.
+"""
 
 import os
 import stat
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +16,9 @@ from cpmodels.limits import MAX_FILE_BYTES
 PathLike = str | os.PathLike[str]
 
 CHUNK_BYTES = 2**16
+
+EXAMPLE = "example:"
+STANDARD_INPUT = "<stdin>"
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -80,3 +87,17 @@ def _replace(target: Path, chunks: Iterable[bytes]) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def name_of(argument: str) -> str:
+    """What results and messages call an input."""
+    return STANDARD_INPUT if argument == "-" else argument
+
+
+def contents_of(argument: str) -> bytes:
+    """All of a file, or of standard input."""
+    if argument != "-":
+        return read_bytes(argument)
+    if sys.stdin is None:
+        raise InputError(f"{STANDARD_INPUT}: cannot read: it is closed")
+    return read_stream(sys.stdin.buffer, STANDARD_INPUT)

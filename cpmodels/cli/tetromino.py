@@ -9,11 +9,10 @@ from pathlib import Path
 
 import click
 
-from cpmodels.arguments import EXAMPLE, contents_of, name_of
 from cpmodels.cli import exits
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import error_fields, is_terminal, note, show, show_json
-from cpmodels.files import check_destination, write_atomically
+from cpmodels.files import EXAMPLE, check_destination, contents_of, name_of, write_atomically
 from cpmodels.tetromino import display
 from cpmodels.tetromino.formats import FORMATS, grid_in
 from cpmodels.tetromino.puzzle import Grid, Puzzle

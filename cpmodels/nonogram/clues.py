@@ -8,8 +8,7 @@ from functools import lru_cache
 from itertools import chain, groupby, pairwise
 from typing import Any, Literal, NamedTuple
 
-from cpmodels.checks import whole_number
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, whole_number
 from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram.palette import EMPTY, FILLED, Palette
 from cpmodels.nonogram.picture import Cell

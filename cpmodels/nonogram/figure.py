@@ -25,9 +25,9 @@ class Figure:
 
 
 class HasFigure(Protocol):
-    """The result of an analysis, which knows what it wants to show."""
+    """What knows how it wants to be shown. Like `_repr_svg_`, the method is a hook for others."""
 
-    def _figure(self) -> Figure: ...
+    def _figure_(self) -> Figure: ...
 
 
 Drawable = Figure | Puzzle | Picture | Result | HasFigure
@@ -43,8 +43,8 @@ def figures_of(thing: Drawable) -> list[Figure]:
         return [Figure(picture=thing)]
     if isinstance(thing, Result):
         return _figures_of_result(thing)
-    if hasattr(thing, "_figure"):
-        return [thing._figure()]
+    if hasattr(thing, "_figure_"):
+        return [thing._figure_()]
     raise InputError(f"expected a puzzle, a picture or a result to draw, not {thing!r:.40}")
 
 

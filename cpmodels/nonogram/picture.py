@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from cpmodels.checks import whole_number
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, whole_number
 from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.palette import (
     BLACK_AND_WHITE,

@@ -4,8 +4,7 @@ from collections.abc import Set
 from dataclasses import replace
 
 from cpmodels.budget import Budget
-from cpmodels.checks import one_of, whole_number
-from cpmodels.errors import GaveUpError, InputError, VerificationError
+from cpmodels.errors import GaveUpError, InputError, VerificationError, one_of, whole_number
 from cpmodels.nonogram import pipeline
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.findings import Findings

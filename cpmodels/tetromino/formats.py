@@ -10,8 +10,7 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any, NamedTuple, TypedDict, Unpack
 
-from cpmodels.checks import one_of
-from cpmodels.errors import InputError, error_at
+from cpmodels.errors import InputError, error_at, one_of
 from cpmodels.files import PathLike, read_bytes
 from cpmodels.limits import MAX_TETROMINO_SIDE
 from cpmodels.tetromino.inventory import Pieces

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from cpmodels.checks import whole_number
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, whole_number
 from cpmodels.tetromino.shapes import ONE_SIDED, TETROMINOES, Piece
 
 Pieces = int | str | Piece | Iterable[str | Piece] | Mapping[Any, int | None]

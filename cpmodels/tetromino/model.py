@@ -10,8 +10,7 @@ from collections.abc import Iterator, Mapping
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
 from cpmodels.budget import Budget
-from cpmodels.checks import whole_number
-from cpmodels.errors import GaveUpError, InputError
+from cpmodels.errors import GaveUpError, InputError, whole_number
 from cpmodels.tetromino.candidates import GainScale, check_size, within_range
 from cpmodels.tetromino.inventory import Inventory, Quota
 from cpmodels.tetromino.puzzle import Puzzle, inventory_of, require_puzzle, sign_of

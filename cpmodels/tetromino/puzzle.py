@@ -8,8 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from cpmodels.checks import one_of
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, one_of
 from cpmodels.limits import MAX_TETROMINO_SIDE
 from cpmodels.tetromino.inventory import Inventory, Pieces, Quota, quotas
 from cpmodels.text import counted

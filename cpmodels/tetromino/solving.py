@@ -3,7 +3,7 @@
 from typing import Literal
 
 from cpmodels.budget import Budget
-from cpmodels.checks import one_of, whole_number
+from cpmodels.errors import one_of, whole_number
 from cpmodels.tetromino.presolve import arithmetic, exchange
 from cpmodels.tetromino.puzzle import Puzzle, require_puzzle
 from cpmodels.tetromino.result import Result

@@ -163,7 +163,7 @@ def test_a_replay_goes_from_the_blank_grid_to_the_solution():
     assert replay._frame["sentence"] == hints[0].sentence
     replay.step = 10**6
     assert replay.step == len(hints)
-    assert replay._figure().picture == nonogram.solve(puzzle).solution
+    assert replay._figure_().picture == nonogram.solve(puzzle).solution
 
 
 def test_widgets_carry_a_still_picture_for_code_hosts():

@@ -7,13 +7,12 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from cpmodels.arguments import name_of
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import load, load_all, puzzle_argument
 from cpmodels.cli.options import example, json_option
 from cpmodels.cli.output import show_json
 from cpmodels.errors import InputError
-from cpmodels.files import check_destination, write_atomically
+from cpmodels.files import check_destination, name_of, write_atomically
 from cpmodels.nonogram import display
 from cpmodels.nonogram.formats.catalogue import WRITABLE, format_of_suffix, has_room
 from cpmodels.nonogram.formats.reading import read_solutions

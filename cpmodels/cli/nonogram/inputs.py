@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from cpmodels.arguments import EXAMPLE, contents_of, name_of
 from cpmodels.cli.options import Command
 from cpmodels.cli.output import error_fields
 from cpmodels.errors import InputError
+from cpmodels.files import EXAMPLE, contents_of, name_of
 from cpmodels.nonogram.examples import example
 from cpmodels.nonogram.formats.catalogue import FORMATS
 from cpmodels.nonogram.formats.reading import Entry, entries_in, pick

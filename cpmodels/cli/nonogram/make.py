@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from cpmodels.arguments import contents_of
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.outputs import check_puzzle_path, puzzle_option, save_puzzle
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, say, show, show_json
+from cpmodels.files import contents_of
 from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram import display
 from cpmodels.nonogram.grading import LEVELS, Level

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cpmodels.budget import MAX_WORKERS, Budget
-from cpmodels.checks import whole_number
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, whole_number
 from cpmodels.files import PathLike
 from cpmodels.nonogram.batch.answers import Answers
 from cpmodels.nonogram.batch.checked import Checked

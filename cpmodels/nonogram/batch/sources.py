@@ -13,10 +13,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from cpmodels.arguments import EXAMPLE, STANDARD_INPUT, contents_of
-from cpmodels.checks import one_of
-from cpmodels.errors import InputError
-from cpmodels.files import PathLike, read_bytes
+from cpmodels.errors import InputError, one_of
+from cpmodels.files import EXAMPLE, STANDARD_INPUT, PathLike, contents_of, read_bytes
 from cpmodels.nonogram.batch.checked import Checked, failure
 from cpmodels.nonogram.batch.tasks import Task
 from cpmodels.nonogram.examples import example

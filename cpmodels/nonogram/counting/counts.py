@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cpmodels.budget import Budget
-from cpmodels.checks import whole_number
-from cpmodels.errors import GaveUpError
+from cpmodels.errors import GaveUpError, whole_number
 from cpmodels.nonogram import display
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.counting.backbone import Seen, settle
@@ -65,7 +64,7 @@ class Count:
     def __repr__(self) -> str:
         return f"<Count {self}>"
 
-    def _figure(self) -> Figure:
+    def _figure_(self) -> Figure:
         return Figure(self.puzzle, self.common, frozenset(self.varying), caption=str(self))
 
     def _repr_svg_(self) -> str:

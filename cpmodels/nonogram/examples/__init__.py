@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cpmodels.checks import one_of
+from cpmodels.errors import one_of
 from cpmodels.nonogram.formats import read
 from cpmodels.nonogram.puzzle import Puzzle
 

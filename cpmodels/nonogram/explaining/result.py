@@ -126,7 +126,7 @@ class Explanation:
         fixes = f", {counted(len(self.fixes), 'mending edit')}" if self.cause else ""
         return f"<Explanation {self.status}: {self.reason}{fixes}>"
 
-    def _figure(self) -> Figure:
+    def _figure_(self) -> Figure:
         lines, caption = set(self.lines), capitalised(self.reason)
         if self.cause == "totals" and self.fixes:  # no line is to blame, so show the suspects
             mendable = {(fix.axis, fix.index) for fix in self.fixes}

@@ -11,8 +11,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from cpmodels.checks import whole_number
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, whole_number
 from cpmodels.nonogram.clues import Block
 from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.source import Source

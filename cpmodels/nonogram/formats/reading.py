@@ -10,8 +10,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
-from cpmodels.checks import one_of, whole_number
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, one_of, whole_number
 from cpmodels.files import PathLike, read_bytes, read_stream
 from cpmodels.limits import MAX_FILE_BYTES, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.catalogue import FORMATS, format_of_suffix

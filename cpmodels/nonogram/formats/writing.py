@@ -8,8 +8,7 @@ import gzip
 import warnings
 from collections.abc import Iterable, Sequence
 
-from cpmodels.checks import one_of
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, one_of
 from cpmodels.files import PathLike, write_atomically
 from cpmodels.nonogram.formats.catalogue import (
     FORMATS,

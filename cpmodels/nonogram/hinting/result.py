@@ -59,7 +59,7 @@ class Hint:
     def __repr__(self) -> str:
         return f"<Hint {self.kind}: {self.sentence}>"
 
-    def _figure(self) -> Figure:
+    def _figure_(self) -> Figure:
         cells, lines = frozenset(self.cells), frozenset(self.lines)
         return Figure(self.puzzle, self.picture, cells, lines, self.sentence)
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cpmodels.budget import OUT_OF_TIME, Budget
-from cpmodels.checks import one_of, whole_number
-from cpmodels.errors import GaveUpError, InputError, NoSolutionError
+from cpmodels.errors import GaveUpError, InputError, NoSolutionError, one_of, whole_number
 from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
@@ -76,7 +75,7 @@ class Creation:
     def __repr__(self) -> str:
         return f"<Creation {self}>"
 
-    def _figure(self) -> Figure:
+    def _figure_(self) -> Figure:
         return Figure(self.puzzle, self.picture, caption=str(self))
 
     def _repr_svg_(self) -> str | None:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from cpmodels import cpsat
 from cpmodels.budget import OUT_OF_TIME, Budget
-from cpmodels.checks import one_of, whole_number
-from cpmodels.errors import GaveUpError, InputError
+from cpmodels.errors import GaveUpError, InputError, one_of, whole_number
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName

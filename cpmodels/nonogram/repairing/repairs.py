@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any, Literal
 
 from cpmodels.budget import Budget
-from cpmodels.checks import one_of, whole_number
-from cpmodels.errors import GaveUpError, InputError
+from cpmodels.errors import GaveUpError, InputError, one_of, whole_number
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import solves, verify
@@ -82,7 +81,7 @@ class Repair:
     def __repr__(self) -> str:
         return f"<Repair {self}>"
 
-    def _figure(self) -> Figure:
+    def _figure_(self) -> Figure:
         return Figure(self.puzzle, self.picture, frozenset(self.changes), caption=str(self))
 
     def _repr_svg_(self) -> str:

@@ -19,7 +19,7 @@ class FigureWidget(AnyWidget):
 
     _css = asset("widgets.css")
 
-    def _figure(self) -> Figure:
+    def _figure_(self) -> Figure:
         raise NotImplementedError
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -73,7 +73,7 @@ class Editor(FigureWidget):
     def __repr__(self) -> str:
         return f"<Editor of {self.puzzle!r}: {self._bench.state.status}>"
 
-    def _figure(self) -> Figure:
+    def _figure_(self) -> Figure:
         state = self._bench.state
         caption = state.sentence if state.result else ""
         return Figure(state.puzzle, state.picture, state.ambiguous, caption=caption)

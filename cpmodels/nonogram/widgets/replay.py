@@ -36,8 +36,8 @@ class Replay(FigureWidget):
     def __repr__(self) -> str:
         return f"<Replay of {self._start.puzzle!r}: step {self.step} of {self._last}>"
 
-    def _figure(self) -> Figure:
-        return self._hints[self.step - 1]._figure() if self.step else self._start
+    def _figure_(self) -> Figure:
+        return self._hints[self.step - 1]._figure_() if self.step else self._start
 
     @traitlets.validate("step")
     def _within_the_steps(self, proposal: dict[str, int]) -> int:
@@ -45,7 +45,7 @@ class Replay(FigureWidget):
 
     @traitlets.observe("step")
     def _draw(self, _change: Any = None) -> None:
-        figure = self._figure()
+        figure = self._figure_()
         reasons = self._hints[self.step - 1].reasons if self.step else ()
         # A caption would change the picture's size from step to step, so the page shows it.
         svg = display.svg(replace(figure, caption=""))

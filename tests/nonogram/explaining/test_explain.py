@@ -84,5 +84,5 @@ def test_an_explanation_prints_its_fixes():
 
 def test_the_picture_of_unequal_totals_marks_the_lines_that_could_be_wrong():
     answer = nonogram.explain(nonogram.example("typo"))
-    marked = {(line.axis, line.index) for line in answer._figure().marked_lines}
+    marked = {(line.axis, line.index) for line in answer._figure_().marked_lines}
     assert marked == {(fix.axis, fix.index) for fix in answer.fixes}

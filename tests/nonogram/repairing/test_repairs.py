@@ -115,7 +115,7 @@ def test_bad_input(picture, options, message):
 def test_the_result_pickles_and_draws():
     result = nonogram.repair(DIAGONAL)
     assert pickle.loads(pickle.dumps(result)) == result
-    assert result._figure().marked_cells == set(result.changes)
+    assert result._figure_().marked_cells == set(result.changes)
     assert "<svg" in result._repr_svg_()
 
 
