@@ -1,4 +1,4 @@
-"""Tetrominoes: the targets as whole commands, the three solvers side by side, and harder grids."""
+"""Tetrominoes: whole commands, the three solvers side by side, and harder grids."""
 
 import json
 import tempfile
@@ -32,25 +32,25 @@ def best_single_piece(grid):
     return max(best)
 
 
-def targets():
-    table = Table("Tetromino targets, whole command", ["Work", "Total", "Time", "Memory", "Target"])
+def commands():
+    table = Table("Tetrominoes, whole command", ["Work", "Total", "Time", "Memory"])
     jobs = [
-        ("One piece, 200×200", noise(200), 1, "cpsat", "1.5 s, 130 MiB"),
-        ("The same, by the reference", noise(200), 1, "reference", "4 s, 80 MiB"),
-        ("One piece, 2000×2000", noise(2000), 1, "cpsat", "4 s, 500 MiB"),
-        ("50 pieces, random 200×200", noise(200), 50, "cpsat", "3 s, 300 MiB"),
-        ("10 pieces, equal values", EQUAL, 10, "cpsat", "10 s"),
-        ("10 pieces, smooth hill", HILL, 10, "cpsat", "10 s"),
+        ("One piece, 200×200", noise(200), 1, "cpsat"),
+        ("The same, by the reference", noise(200), 1, "reference"),
+        ("One piece, 2000×2000", noise(2000), 1, "cpsat"),
+        ("50 pieces, random 200×200", noise(200), 50, "cpsat"),
+        ("10 pieces, equal values", EQUAL, 10, "cpsat"),
+        ("10 pieces, smooth hill", HILL, 10, "cpsat"),
     ]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "grid.txt"
-        for name, grid, pieces, engine, target in jobs:
+        for name, grid, pieces, engine in jobs:
             np.savetxt(path, grid, "%d", header="{} {}".format(*grid.shape), comments="")
             options = ["--pieces", pieces, "--engine", engine, "--json"]
             run = run_command([*CPMODELS, "tetromino", "solve", path, *options], repeats=3)
             record = json.loads(run.output)
             check(grid, pieces, record)
-            table.add(name, record["total"], duration(run.seconds), memory(run.mebibytes), target)
+            table.add(name, record["total"], duration(run.seconds), memory(run.mebibytes))
     return table
 
 
@@ -105,7 +105,7 @@ def outcome(result):
 
 def tables() -> list[Table]:
     tetromino.solve(tetromino.example())  # so that no row pays for loading OR-Tools
-    return [targets(), side_by_side(), harder()]
+    return [commands(), side_by_side(), harder()]
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ class Puzzle:
         return Inventory(self._quotas, self.at_most, self.height * self.width - blocked)
 
     def __repr__(self) -> str:
-        stock = ",".join(
+        pieces = ",".join(
             (f"{quota.pieces[0].name}:" if len(quota.pieces) == 1 else "")
             + ("any" if quota.count is None else str(quota.count))
             for quota in self._quotas
@@ -98,7 +98,7 @@ class Puzzle:
             "cover": self.cover,
         }
         chosen = "".join(f", {rule}" for rule, holds in rules.items() if holds)
-        return f"<Puzzle {self.height} rows by {self.width} columns, pieces {stock:.60}{chosen}>"
+        return f"<Puzzle {self.height} rows by {self.width} columns, pieces {pieces:.60}{chosen}>"
 
     def _repr_svg_(self) -> str:
         from cpmodels.tetromino import display
