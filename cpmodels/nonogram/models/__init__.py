@@ -1,4 +1,7 @@
-"""The two CP-SAT models of a nonogram, `automaton` and `runs`, and what they share."""
+"""The two CP-SAT models of a nonogram, `automaton` and `runs`, and what they share.
+
+`search.py` is the entry for solving, and `model.py` for a model that the user adds to.
+"""
 
 from typing import Literal
 

@@ -1,1 +1,1 @@
-"""Deduction and guesswork that save CP-SAT work. Nothing here imports OR-Tools."""
+"""Deduction and guesswork that save CP-SAT work. The entries are `deduce` and `Guesser`."""
