@@ -77,6 +77,11 @@ def blocks_of_clue(clue: Clue) -> tuple[Block, ...]:
     return tuple(map(_spelled_out, clue))
 
 
+def clue_of_blocks(blocks: Iterable[Block]) -> Clue:
+    """The clue as a puzzle keeps it, with a bare length for each plain block."""
+    return tuple(b.length if b.length and b.colour == FILLED else b for b in blocks)
+
+
 @lru_cache(maxsize=4096)  # looking a block up is several times quicker than making one
 def _spelled_out(block: int | Block) -> Block:
     return Block(block) if isinstance(block, int) else block
@@ -100,7 +105,7 @@ def _as_clue(clue: Any, palette: Palette | None, place: str) -> Clue:
     if len(clue) == 1 and not isinstance(clue[0], bool | Iterable) and clue[0] == 0:
         return ()
     blocks = (_as_block(block, palette, f"{place}, block {n}") for n, block in enumerate(clue, 1))
-    return tuple(b.length if b.length and b.colour == FILLED else b for b in blocks)
+    return clue_of_blocks(blocks)
 
 
 def _as_block(block: Any, palette: Palette | None, place: str) -> Block:

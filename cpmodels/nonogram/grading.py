@@ -108,8 +108,10 @@ def grade_within(puzzle: Puzzle, budget: Budget) -> Grade:
     with suppress(GaveUpError):
         if not (arithmetic.overlong_line(puzzle) or arithmetic.unequal_totals(puzzle)):
             level = ascent.climb()
-        if level == "search":
-            _look_for_solutions(ascent.board, findings, budget)
+        if level == "search":  # as `solve` goes on, but for a fixed amount of work
+            Guesser(ascent.board, findings, budget).keep_trying(effort=1)
+            if not findings.done:
+                search(findings, budget, "runs", ascent.board, CPSAT_WORK)
         else:
             if level:
                 findings.add(ascent.board.picture(), "lines")
@@ -117,13 +119,6 @@ def grade_within(puzzle: Puzzle, budget: Budget) -> Grade:
     if findings.status == "impossible":
         return Grade(None, "impossible", {}, {}, budget.elapsed)
     return Grade(level, findings.status, ascent.cells, ascent.rounds, budget.elapsed)
-
-
-def _look_for_solutions(board: Board, findings: Findings, budget: Budget) -> None:
-    """As `solve` does after probing, but for a fixed amount of work."""
-    Guesser(board, findings, budget).keep_trying(effort=1)
-    if not findings.done:
-        search(findings, budget, "runs", board, CPSAT_WORK)
 
 
 @dataclass

@@ -1,11 +1,17 @@
-"""Which cells are the same in every solution, when there are too many solutions to list.
+"""The backbone: the cells that are the same in every solution, found without listing them all.
 
 A cell is settled by two solutions that differ on it, or by a proof that it has no other colour.
 """
 
-from cpmodels.budget import MICROSECOND, Budget
+from collections.abc import Iterable, Iterator
+
+from cpmodels import cpsat
+from cpmodels.budget import MICROSECOND, OUT_OF_TIME, Budget
+from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board, Masks, positions
 from cpmodels.nonogram.findings import Findings, verify
+from cpmodels.nonogram.models.clauses import Literal
+from cpmodels.nonogram.models.encoding import encode
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.presolve.guessing import LONGER_RUNS, Guesser
@@ -54,7 +60,7 @@ def _allowing(masks: Masks, colour: int, position: int) -> Masks:
     return (*masks[:colour], masks[colour] | 1 << position, *masks[colour + 1 :])
 
 
-def settle(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
+def find_backbone(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
     """Add solutions that change more cells to `seen`, and take what none has from the `board`."""
     _by_guessing(board, seen, effort, budget)
     if doubted := seen.doubted(board):
@@ -73,23 +79,16 @@ def _by_guessing(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
         if not deduce(trial, budget):
             rule_out(board, paint)
         elif trial.is_decided:
-            seen.add(_checked(puzzle, trial.picture()))
+            verify(puzzle, solution := trial.picture())
+            seen.add(solution)
         else:
             Guesser(trial, found := Findings(puzzle, wanted=1), budget).try_briefly(LONGER_RUNS)
             for solution in found.solutions:
                 seen.add(solution)
 
 
-def _checked(puzzle: Puzzle, solution: Picture) -> Picture:
-    verify(puzzle, solution)
-    return solution
-
-
 def _by_cpsat(board: Board, seen: Seen, doubted: list[Paint], effort: int, budget: Budget) -> None:
-    from cpmodels import cpsat
-    from cpmodels.nonogram.counting.space import Space
-
-    space = Space(board, budget)
+    space = SolutionSpace(board, budget)
     runs = 1 + effort * PROOF_CLAUSES // cpsat.size(space.cp)[1]
     parameters = {**cpsat.LEAN, "max_number_of_conflicts": effort * PROOF_CONFLICTS}
     for run, (solution, _) in enumerate(space.witnesses(doubted, parameters), 1):
@@ -98,3 +97,48 @@ def _by_cpsat(board: Board, seen: Seen, doubted: list[Paint], effort: int, budge
             return
     for paint in filter(seen.lacks, doubted):
         rule_out(board, paint)
+
+
+class SolutionSpace:
+    """The solutions on a board that is known to have one."""
+
+    def __init__(self, board: Board, budget: Budget) -> None:
+        self.board, self._budget = board.copy(), budget
+        deduce(self.board, budget)
+        self.cp, self._cells = encode(board.puzzle, "runs", budget, self.board)
+
+    def literal(self, paint: Paint) -> Literal:
+        """True in the solutions where the cell has the colour."""
+        row, column, colour = paint
+        return self._cells.literals[row][column][colour]
+
+    def never(self, paints: Iterable[Paint]) -> list[Paint]:
+        """Those of the `paints` that no solution has."""
+        doubted = list(paints)
+        for _, left in self.witnesses(doubted):
+            doubted = left
+        return doubted
+
+    def witnesses(
+        self, doubted: list[Paint], parameters: cpsat.Parameters = cpsat.LEAN
+    ) -> Iterator[tuple[Picture, list[Paint]]]:
+        """Solutions that each have some of the `doubted` paints, with the paints left in doubt.
+
+        The end is a proof that no solution has any of those that are left.
+        """
+        while doubted:
+            outcome = cpsat.run(self._with_any(doubted), self._budget, parameters)
+            if outcome.status == "infeasible":
+                return
+            if not outcome.found:
+                raise GaveUpError(OUT_OF_TIME)
+            verify(self.board.puzzle, found := self._cells.picture(outcome.values))
+            doubted = [(r, c, colour) for r, c, colour in doubted if found[r][c] != colour]
+            yield found, doubted
+
+    def _with_any(self, paints: list[Paint]) -> cpsat.BareModel:
+        """The model with at least one of the paints, and a hint to try for many at once."""
+        cp, literals = cpsat.BareModel(self.cp), list(map(self.literal, paints))
+        cpsat.require_any(cp, literals)
+        cpsat.suggest(cp, literals)
+        return cp

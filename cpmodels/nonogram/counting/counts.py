@@ -8,7 +8,7 @@ from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, whole_number
 from cpmodels.nonogram import display
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.counting.backbone import Seen, settle
+from cpmodels.nonogram.counting.backbone import Seen, find_backbone
 from cpmodels.nonogram.counting.enumeration import other_solutions
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.picture import Cell, Picture
@@ -128,7 +128,7 @@ def _count_from(puzzle: Puzzle, first: Picture, limit: int | None, budget: Budge
             seen.add(solution)
             if found == limit:
                 reason = "the limit was reached"
-                settle(board, seen, max(1, limit // DEFAULT_LIMIT), budget)
+                find_backbone(board, seen, max(1, limit // DEFAULT_LIMIT), budget)
                 break
             found += 1
     except GaveUpError as stop:

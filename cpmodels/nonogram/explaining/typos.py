@@ -1,20 +1,28 @@
 """Every single edit of one clue that makes an impossible puzzle solvable.
 
 The cheap ways to find a fix go first, so that a time limit loses as few as it can: deduction, then
-guesses. CP-SAT is left mostly edits to refute.
+guesses. CP-SAT is left mostly edits to refute. It gets many in one model, so that what refutes one
+helps to refute the rest.
 """
 
+import math
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from cpmodels.budget import Budget
+from cpmodels import cpsat
+from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram import pipeline
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.clues import Line, clue_of_blocks
 from cpmodels.nonogram.explaining.edits import Slip, plausible_edits
 from cpmodels.nonogram.explaining.result import Fix
 from cpmodels.nonogram.findings import Findings, verify
+from cpmodels.nonogram.models.cells import Cells, add_cells
+from cpmodels.nonogram.models.clauses import Clauses, Literal
+from cpmodels.nonogram.models.encoding import add_runs, check_model_size
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.presolve.guessing import LONGER_RUNS, Guesser
@@ -29,9 +37,8 @@ GROUP_CELLS = 8000  # in the edited lines of one model: more take longer to load
 
 def find_fixes(puzzle: Puzzle, budget: Budget) -> tuple[list[Fix], bool]:
     """The fixes, unique ones first, and whether it is proved that there are no more."""
-    hunt = Hunt(puzzle, budget)
     try:
-        hunt.list_edits()
+        hunt = Hunt(puzzle, budget)
     except GaveUpError:
         return [], False
     with suppress(GaveUpError):
@@ -53,23 +60,16 @@ class Hunt:
     def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
         self._puzzle, self._budget = puzzle, budget
         self._wrong_lines: dict[Line, float] = {}
-        self.pending: dict[Line, Slip] = {}
+        self.pending: dict[Line, Slip] = dict(plausible_edits(puzzle, budget))
         self.fixes: list[Fix] = []
-
-    def list_edits(self) -> None:
-        """Every edit that could be a fix becomes pending."""
-        for line, slip in plausible_edits(self._puzzle, self._budget):
-            self.pending[line] = slip
 
     def glance(self) -> None:
         """Give each edit line logic, probing and one short guess."""
         for line in list(self.pending):
-            if line not in self.pending:
-                continue
             if (board := self._deduced(line)) is None:
                 del self.pending[line]
             elif board.is_decided:
-                self._add(line, board.picture(), unique=True)
+                self._add(line, board.puzzle, board.picture(), unique=True)
             else:
                 self._guess(line, board, 1)
 
@@ -88,10 +88,8 @@ class Hunt:
         """Let CP-SAT decide the rest."""
         size = GROUP_CELLS // max(self._puzzle.width, self._puzzle.height)
         while group := list(self.pending)[:size]:
-            from cpmodels.nonogram.explaining.screening import those_that_work
-
-            for line, solution in those_that_work(self._puzzle, group, self.pending, self._budget):
-                self._add(line, solution)
+            for line, solution in _those_that_work(self._puzzle, group, self.pending, self._budget):
+                self._add(line, _edited(self._puzzle, line), solution)
                 self.guess(RENEWED_PATIENCE)
             for line in group:
                 self.pending.pop(line, None)
@@ -114,12 +112,15 @@ class Hunt:
     def _guess(self, line: Line, board: Board, runs: int) -> None:
         guesser = Guesser(board, found := Findings(board.puzzle, wanted=1), self._budget)
         guesser.try_briefly(runs)
-        self._wrong_lines[line] = guesser.fewest_wrong_lines
-        for solution in found.solutions:
-            self._add(line, solution)
+        if solution := next(iter(found.solutions), None):
+            self._add(line, board.puzzle, solution)
+        elif guesser.fewest_wrong_lines < math.inf:
+            self._wrong_lines[line] = guesser.fewest_wrong_lines
 
-    def _add(self, line: Line, solution: Picture, unique: bool | None = None) -> None:
-        verify(edited := _edited(self._puzzle, line), solution)
+    def _add(
+        self, line: Line, edited: Puzzle, solution: Picture, unique: bool | None = None
+    ) -> None:
+        verify(edited, solution)
         slip = self.pending.pop(line)
         typed = (self._puzzle.rows if line.axis == "row" else self._puzzle.columns)[line.index]
         self.fixes.append(Fix(line.axis, line.index, slip, unique, edited, solution, typed))
@@ -136,7 +137,58 @@ def _is_unique(puzzle: Puzzle, solution: Picture, budget: Budget) -> bool:
 
 
 def _edited(puzzle: Puzzle, line: Line) -> Puzzle:
-    clues = [typed.blocks for typed in puzzle.lines]
-    clues[line.index + (puzzle.height if line.axis == "column" else 0)] = line.blocks
+    """The other clues stay as they are, since `Puzzle` checks plain lengths far sooner."""
+    clues = [*puzzle.rows, *puzzle.columns]
+    clues[line.index + (puzzle.height if line.axis == "column" else 0)] = clue_of_blocks(
+        line.blocks
+    )
     rows, columns = tuple(clues[: puzzle.height]), tuple(clues[puzzle.height :])
     return replace(puzzle, rows=rows, columns=columns)
+
+
+def _those_that_work(
+    puzzle: Puzzle, edited: Sequence[Line], wanted: Container[Line], budget: Budget
+) -> Iterator[tuple[Line, Picture]]:
+    """Edited lines that make the puzzle solvable, each with a solution.
+
+    The caller takes each out of `wanted`, with any others that it has no more use for. The end is
+    a proof that none of those still wanted works.
+    """
+    cp, cells, chosen = _model(puzzle, edited, budget)
+    while True:
+        unwanted = [~literal for literal, line in chosen.items() if line not in wanted]
+        cpsat.require_all(cp, unwanted)
+        outcome = cpsat.run(cp, budget, cpsat.LEAN)
+        if outcome.status == "infeasible":
+            return
+        if not outcome.found:
+            raise GaveUpError(OUT_OF_TIME)
+        line = next(line for literal, line in chosen.items() if outcome.values[literal])
+        yield line, cells.picture(outcome.values)
+
+
+def _model(
+    puzzle: Puzzle, edited: Sequence[Line], budget: Budget
+) -> tuple[cpsat.BareModel, Cells, dict[Literal, Line]]:
+    check_model_size(puzzle, "runs")
+    clauses = Clauses()
+    cells = add_cells(clauses, puzzle, budget)
+
+    # Exactly one edit is chosen, and its line shows the new clue.
+    chosen = {clauses.new_bool_var("edited"): line for line in edited}
+    clauses.add_exactly_one(list(chosen))
+    own = defaultdict(list)
+    for literal, line in chosen.items():
+        budget.check()
+        own[line.axis, line.index].append(literal)
+        with clauses.only_if(literal):
+            add_runs(clauses, cells, line)
+
+    # Every other line shows its clue as it stands.
+    for line in puzzle.lines:
+        budget.check()
+        unchanged = clauses.new_bool_var("unchanged")
+        clauses.add_exactly_one([unchanged, *own[line.axis, line.index]])
+        with clauses.only_if(unchanged):
+            add_runs(clauses, cells, line)
+    return clauses.to_model(budget), cells, chosen

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError, VerificationError
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.counting.backbone import SolutionSpace
 from cpmodels.nonogram.hinting.result import Hint
 from cpmodels.nonogram.hinting.tutor import Tutor
 from cpmodels.nonogram.palette import UNKNOWN
@@ -14,6 +15,7 @@ from cpmodels.nonogram.picture import Picture, PictureLike, painted
 from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture, require_puzzle
 from cpmodels.nonogram.reasoning.chains import Paint
+from cpmodels.nonogram.reasoning.unsatisfiable_cores import shrink
 from cpmodels.nonogram.reasoning.wording import capitalised, cell_name, cell_names, colour_name
 from cpmodels.nonogram.solving import solve_within
 from cpmodels_reference.nonogram import is_solution
@@ -177,10 +179,7 @@ def _find_mistakes(
     if not any(board.masks[row][colour] >> column & 1 for row, column, colour in suspects):
         return Mistakes(suspects, True)
 
-    from cpmodels.nonogram.counting.space import Space
-    from cpmodels.nonogram.reasoning.unsatisfiable_cores import shrink
-
-    space = Space(board, budget)
+    space = SolutionSpace(board, budget)
     if wrong := space.never(suspects):
         return Mistakes(wrong, True)
     marks = {

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board, positions
 from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.counting.backbone import SolutionSpace
 from cpmodels.nonogram.hinting.lookahead import argue, cell_is, frontier_first, word_chain
 from cpmodels.nonogram.hinting.result import Hint, Kind
 from cpmodels.nonogram.hinting.tips import LineTip, easiest_tip
@@ -65,12 +66,10 @@ class Tutor:
 
     def from_search(self, solution: Picture) -> Hint:
         """A cell that all remaining solutions share, or failing that, a cell of this `solution`."""
-        from cpmodels.nonogram.counting.space import Space
-
         self._forced = [(r, c) for r, c in self._forced if self.progress[r][c] == UNKNOWN]
         cells = frontier_first(self._board)
         if not self._forced:
-            space = Space(self._board, self.budget)
+            space = SolutionSpace(self._board, self.budget)
             for paint in space.never(other_colours(space.board, solution)):
                 rule_out(space.board, paint)
             common = space.board.picture()
