@@ -1,4 +1,4 @@
-"""How long `repair`, `make` and `grade` take, in process. The target is 5 s on 25×20."""
+"""How long `repair`, `make` and `grade` take, in process."""
 
 import statistics
 
@@ -16,7 +16,7 @@ def tables() -> list[Table]:
 
 def repairs():
     headings = ["Repair", "Median", "Slowest", "Cells changed", "Proved fewest"]
-    table = Table(f"Repairing {DRAWINGS} ambiguous 25×20 drawings (target 5 s)", headings)
+    table = Table(f"Repairing {DRAWINGS} ambiguous 25×20 drawings", headings)
     puzzles = (nonogram.Puzzle.from_picture(doodle(seed)) for seed in range(10 * DRAWINGS))
     ambiguous = [p for p in puzzles if nonogram.solve(p).status == "multiple"][:DRAWINGS]
     for by in ("flip", "reveal"):
@@ -36,7 +36,7 @@ def repairs():
 
 def images():
     headings = ["Image", "Size", "Black and white", "Flips", "4 colours", "Flips"]
-    table = Table("Making a puzzle from an image (target 5 s on 25×20)", headings)
+    table = Table("Making a puzzle from an image", headings)
     sources = {
         "12-megapixel landscape": landscape().resize((4000, 3000)),
         "line drawing": house(),

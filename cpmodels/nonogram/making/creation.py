@@ -12,7 +12,7 @@ from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import verify
 from cpmodels.nonogram.grading import LEVELS, Ascent, Level, grade_within
-from cpmodels.nonogram.making import inventing
+from cpmodels.nonogram.making import generation
 from cpmodels.nonogram.palette import default_palette
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.puzzle import Puzzle
@@ -105,11 +105,11 @@ def make(
     if invert and colours > 1:
         raise InputError("invert: only a black-and-white puzzle can be inverted")
 
-    from cpmodels.nonogram.making import images, likeness, tracing
+    from cpmodels.nonogram.making import images, tracing  # they load numpy and Pillow
 
     tracings = tracing.tracings(images.open_image(image), cells, colours, budget)
     try:
-        puzzle, flips = likeness.most_alike(
+        puzzle, flips = tracing.most_alike(
             (t.inverted() if invert else t for t in tracings), budget
         )
     except GaveUpError:
@@ -138,7 +138,7 @@ def make_random(
     one_of("grade", grade, LEVELS)
     palette = default_palette(whole_number("colours", colours, 1, MAX_COLOURS))
     wanted = f"unique {width}x{height} puzzle of grade {grade}"
-    pictures, are_all = inventing.candidates(width, height, palette, grade, budget)
+    pictures, are_all = generation.candidates(width, height, palette, grade, budget)
     with suppress(GaveUpError):
         for picture in pictures:
             puzzle = Puzzle.from_picture(picture, title=title)

@@ -1,11 +1,16 @@
-"""From an image to a grid: how well each colour of a palette would suit each cell.
+"""From an image to a puzzle that needs no guessing, at the least cost in likeness.
 
 A drawing, which has a plain background, is traced by how much of each cell its inks cover. Any
-other image is a photo, and is traced by the average colour of each cell.
+other image is a photo, and is traced by the average colour of each cell. Then the cells that show
+least are flipped until line logic finishes.
 """
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import starmap
+from random import Random
 from string import ascii_letters
 from typing import Any
 
@@ -14,6 +19,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.making import strokes
 from cpmodels.nonogram.making.colours import (
     DISTINCT,
@@ -26,6 +32,9 @@ from cpmodels.nonogram.making.colours import (
 from cpmodels.nonogram.making.images import background_of, evenly_lit, trimmed
 from cpmodels.nonogram.palette import BLACK, BLACK_AND_WHITE, Colour, Palette
 from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.repairing.drafts import Changes, Flips, without_clues
+from cpmodels.nonogram.repairing.greedy import complete
 
 Size = tuple[int, int]
 """Width and height."""
@@ -35,6 +44,10 @@ STROKE_WIDTHS = (1.2, 1.7, 2.3, 3.0)  # in cells; the bolder the strokes, the fe
 WARMTH = 0.15  # as a photographer's orange filter does, this parts faces from sky and shadow
 UNLIKE = 50  # the distance between two colours that have nothing in common
 LEAST_HARM = 0.15  # even a cell that is half covered should not flip for nothing
+SLIGHT = 0.03  # harm, for each cell of the subject, that is not worth bolder strokes
+HOPELESS = 4 * SLIGHT  # retries will not bring this down to slight, and cost a third more time
+WORK, RETRIES = 0.35, 30  # for each tracing; the retries halve the flips
+KEPT = 0.7  # the share of the best flips from which a retry starts
 
 
 @dataclass(frozen=True)
@@ -127,3 +140,41 @@ def _palette(rgb: Pixels) -> Palette:
     chars = "." + ascii_letters
     colours = [Colour(chars[n], "#" + colour.tobytes().hex()) for n, colour in enumerate(rgb)]
     return tuple(colours) if len(colours) > 1 else (*colours, BLACK)
+
+
+def most_alike(candidates: Iterable[Tracing], budget: Budget) -> tuple[Puzzle, Changes]:
+    """The first tracing that takes little harm from its flips, or else the one that takes least."""
+    attempts = []
+    try:
+        for tracing in candidates:
+            attempts.append(_mended(tracing, budget.part()))
+            if attempts[-1][0] <= SLIGHT:
+                break
+    except GaveUpError:
+        if not attempts:
+            raise
+    _, flips, changes = min(attempts, key=lambda attempt: attempt[0])
+    return flips.puzzle(changes), changes
+
+
+def _mended(tracing: Tracing, budget: Budget) -> tuple[float, Flips, Changes]:
+    """The least harmful flips of several tries, each of which starts from most of the best."""
+    budget.check()
+    picture, rng = tracing.picture(), Random(budget.seed)
+    subject = picture.width * picture.height - np.bincount(np.ravel(picture)).max()
+    if not subject:
+        warnings.warn("nothing in the image stands out at this size", stacklevel=4)
+    budget.check()
+    flips = Flips(without_clues(picture), picture, budget, rng)
+
+    def damage(changes: Changes) -> float:
+        return sum(starmap(tracing.harm, changes.items())) / max(int(subject), 1)
+
+    best = complete(flips, {}, 2 * WORK, tracing.harm)
+    with suppress(GaveUpError):
+        for _ in range(RETRIES):
+            if budget.spent >= WORK or not 0 < damage(best) < HOPELESS:
+                break
+            start = {cell: colour for cell, colour in best.items() if rng.random() < KEPT}
+            best = min(best, complete(flips, start, 2 * WORK, tracing.harm), key=damage)
+    return damage(best), flips, best

@@ -1,40 +1,51 @@
-"""A picture under revision, with how far line logic gets on its clues."""
+"""A picture under revision, and the two ways to change it: flip cells, or reveal them as givens."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from random import Random
 
+from cpmodels.budget import MICROSECOND, Budget
 from cpmodels.nonogram.board import Board, Masks, positions
 from cpmodels.nonogram.clues import Block, blocks_of_cells
-from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.palette import EMPTY, UNKNOWN
+from cpmodels.nonogram.picture import Cell, Picture, painted
 from cpmodels.nonogram.presolve import lines
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.repairing.work import Work
 
 # The work of narrowing a line: a part for each block, and for each cell that it changes.
-LINE_WORK, BLOCK_WORK, CELL_WORK = 6, 3, 2
+LINE_WORK, BLOCK_WORK, CELL_WORK = 3 * MICROSECOND, 1.5 * MICROSECOND, MICROSECOND
+
+Changes = dict[Cell, int]
+"""The colour that each changed cell is flipped to, or revealed as."""
 
 
 @dataclass
 class Draft:
-    """Cheap to copy and to edit. It keeps its own clues, since a `Puzzle` is slow to rebuild."""
+    """A picture, with how far line logic gets on its clues.
+
+    It is cheap to copy and to edit. It keeps its own clues, since a `Puzzle` is slow to rebuild.
+    """
 
     cells: list[tuple[int, ...]]
     clues: list[tuple[Block, ...]]
     board: Board
-    work: Work
+    budget: Budget
     progress: int = 0
     """How many times a cell has been narrowed."""
 
     @classmethod
-    def start(cls, puzzle: Puzzle, picture: Picture, work: Work) -> Draft:
+    def start(cls, puzzle: Puzzle, picture: Picture, budget: Budget) -> Draft:
         """A draft of one of the puzzle's solutions, on which nothing is deduced yet."""
-        return cls(list(picture), [line.blocks for line in puzzle.lines], Board.start(puzzle), work)
+        return cls(
+            list(picture), [line.blocks for line in puzzle.lines], Board.start(puzzle), budget
+        )
 
     def copy(self) -> Draft:
         """A draft that can be edited without touching this one."""
-        return Draft(self.cells[:], self.clues[:], self.board.copy(), self.work, self.progress)
+        return Draft(self.cells[:], self.clues[:], self.board.copy(), self.budget, self.progress)
 
     def line(self, number: int) -> tuple[int, ...]:
         """The picture's colours along a row or a column."""
@@ -49,7 +60,7 @@ class Draft:
         """The cells that are not decided."""
         rows = range(len(self.cells))
         cells = [(row, column) for row in rows for column in positions(self.board.open_cells(row))]
-        self.work.spend(len(rows) + len(cells) / 4)
+        self.budget.spend((len(rows) / 2 + len(cells) / 8) * MICROSECOND)
         return cells
 
     def is_open(self, cell: Cell) -> bool:
@@ -68,7 +79,7 @@ class Draft:
         for number, position in zip(self.lines_through(cell), (column, row), strict=True):
             self.clues[number] = blocks_of_cells(self.line(number))
             masks[number] = tuple([mask | 1 << position for mask in masks[number]])
-            self.work.spend(2 * LINE_WORK + 2 * BLOCK_WORK * len(self.clues[number]))
+            self.budget.spend(2 * LINE_WORK + 2 * BLOCK_WORK * len(self.clues[number]))
 
     def assume(self, cell: Cell, colour: int) -> bool:
         """Give a cell a colour, and follow it up. False on a contradiction."""
@@ -79,7 +90,8 @@ class Draft:
         disturbed = set()
         for row, column in cells:
             disturbed.update(self.board.assign(row, column, self.cells[row][column]))
-            self.work.spend(LINE_WORK)
+            self.budget.spend(LINE_WORK)
+            self.budget.check()
         self.settle(disturbed)
 
     def settle(self, numbers: Iterable[int]) -> bool:
@@ -89,11 +101,122 @@ class Draft:
         def rule(number: int, masks: Masks) -> Masks | None:
             return lines.narrow(self.clues[number], masks, width if number < height else height)
 
-        looks = lines.revisions(self.board, numbers, rule, self.work.budget)
+        looks = lines.revisions(self.board, numbers, rule, self.budget)
         for _, number, _, after, crossing in looks:
             if after is None:
                 return False
             self.progress += len(crossing)
             blocks = len(self.clues[number])
-            self.work.spend(LINE_WORK + BLOCK_WORK * blocks + CELL_WORK * len(crossing))
+            self.budget.spend(LINE_WORK + BLOCK_WORK * blocks + CELL_WORK * len(crossing))
         return True
+
+
+class Edits(ABC):
+    """One way of changing a puzzle, with the budget and the random choices of a search for it."""
+
+    def __init__(self, puzzle: Puzzle, picture: Picture, budget: Budget, rng: Random) -> None:
+        self.budget, self.rng = budget, rng
+        self._puzzle, self._picture = puzzle, picture
+        self._unchanged = Draft.start(puzzle, picture, budget)
+        self._prepare(self._unchanged)
+
+    @abstractmethod
+    def _prepare(self, draft: Draft) -> None:
+        """Do what every later draft has in common."""
+
+    @abstractmethod
+    def colours(self, cell: Cell) -> list[int]:
+        """The colours that a change may give a cell."""
+
+    @abstractmethod
+    def draft(self, changes: Changes) -> Draft:
+        """The changed puzzle, with line logic run to its end."""
+
+    @abstractmethod
+    def puzzle(self, changes: Changes) -> Puzzle:
+        """The changed puzzle, with its picture as the goal."""
+
+    @abstractmethod
+    def remedies(self, draft: Draft, counterexample: list[Cell]) -> Iterable[Cell]:
+        """Cells such that the counterexample stays for as long as they all stay as they are."""
+
+
+class Reveals(Edits):
+    """Clues and picture stay as they are, and some cells become givens."""
+
+    def _prepare(self, draft: Draft) -> None:
+        draft.settle(range(len(draft.clues)))
+
+    def colours(self, cell: Cell) -> list[int]:
+        return [self._picture[cell[0]][cell[1]]]
+
+    def draft(self, changes: Changes) -> Draft:
+        draft = self._unchanged.copy()
+        draft.reveal(changes)
+        return draft
+
+    def puzzle(self, changes: Changes) -> Puzzle:
+        givens = self._puzzle.givens or Board.start(self._puzzle).picture()
+        return replace(self._puzzle, givens=painted(givens, changes))
+
+    def remedies(self, draft: Draft, counterexample: list[Cell]) -> Iterable[Cell]:
+        return counterexample
+
+
+class Flips(Edits):
+    """Some cells change colour, and the clues with them. Givens are never flipped.
+
+    The clues come from the picture, so those of the puzzle do not matter.
+    """
+
+    def _prepare(self, draft: Draft) -> None:
+        for number in range(len(draft.clues)):
+            self.budget.check()
+            draft.clues[number] = blocks_of_cells(draft.line(number))
+
+    def colours(self, cell: Cell) -> list[int]:
+        row, column = cell
+        if self._puzzle.givens and self._puzzle.givens[row][column] != UNKNOWN:
+            return []
+        return [c for c in range(len(self._puzzle.palette)) if c != self._picture[row][column]]
+
+    def draft(self, changes: Changes) -> Draft:
+        draft = self._unchanged.copy()
+        draft.cells = list(painted(self._picture, changes))
+        for number in {number for cell in changes for number in draft.lines_through(cell)}:
+            draft.clues[number] = blocks_of_cells(draft.line(number))
+        draft.settle(range(len(draft.clues)))
+        return draft
+
+    def puzzle(self, changes: Changes) -> Puzzle:
+        return with_picture(self._puzzle, painted(self._picture, changes))
+
+    def remedies(self, draft: Draft, counterexample: list[Cell]) -> Iterable[Cell]:
+        """In each line, the stretch over the counterexample and out to an empty cell each way.
+
+        Whatever happens outside it, the blocks inside can still be rearranged in the same ways.
+        Naming whole lines instead halves the lower bounds that get proved.
+        """
+        inside: dict[int, list[int]] = {}
+        for cell in counterexample:
+            for number, position in zip(draft.lines_through(cell), cell[::-1], strict=True):
+                inside.setdefault(number, []).append(position)
+        for number, places in inside.items():
+            line, cells = draft.line(number), self._puzzle.lines[number].cells
+            empties = [position for position, colour in enumerate(line) if colour == EMPTY]
+            low, high = min(places), max(places)
+            first = max((position for position in empties if position < low), default=0)
+            last = min((position for position in empties if position > high), default=len(line))
+            yield from cells[first : last + 1]
+
+
+def with_picture(puzzle: Puzzle, picture: Picture) -> Puzzle:
+    """The puzzle with another goal and the clues of that goal. Its other details are kept."""
+    rows, columns = map(blocks_of_cells, picture), map(blocks_of_cells, zip(*picture, strict=True))
+    return replace(puzzle, rows=tuple(rows), columns=tuple(columns), goal=picture)
+
+
+def without_clues(picture: Picture, givens: Picture | None = None) -> Puzzle:
+    """All that `Flips` needs. On a huge grid, checking real clues would outlast a time limit."""
+    rows, columns = [()] * picture.height, [()] * picture.width
+    return Puzzle(rows, columns, palette=picture.palette, givens=givens)

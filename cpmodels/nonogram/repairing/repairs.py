@@ -3,7 +3,7 @@
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from random import Random
 from typing import Any, Literal
 
 from cpmodels.budget import Budget
@@ -13,10 +13,8 @@ from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import solves, verify
 from cpmodels.nonogram.picture import Cell, Picture, PictureLike
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.repairing.edits import Flips, Reveals
-from cpmodels.nonogram.repairing.fewest import Search
-from cpmodels.nonogram.repairing.greedy import flip_until_solved, reveal_until_solved
-from cpmodels.nonogram.repairing.work import SECOND, Work
+from cpmodels.nonogram.repairing.drafts import Flips, Reveals
+from cpmodels.nonogram.repairing.hitting_set import RepairSearch
 from cpmodels.nonogram.result import palette_field
 from cpmodels.nonogram.solving import solve_within
 from cpmodels.text import counted
@@ -24,7 +22,7 @@ from cpmodels.text import counted
 Method = Literal["flip", "reveal"]
 METHODS: tuple[Method, ...] = ("flip", "reveal")
 
-ALLOWANCE = 2.5 * SECOND  # as long as an author will wait for a repair to get smaller
+WORK = 1.25  # as long as an author will wait for a repair to get smaller
 MAX_EFFORT = 100_000
 
 
@@ -115,12 +113,19 @@ def repair_within(
 ) -> Repair:
     """`repair`, for callers that share a budget or may cancel it."""
     one_of("by", by, METHODS)
-    work = Work(budget, ALLOWANCE * whole_number("effort", effort, 1, MAX_EFFORT))
+    work = WORK * whole_number("effort", effort, 1, MAX_EFFORT)
     picture, search = puzzle.goal or Board.start(puzzle).picture(), None
     with suppress(GaveUpError):
         picture = _goal(puzzle, budget)
-        search = _search(replace(puzzle, goal=picture), picture, by, logic, work)
-        search.run()
+        blocks = (block for line in puzzle.lines for block in line.blocks)
+        if by == "flip" and any(block.length is None for block in blocks):
+            warnings.warn(
+                "flipping writes out the lengths that the clues left unknown", stacklevel=3
+            )
+        kind = Flips if by == "flip" else Reveals
+        edits = kind(replace(puzzle, goal=picture), picture, budget, Random(budget.seed))
+        search = RepairSearch(edits, logic)
+        search.run(work)
     if search is None or search.best is None:
         return Repair(puzzle, picture, picture, (), by, logic, False, 0, budget.elapsed)
     repaired, changes = search.edits.puzzle(search.best), tuple(sorted(search.best))
@@ -128,16 +133,6 @@ def repair_within(
     verify(repaired, repaired.goal)
     proof = True, search.at_least
     return Repair(repaired, repaired.goal, picture, changes, by, logic, *proof, budget.elapsed)
-
-
-def _search(puzzle: Puzzle, picture: Picture, by: Method, logic: bool, work: Work) -> Search:
-    if by == "reveal":
-        reveals = Reveals(puzzle, picture, work)
-        return Search(reveals, partial(reveal_until_solved, reveals), logic)
-    if any(block.length is None for line in puzzle.lines for block in line.blocks):
-        warnings.warn("flipping writes out the lengths that the clues left unknown", stacklevel=4)
-    flips = Flips(puzzle, picture, work)
-    return Search(flips, partial(flip_until_solved, flips), logic)
 
 
 def _goal(puzzle: Puzzle, budget: Budget) -> Picture:

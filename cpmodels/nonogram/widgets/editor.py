@@ -13,7 +13,7 @@ from cpmodels.nonogram.findings import solves
 from cpmodels.nonogram.palette import UNKNOWN, PaletteLike
 from cpmodels.nonogram.picture import Picture, PictureLike
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.repairing.edits import with_picture
+from cpmodels.nonogram.repairing.drafts import with_picture
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.solving import solve_within
 from cpmodels.nonogram.widgets.base import FigureWidget, asset

@@ -15,7 +15,7 @@ from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Cell, Picture, painted
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.repairing.edits import with_picture
+from cpmodels.nonogram.repairing.drafts import with_picture
 from cpmodels.nonogram.repairing.repairs import repair_within
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.solving import solve_within

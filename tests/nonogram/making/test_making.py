@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from cpmodels import InputError, NoSolutionError, nonogram
-from cpmodels.nonogram.making import inventing, likeness
+from cpmodels.nonogram.making import generation, tracing
 from tests.nonogram.making.drawings import house, landscape, logo
 from tests.nonogram.repairing.trials import make_trial
 
@@ -17,7 +17,7 @@ SIZE = (25, 20)
 
 @pytest.fixture(autouse=True)
 def _few_retries(monkeypatch):
-    monkeypatch.setattr(likeness, "RETRIES", 2)
+    monkeypatch.setattr(tracing, "RETRIES", 2)
 
 
 def made(image, size=SIZE, **options):
@@ -138,7 +138,7 @@ def test_a_size_that_cannot_have_the_grade(size, grade):
 def test_giving_up_is_no_proof(monkeypatch):
     assert nonogram.make(logo(), time_limit=0).status == "unknown"
     assert nonogram.make_random(3, grade="search", time_limit=0).status == "unknown"
-    monkeypatch.setattr(inventing, "ALLOWANCE", 100_000)
+    monkeypatch.setattr(generation, "WORK", 0.05)
     assert "try a larger size" in nonogram.make_random(5, grade="search").reason
 
 

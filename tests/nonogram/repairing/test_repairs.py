@@ -8,7 +8,7 @@ import pytest
 from cpmodels import InputError, nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram import Puzzle
-from cpmodels.nonogram.repairing import greedy, obstacles, repairs
+from cpmodels.nonogram.repairing import counterexamples, greedy, repairs
 from tests.nonogram.generators import random_picture
 from tests.nonogram.making.drawings import doodle
 from tests.nonogram.repairing.trials import check_repair, repair_trial
@@ -26,14 +26,15 @@ def test_repairs_are_unique_and_none_is_below_the_bound(seed):
 
 
 def test_cpsat_alone_finds_enough_counter_examples(monkeypatch):
-    monkeypatch.setattr(obstacles, "easy_rivals", lambda draft: [])
+    monkeypatch.setattr(counterexamples, "easy_rivals", lambda *_: [])
     rng = random.Random(9)
     assert all(repair_trial(rng).smallest for _ in range(15))
 
 
 def test_filling_cells_alone_ends_in_a_repair(monkeypatch):
-    monkeypatch.setattr(greedy, "_moves", lambda *_: [])
-    monkeypatch.setattr(repairs, "ALLOWANCE", 1)
+    moves = greedy._moves  # as if every open cell had been flipped already
+    monkeypatch.setattr(greedy, "_moves", lambda *args: moves(*args[:3], done=args[2]))
+    monkeypatch.setattr(repairs, "WORK", 0)
     for seed in range(10):
         puzzle = Puzzle.from_picture(random_picture(random.Random(seed), 7, 7, 0.3, 1 + seed % 2))
         check_repair(puzzle, nonogram.repair(puzzle, logic=True))
@@ -57,7 +58,7 @@ def test_details_are_kept(by):
 
 @METHODS
 def test_with_little_work_it_is_repeatable_and_only_the_best_found(by, monkeypatch):
-    monkeypatch.setattr(repairs, "ALLOWANCE", 100_000)
+    monkeypatch.setattr(repairs, "WORK", 0.05)
     first, again = (nonogram.repair(doodle(5), by=by, seed=3) for _ in range(2))
     assert first.puzzle == again.puzzle
     assert nonogram.solve(first.puzzle).status == "unique"
@@ -141,7 +142,7 @@ def test_the_command_saves_a_unique_puzzle(cli, drawing, by, name):
 
 @pytest.mark.parametrize("name", ["a.mk", "a.txt", "a.what", "missing/a.json", "drawing.txt"])
 def test_an_output_that_will_not_do_is_refused_before_the_work(cli, drawing, name, monkeypatch):
-    monkeypatch.setattr(repairs, "Search", None)
+    monkeypatch.setattr(repairs, "RepairSearch", None)
     done = cli("nonogram", "repair", drawing, "--by", "reveal", "-o", drawing.parent / name)
     assert done.code == 2
     assert name in done.err
@@ -155,7 +156,7 @@ def test_nothing_is_saved_when_time_runs_out(cli, drawing):
 
 @pytest.mark.parametrize("by", ["flip", "reveal"])
 def test_a_hurried_repair_of_a_large_sparse_picture_is_still_unique(by, monkeypatch):
-    monkeypatch.setattr(repairs, "ALLOWANCE", 0)
+    monkeypatch.setattr(repairs, "WORK", 0)
     result = nonogram.repair(random_picture(random.Random(0), 30, 30, 0.15), by=by, logic=True)
     assert result.unique
     assert not result.smallest

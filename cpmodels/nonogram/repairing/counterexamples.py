@@ -1,67 +1,70 @@
-"""Counter-examples: small sets of cells that keep a draft from being a good puzzle.
+"""Counterexamples: small sets of cells that keep a draft from being a good puzzle.
 
 A *stall* is a set of cells that line logic cannot decide even when it knows all the others. A
 *rival* is a set of cells that can be repainted to give a second solution. Every rival is a
-stall, and most of the smallest stalls are rivals, so CP-SAT is seldom needed to find one.
+stall, and most of the smallest stalls are rivals, so CP-SAT is seldom needed to find one. Asking it
+for every rival gives repairs with a quarter more flips in the same time.
 """
 
 import math
 from collections.abc import Callable, Iterator
+from random import Random
 
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.findings import Findings
+from cpmodels.nonogram.models.search import search
 from cpmodels.nonogram.picture import Cell
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.repairing.bounded import search
 from cpmodels.nonogram.repairing.drafts import Draft
-from cpmodels.nonogram.repairing.work import SECOND
 
-Obstacle = list[Cell]
+Counterexample = list[Cell]
 
-SEEKING_WORK = SECOND  # for a first obstacle, before CP-SAT is asked
-GATHERING_WORK = SECOND // 20  # a very ambiguous draft has more stalls than are worth listing
+SEEKING_WORK = 0.5  # for a first counterexample, before CP-SAT is asked
+GATHERING_WORK = 0.025  # a few at once save 5% of the changes, but a draft may have very many
+LEAST_SEARCH_WORK = 0.05  # for CP-SAT, however little is left
 
 
-def stalls(draft: Draft) -> Iterator[Obstacle]:
+def stalls(draft: Draft, rng: Random) -> Iterator[Counterexample]:
     """Stalls that share no cell. There are none just when line logic finishes."""
-    return _gathered(draft, Draft.open_cells)
+    return _gathered(draft, rng, Draft.open_cells)
 
 
-def easy_rivals(draft: Draft) -> Iterator[Obstacle]:
+def easy_rivals(draft: Draft, rng: Random) -> Iterator[Counterexample]:
     """Rivals that share no cell. Finding none proves nothing."""
-    return _gathered(draft, _repainted)
+    return _gathered(draft, rng, _repainted)
 
 
-def hard_rivals(draft: Draft, puzzle: Puzzle) -> list[Obstacle] | None:
-    """A rival from CP-SAT, or none if the draft's `puzzle` is unique. None if that is too hard."""
+def hard_rivals(draft: Draft, puzzle: Puzzle, work: float) -> list[Counterexample] | None:
+    """A rival from CP-SAT, or none if the draft's `puzzle` is unique. None if `work` runs out."""
     assert puzzle.goal
-    work, findings = draft.work, Findings(puzzle, wanted=2)
+    findings, board = Findings(puzzle, wanted=2), Board(puzzle, draft.board.masks)
     findings.add(puzzle.goal, "clues")
-    allowance = max(work.allowance - work.spent, SECOND / 10)
-    search(Board(puzzle, draft.board.masks), findings, work, allowance)
+    search(findings, draft.budget, board=board, work=max(work, LEAST_SEARCH_WORK))
     rivals = [puzzle.goal.differences(other) for other in list(findings.solutions)[1:]]
     return rivals if findings.done else None
 
 
-def _gathered(draft: Draft, obstacle_in: Callable[[Draft], Obstacle | None]) -> Iterator[Obstacle]:
-    """The obstacles in one smallest stall after another."""
-    rest, start, patience = draft.copy(), draft.work.spent, SEEKING_WORK
+def _gathered(
+    draft: Draft, rng: Random, find: Callable[[Draft], Counterexample | None]
+) -> Iterator[Counterexample]:
+    """The counterexamples in one smallest stall after another."""
+    rest, start, patience = draft.copy(), draft.budget.spent, SEEKING_WORK
     while cells := rest.open_cells():
-        stall = _shrunk(rest, cells)
-        if obstacle := obstacle_in(stall):
-            yield obstacle
+        stall = _shrunk(rest, cells, rng.choice(cells))
+        if found := find(stall):
+            yield found
             patience = GATHERING_WORK
-        if draft.work.spent - start > patience:
+        if draft.budget.spent - start > patience:
             return
         rest.reveal(stall.open_cells())
 
 
-def _shrunk(draft: Draft, cells: list[Cell]) -> Draft:
+def _shrunk(draft: Draft, cells: list[Cell], centre: Cell) -> Draft:
     """The draft with as many cells revealed as can be without letting line logic finish.
 
-    Cells are revealed from afar toward a random one, in batches that halve when they finish it.
+    Cells are revealed from afar toward the centre, in batches that halve when they finish it.
+    A random order leaves scattered stalls, and repairs with a tenth more flips.
     """
-    centre = draft.work.rng.choice(cells)
     cells.sort(key=lambda cell: math.dist(cell, centre), reverse=True)
     batch = len(cells)
     while cells:
@@ -77,7 +80,7 @@ def _shrunk(draft: Draft, cells: list[Cell]) -> Draft:
     return draft
 
 
-def _repainted(stall: Draft) -> Obstacle | None:
+def _repainted(stall: Draft) -> Counterexample | None:
     """The cells that change if wrong colours in the stall lead to a solution."""
     trial, cells = stall.copy(), stall.open_cells()
     for row, column in cells:

@@ -1,0 +1,143 @@
+"""The smallest repair, by the implicit hitting set method.
+
+Every repair must change a remedy of every counterexample, and CP-SAT picks the fewest changes that
+hit all those known so far. If these repair the puzzle, nothing smaller can. If not, they yield new
+counterexamples. Meanwhile, greedy changes supply a repair to fall back on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cpmodels import cpsat
+from cpmodels.budget import MICROSECOND
+from cpmodels.nonogram.picture import Cell
+from cpmodels.nonogram.repairing import counterexamples
+from cpmodels.nonogram.repairing.drafts import Changes, Edits
+from cpmodels.nonogram.repairing.greedy import complete
+
+if TYPE_CHECKING:
+    from ortools.sat.python import cp_model
+
+LITERAL_WORK = 1.5 * MICROSECOND  # adding one to a clause
+
+# The linear relaxation is what proves bounds on a hitting set, and the rest costs more than it
+# saves. With CP-SAT's defaults, half as many repairs are proved the smallest.
+PARAMETERS = {
+    "linearization_level": 2,
+    "cp_model_presolve": False,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+}
+
+
+class HittingSet:
+    """The model: a Boolean for each change that some counterexample has made worth considering."""
+
+    def __init__(self, edits: Edits) -> None:
+        from ortools.sat.python import cp_model
+
+        self._edits = edits
+        self._cp = cp_model.CpModel()
+        self._choices: dict[Cell, dict[int, cp_model.IntVar]] = {}
+
+    def forbid(self, changes: Changes, cells: Iterable[Cell]) -> None:
+        """At least one of the cells differs from how `changes` leaves it."""
+        differences: list[cp_model.LiteralT] = []
+        for cell in dict.fromkeys(cells):
+            choices = self._choices_for(cell)
+            differences += [~choices[changes[cell]]] if cell in changes else choices.values()
+        self._cp.add_bool_or(differences)
+        self._edits.budget.spend(LITERAL_WORK * len(differences))
+
+    def smallest(self, work: float) -> Changes | None:
+        """The fewest changes that nothing forbids. None if that takes more than `work` to prove."""
+        chosen = {
+            (cell, colour): variable
+            for cell, choices in self._choices.items()
+            for colour, variable in choices.items()
+        }
+        self._cp.minimize(sum(chosen.values()))
+        outcome = cpsat.run(self._cp, self._edits.budget, PARAMETERS, work)
+        if outcome.status != "optimal":
+            return None
+        return dict(change for change, variable in chosen.items() if outcome.values[variable.index])
+
+    def _choices_for(self, cell: Cell) -> dict[int, cp_model.IntVar]:
+        """A cell changes to one colour at most."""
+        if cell not in self._choices:
+            choices = {colour: self._cp.new_bool_var("") for colour in self._edits.colours(cell)}
+            if len(choices) > 1:
+                self._cp.add_at_most_one(choices.values())
+            self._choices[cell] = choices
+        return self._choices[cell]
+
+
+class RepairSearch:
+    """Closes in on the smallest repair from both sides. What it has found outlasts a time-out."""
+
+    def __init__(self, edits: Edits, logic: bool) -> None:
+        self.edits, self._logic = edits, logic
+        self.best: Changes | None = None
+        """The smallest repair so far. It is proved to work."""
+        self.at_least = 0
+        """No repair has fewer changes."""
+        self._until = 0.0
+
+    def run(self, work: float) -> None:
+        """Go on until the two sides meet, or `work` is done."""
+        budget, changes, greedy_work = self.edits.budget, Changes(), 0.0
+        self._until = budget.spent + work
+        if self._try(changes):
+            return
+        self._until = budget.spent + work  # however hard it was to check the original
+        while self.best is None or (self.at_least < len(self.best) and self._work_left > 0):
+            if self.best is None or greedy_work < (work - self._work_left) / 2:
+                before = budget.spent
+                self._prune(complete(self.edits, changes, hurry_at=self._until + work))
+                greedy_work += budget.spent - before
+            elif (smallest := self._hitting_set.smallest(self._work_left)) is None:
+                return
+            else:
+                changes, self.at_least = smallest, len(smallest)
+                if self.at_least < len(self.best):
+                    self._try(changes)
+
+    @property
+    def _work_left(self) -> float:
+        return self._until - self.edits.budget.spent
+
+    @cached_property
+    def _hitting_set(self) -> HittingSet:
+        return HittingSet(self.edits)  # a picture that needs no repair never loads `CpModel`
+
+    def _prune(self, changes: Changes) -> None:
+        """Take back each change that a repair can do without: about a sixth of the flips."""
+        self._keep(changes)
+        for cell in list(changes):
+            if self._work_left <= 0 or len(changes) <= self.at_least:
+                return
+            fewer = {other: colour for other, colour in changes.items() if other != cell}
+            if self._try(fewer):
+                changes = fewer
+
+    def _try(self, changes: Changes) -> bool:
+        """Whether the changes are proved to be a repair. If not, learn why."""
+        draft = self.edits.draft(changes)
+        find = counterexamples.stalls if self._logic else counterexamples.easy_rivals
+        found: list[counterexamples.Counterexample] | None = list(find(draft, self.edits.rng))
+        if not found and not draft.board.is_decided:
+            found = counterexamples.hard_rivals(draft, self.edits.puzzle(changes), self._work_left)
+        if found == []:
+            self._keep(changes)
+        if found and not changes:
+            self.at_least = max(self.at_least, 1)
+        for counterexample in found or []:
+            self._hitting_set.forbid(changes, self.edits.remedies(draft, counterexample))
+        return found == []
+
+    def _keep(self, changes: Changes) -> None:
+        if self.best is None or len(changes) <= len(self.best):
+            self.best = changes
