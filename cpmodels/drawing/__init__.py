@@ -6,15 +6,18 @@ three are the same picture.
 
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cpmodels.drawing.shapes import Drawing
 from cpmodels.errors import InputError
 from cpmodels.files import PathLike, write_atomically
+
+if TYPE_CHECKING:
+    from cpmodels.drawing.shapes import Drawing
 
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
 
 
-def save_drawing(drawing: Drawing, path: PathLike) -> None:
+def save_drawing(drawing: "Drawing", path: PathLike) -> None:
     """Replace the file, whole or not at all."""
     suffix = Path(path).suffix.lower()
     if suffix not in PICTURE_SUFFIXES:

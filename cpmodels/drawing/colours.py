@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from functools import cache, partial
-from shutil import get_terminal_size
 
 PAPER = "#ffffff"
 """Every drawing lies on its own sheet, so that a dark page cannot turn it into its negative."""
@@ -44,7 +43,9 @@ def paint(text: str, colour: str) -> str:
 
 def screen_width() -> int:
     """The characters that fit on a line of the terminal."""
-    return get_terminal_size().columns
+    from rich.console import Console
+
+    return Console().width
 
 
 @cache

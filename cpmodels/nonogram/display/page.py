@@ -3,14 +3,18 @@
 Clues lie on the top and left, and there is a heavier rule every five cells.
 """
 
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 
+from cpmodels.drawing import save_drawing
 from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
 from cpmodels.drawing.layout import Grid, Sheet
 from cpmodels.drawing.shapes import Box, Drawing, Fill, Label, Segment, Shape, Strokes
+from cpmodels.drawing.svg import render
+from cpmodels.files import PathLike
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.figure import Figure, cells_of
+from cpmodels.nonogram.figure import Drawable, Figure, cells_of, figures_of
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
@@ -37,6 +41,19 @@ HEAVY_EVERY = 5
 SMALLEST_RULED_CELL = 6
 MAX_CELL_SYMBOLS = 10_000
 """Question marks, crosses or outlined cells. Beyond this many, colour alone has to do."""
+
+
+def svg(thing: Drawable) -> str:
+    """The picture that a notebook shows."""
+    return render(draw(figures_of(thing)))
+
+
+def save(thing: Drawable, path: PathLike) -> None:
+    """Save the picture as `.svg`, `.png` or `.pdf`. A puzzle is drawn blank, ready to print."""
+    figures = figures_of(thing)
+    save_drawing(draw(figures), path)
+    if figures[0].puzzle and not clues_fit(figures[0].puzzle):
+        warnings.warn("the picture has no clues, since they are too many to draw", stacklevel=2)
 
 
 def draw(figures: Sequence[Figure]) -> Drawing:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cpmodels.errors import one_of
-from cpmodels.nonogram.formats import read
+from cpmodels.nonogram.formats import parse
 from cpmodels.nonogram.puzzle import Puzzle
 
 EXAMPLES = {
@@ -19,4 +19,4 @@ EXAMPLES = {
 def example(name: str) -> Puzzle:
     """A bundled puzzle: p98, lighthouse, hard, ambiguous, flower or typo."""
     one_of("example", name, EXAMPLES)
-    return read(Path(__file__).with_name(f"{name}.non"))
+    return parse(Path(__file__).with_name(f"{name}.non").read_text(encoding="utf-8"))

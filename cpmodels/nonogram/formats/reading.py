@@ -121,7 +121,11 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
     if not text or text.isspace():
         raise source.error(0, "expected a nonogram, but there is nothing")
     if "\0" in text:
-        raise source.error(0, "expected text, a PNG or a PBM, but this is some other binary file")
+        raise source.error(
+            0,
+            "expected text, a PNG or a PBM, but this is some other binary file; "
+            "if it is text, save it as UTF-8",
+        )
     if format is None:
         suggested = format_of_suffix(name)
         format = detect(source, suggested)

@@ -233,7 +233,7 @@ def _top_elements(source: Source) -> Iterator[Element]:
     """The children of a `<puzzleset>`, each as it closes; or any other root itself."""
     nodes = 0
     for node in _closed_nodes(source):
-        if (nodes := nodes + 1 + len(node.attrib)) > MAX_NODES:
+        if (nodes := nodes + 1 + len(node.keys())) > MAX_NODES:
             raise source.error(_offset(node), "expected a puzzle, but the elements are too many")
         parent = node.getparent()
         if parent is None or (parent.getparent() is None and _tag(parent) == "puzzleset"):
@@ -261,9 +261,10 @@ def _closed_nodes(source: Source) -> Iterator[etree.Element]:
                 parser.close()
         yield from (node for _, node in parser.read_events())
         for fault in parser.feed_error_log.filter_from_errors():
-            if fault.domain_name != "NAMESPACE":  # those mean nothing in this format
+            if fault.domain_name not in ("NAMESPACE", "VALID", "DTD"):  # these spoil no puzzle
                 raise source.error(
-                    fault.line - 1, f"expected well-formed XML: {fault.message.strip()[:100]}"
+                    fault.line - 1,
+                    f"expected well-formed XML: {fault.message.splitlines()[0][:100]}",
                 )
 
 
@@ -299,7 +300,7 @@ def _element(source: Source, node: etree.Element, depth: int) -> Element:
 def _tag(node: etree.Element) -> str:
     """Without a default namespace. A tag with a prefix belongs to some other vocabulary."""
     tag = str(node.tag).lower()
-    return tag if node.prefix else tag.rpartition("}")[2]
+    return tag.rpartition("}")[2] if "}" in tag and not node.prefix else tag
 
 
 def _offset(node: etree.Element) -> int:

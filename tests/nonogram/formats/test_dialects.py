@@ -196,6 +196,7 @@ def test_xml_reads_html_entities_without_a_dtd(doctype):
         ("<puzzle>", "<title><![CDATA[&copy; <b>]]></title>", "&copy; <b>"),
         ("<puzzle>", "<title>a <i>b</i><!-- <!ENTITY x --> c&lt;</title>", "a b c<"),
         ('<!DOCTYPE p [<!ENTITY me "Ann">]><puzzle>', "<title>&me; &eacute;</title>", "Ann é"),
+        ('<puzzle xml:id="1">', "<title>A</title>", "A"),
         ('<puzzle xmlns="my puzzles">', "<title>A</title><dc:title>B</dc:title>", "A"),
         ('<puzzle xmlns:dc="urn:dc">', "<TITLE>A</TITLE><dc:title>B</dc:title>", "A"),
     ],
