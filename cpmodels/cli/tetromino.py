@@ -13,7 +13,6 @@ from cpmodels.cli import exits
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import error_fields, is_terminal, note, show, show_json
 from cpmodels.files import EXAMPLE, check_destination, contents_of, name_of, write_atomically
-from cpmodels.tetromino import display
 from cpmodels.tetromino.formats import FORMATS, grid_in
 from cpmodels.tetromino.puzzle import Grid, Puzzle
 from cpmodels.tetromino.puzzle import example as example_puzzle
@@ -138,6 +137,8 @@ def _report(result: Result, *, top: int, drawn: bool, as_json: bool) -> None:
 
 def _write(result: Result, path: Path) -> None:
     """Save the result in the form that the suffix asks for."""
+    from cpmodels.tetromino import display
+
     suffix = path.suffix.lower()
     if suffix == ".json":
         with _long_numbers():
@@ -153,6 +154,8 @@ def _write(result: Result, path: Path) -> None:
 def _text(result: Result, *, drawn: bool, terminal: bool) -> str:
     if not drawn:
         return "\n".join(digits(answer.total) for answer in result.answers)
+    from cpmodels.tetromino import display  # it would add a tenth to a judge's whole run
+
     return "\n\n".join(
         f"{digits(each.total)}\n{display.text(replace(result, answers=(each,)), terminal=terminal)}"
         for each in result.answers
