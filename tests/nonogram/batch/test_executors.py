@@ -80,8 +80,13 @@ def scheduler(tmp_path_factory):
     distributed = pytest.importorskip("distributed")
     import dask
 
+    config = {
+        "distributed.scheduler.allowed-failures": 0,
+        # On a busy machine, the cluster would give up on a worker that is still restarting.
+        "distributed.deploy.lost-worker-timeout": props.PATIENCE_SECONDS,
+    }
     with (
-        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        dask.config.set(config),
         distributed.LocalCluster(
             n_workers=1,
             threads_per_worker=1,
