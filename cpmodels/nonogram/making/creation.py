@@ -8,6 +8,7 @@ from typing import Any
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError, InputError, NoSolutionError, one_of, whole_number
 from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
+from cpmodels.nonogram import display
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import verify
@@ -79,8 +80,6 @@ class Creation:
         return Figure(self.puzzle, self.picture, caption=str(self))
 
     def _repr_svg_(self) -> str | None:
-        from cpmodels.nonogram import display
-
         return None if self._puzzle is None else display.svg(self)
 
 

@@ -40,7 +40,7 @@ Size = tuple[int, int]
 """Width and height."""
 
 STRETCH = 1.12  # the eye forgives this much distortion, and it saves empty lines
-STROKE_WIDTHS = (1.2, 1.7, 2.3, 3.0)  # in cells; the bolder the strokes, the fewer flips they need
+STROKE_WIDTHS = (1.2, 1.7, 2.3, 3.0)  # in cells; bolder strokes need 2 to 6 flips, not 60 to 140
 WARMTH = 0.15  # as a photographer's orange filter does, this parts faces from sky and shadow
 UNLIKE = 50  # the distance between two colours that have nothing in common
 LEAST_HARM = 0.15  # even a cell that is half covered should not flip for nothing

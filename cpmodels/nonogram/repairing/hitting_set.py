@@ -2,7 +2,7 @@
 
 Every repair must change a remedy of every counterexample, and CP-SAT picks the fewest changes that
 hit all those known so far. If these repair the puzzle, nothing smaller can. If not, they yield new
-counterexamples. Meanwhile, greedy changes supply a repair to fall back on.
+counterexamples. Greedy changes come first, and supply a repair to fall back on.
 """
 
 from __future__ import annotations
@@ -88,22 +88,18 @@ class RepairSearch:
 
     def run(self, work: float) -> None:
         """Go on until the two sides meet, or `work` is done."""
-        budget, changes, greedy_work = self.edits.budget, Changes(), 0.0
-        self._until = budget.spent + work
-        if self._try(changes):
+        self._until = self.edits.budget.spent + work
+        if self._try({}):
             return
-        self._until = budget.spent + work  # however hard it was to check the original
-        while self.best is None or (self.at_least < len(self.best) and self._work_left > 0):
-            if self.best is None or greedy_work < (work - self._work_left) / 2:
-                before = budget.spent
-                self._prune(complete(self.edits, changes, hurry_at=self._until + work))
-                greedy_work += budget.spent - before
-            elif (smallest := self._hitting_set.smallest(self._work_left)) is None:
+        self._until = self.edits.budget.spent + work  # however hard it was to check the original
+        self._prune(complete(self.edits, {}, hurry_at=self._until + work))
+        assert self.best is not None
+        while self.at_least < len(self.best) and self._work_left > 0:
+            if (smallest := self._hitting_set.smallest(self._work_left)) is None:
                 return
-            else:
-                changes, self.at_least = smallest, len(smallest)
-                if self.at_least < len(self.best):
-                    self._try(changes)
+            self.at_least = len(smallest)
+            if self.at_least < len(self.best):
+                self._try(smallest)
 
     @property
     def _work_left(self) -> float:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, InputError, one_of, whole_number
+from cpmodels.nonogram import display
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import solves, verify
@@ -83,8 +84,6 @@ class Repair:
         return Figure(self.puzzle, self.picture, frozenset(self.changes), caption=str(self))
 
     def _repr_svg_(self) -> str:
-        from cpmodels.nonogram import display
-
         return display.svg(self)
 
 
