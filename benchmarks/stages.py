@@ -7,7 +7,7 @@ from benchmarks.families import random_grids, sparse_drawings
 from benchmarks.report import CORPUS, Table, duration, timed
 from cpmodels import nonogram
 from cpmodels.budget import Budget
-from cpmodels.nonogram.pipeline import PRESOLVE
+from cpmodels.nonogram.pipeline import PRESOLVE, Plan
 from cpmodels.nonogram.solving import solve_within
 
 SECONDS_EACH = 3
@@ -19,7 +19,9 @@ def baseline(puzzle, wanted):
 
 
 def with_stages(stages, model="runs"):
-    return lambda puzzle, wanted: solve_within(puzzle, Budget(SECONDS_EACH), wanted, model, stages)
+    return lambda puzzle, wanted: solve_within(
+        puzzle, Budget(SECONDS_EACH), wanted, Plan(model, stages)
+    )
 
 
 def tables():

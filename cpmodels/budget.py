@@ -10,6 +10,10 @@ import math
 import numbers
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from cpmodels.errors import GaveUpError, InputError, whole_number
 
@@ -19,6 +23,29 @@ POLL_SECONDS = 0.02  # how soon a thread that waits notices Ctrl-C or the deadli
 OUT_OF_TIME = "time ran out"
 MAX_SEED = 2**31 - 1  # CP-SAT's seed is an int32
 MAX_WORKERS = 1024
+LOADING = "loading"  # the stage of importing a library or compiling the kernels
+
+
+@dataclass
+class Stats:
+    """What a result cost. CP-SAT's figures are summed over its runs, and are 0 if it never ran."""
+
+    conflicts: int = 0
+    branches: int = 0
+    deterministic_time: float = 0.0
+    """CP-SAT's own count of work: roughly seconds, but the same on every run."""
+    variables: int = 0
+    """Of the largest model that CP-SAT was given, as are the `constraints`."""
+    constraints: int = 0
+    stages: dict[str, float] = field(default_factory=dict)
+    """The seconds spent in each stage that ran."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as `--json` prints them."""
+        return vars(self) | {
+            "deterministic_time": round(self.deterministic_time, 6),
+            "stages": {stage: round(seconds, 6) for stage, seconds in self.stages.items()},
+        }
 
 
 class Budget:
@@ -29,6 +56,7 @@ class Budget:
         self.seed = whole_number("seed", seed, 0, MAX_SEED)
         self.spent = 0.0
         """The work done so far, that of its parts included."""
+        self._stats = Stats()
         self._start = time.perf_counter()
         self._end = self._start + _seconds(time_limit)
         self._parent: Budget | None = None
@@ -37,6 +65,16 @@ class Budget:
     def elapsed(self) -> float:
         """Seconds since the budget was made."""
         return time.perf_counter() - self._start
+
+    @property
+    def solving_time(self) -> float:
+        """Those seconds, less the wait for libraries and kernels to load."""
+        return self.elapsed - self._stats.stages.get(LOADING, 0.0)
+
+    @property
+    def stats(self) -> Stats:
+        """What has been recorded so far, in this budget and its parts."""
+        return replace(self._stats, stages=dict(self._stats.stages))
 
     @property
     def remaining(self) -> float:
@@ -59,6 +97,29 @@ class Budget:
         self.spent += work
         if self._parent is not None:
             self._parent.spend(work)
+
+    def record_run(self, run: Stats) -> None:
+        """Count one run of CP-SAT."""
+        for stats in self._ledgers():
+            stats.conflicts += run.conflicts
+            stats.branches += run.branches
+            stats.deterministic_time += run.deterministic_time
+            if run.constraints >= stats.constraints:
+                stats.variables, stats.constraints = run.variables, run.constraints
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        """Time a block as a stage. Any loading inside it counts as a stage of its own."""
+        start = self.solving_time
+        try:
+            yield
+        finally:
+            seconds = self.solving_time - start
+            for stats in self._ledgers():
+                stats.stages[name] = stats.stages.get(name, 0.0) + seconds
+
+    def _ledgers(self) -> list[Stats]:
+        return [self._stats, *(self._parent._ledgers() if self._parent else ())]
 
     def cancel(self) -> None:
         """End the time now. Another thread may call this to stop the work."""

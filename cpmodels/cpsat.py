@@ -8,14 +8,18 @@ helper is not a documented interface: `tests/test_cpsat.py` pins what we use of 
 from __future__ import annotations
 
 import math
+import os
+import sys
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TextIO, cast
 
-from cpmodels.budget import MICROSECOND, POLL_SECONDS, Budget
+from cpmodels.budget import LOADING, MICROSECOND, POLL_SECONDS, Budget, Stats
 from cpmodels.errors import InputError
 
 if TYPE_CHECKING:
@@ -37,12 +41,23 @@ LEAN: Parameters = {
 }
 """For models of plain clauses, where everything but the SAT search costs more than it saves."""
 
+UNSOUND: Parameters = {
+    "fix_variables_to_their_hinted_value": True,
+    "use_exact_lp_reason": False,
+    "use_optional_variables": True,
+}
+"""With any of these, CP-SAT may rule out true solutions. It can then find, but never prove."""
+
+STOPPED = "CP-SAT stopped at a limit"
+
 GRACE_SECONDS = 0.25  # while it loads a huge model, CP-SAT does not notice a request to stop
 MOST_WORKERS = 8  # with ten or more, CP-SAT has been reported to call a solvable model infeasible
 FIELDS_PER_LOAD = 20_000  # about 30 ms of parsing between looks at the clock
 
 # Deterministic time leaves out starting a solver, and building and loading each constraint.
 START_WORK, CONSTRAINT_WORK = 1000 * MICROSECOND, 5 * MICROSECOND
+
+_logs: list[TextIO] = []
 
 
 class HasProto(Protocol):
@@ -92,6 +107,28 @@ def suggest(model: HasProto, literals: Iterable[int]) -> None:
     model.proto.solution_hint.values.extend(list(values.values()))
 
 
+def without_objective(model: HasProto) -> BareModel:
+    """A copy in which any solution will do."""
+    copy = BareModel(model)
+    copy.proto.clear_objective()
+    copy.proto.clear_floating_point_objective()
+    return copy
+
+
+def starting_from(model: HasProto, values: Sequence[int]) -> BareModel:
+    """A copy that hints at a whole solution, unless it has a hint already."""
+    copy = BareModel(model)
+    if not copy.proto.has_solution_hint():
+        copy.proto.solution_hint.vars.extend(range(len(values)))
+        copy.proto.solution_hint.values.extend(values)
+    return copy
+
+
+def has_objective(model: HasProto) -> bool:
+    """Whether anything is to be minimised or maximised."""
+    return model.proto.has_objective() or model.proto.has_floating_point_objective()
+
+
 def size(model: HasProto) -> tuple[int, int]:
     """How many variables and constraints the model has."""
     return len(model.proto.variables), len(model.proto.constraints)
@@ -104,6 +141,8 @@ class Outcome:
     status: Status
     values: Sequence[int] = ()
     """The value of each variable, by its index. Empty unless a solution was found."""
+    objective: float | None = None
+    """The solution's objective, if the model has one. An exact integer where it can be."""
     bound: float | None = None
     """The proved bound on the objective. A float, so inexact above 2**53."""
     core: Sequence[int] = ()
@@ -141,10 +180,56 @@ def enumerate_solutions(
                 self.stopped = True
                 self.StopSearch()
 
+    settings = _settings(budget, parameters or {}, work)
     # With more than one worker, CP-SAT loses solutions and still reports that it has them all.
-    complete = {**(parameters or {}), "enumerate_all_solutions": True, "num_workers": 1}
-    outcome = _run(model, budget, _settings(budget, complete, work), listener := Listener())
+    settings.enumerate_all_solutions, settings.num_workers = True, 1
+    outcome = _run(model, budget, settings, listener := Listener())
     return outcome.status in ("optimal", "infeasible") and not listener.stopped
+
+
+def fixed_variables(model: HasProto, budget: Budget) -> dict[int, int]:
+    """The value of each variable that propagation alone decides, by its index."""
+    at_the_root = {"stop_after_root_propagation": True, "fill_tightened_domains_in_response": True}
+    settings = _settings(budget, {**LEAN, **at_the_root, "num_workers": 1}, math.inf)
+    response = _solve_in_thread(model, budget, settings, None)
+    domains = (
+        [list(variable.domain) for variable in response.tightened_variables] if response else []
+    )
+    return {index: domain[0] for index, domain in enumerate(domains) if domain[0] == domain[-1]}
+
+
+def evaluate(expression: object, values: Sequence[int]) -> int:
+    """An integer expression or a literal of a `CpModel`, given the value of each variable."""
+    try:
+        flat = _helper().FlatIntExpr(expression)
+        terms = zip(flat.coeffs, flat.vars, strict=True)
+        return int(flat.offset + sum(weight * values[variable.index] for weight, variable in terms))
+    except (TypeError, ValueError, IndexError):
+        wanted = "a variable of the model that was solved, or a sum of them"
+        raise InputError(f"variable: expected {wanted}, not {expression!r:.40}") from None
+
+
+def check_parameters(parameters: Parameters | None) -> None:
+    """Refuse parameters that CP-SAT does not know, even if it turns out not to be needed."""
+    if parameters is not None:
+        _settings(Budget(), parameters, math.inf)
+
+
+@contextmanager
+def logging_to(stream: TextIO) -> Iterator[None]:
+    """Write the log of every run in this block, from any thread. The searches are unchanged."""
+    _logs.append(stream)
+    try:
+        yield
+    finally:
+        _logs.remove(stream)
+
+
+def import_solver(budget: Budget) -> None:
+    """Import OR-Tools now, so that the wait is counted as loading."""
+    if "ortools.sat.python.cp_model_helper" not in sys.modules:
+        with budget.stage(LOADING):
+            _helper()
 
 
 def _helper() -> Any:
@@ -158,7 +243,7 @@ def _settings(budget: Budget, parameters: Parameters, work: float) -> SatParamet
         raise InputError(f"parameters: expected a dictionary, not {parameters!r:.40}")
     settings: SatParameters = _helper().SatParameters()
     values = {
-        "num_workers": min(budget.workers, MOST_WORKERS),
+        "num_workers": budget.workers,
         "random_seed": budget.seed,
         "absolute_gap_limit": 0.0,  # the default gap lets "optimal" be wrong above 2**53
         **parameters,
@@ -169,6 +254,11 @@ def _settings(budget: Budget, parameters: Parameters, work: float) -> SatParamet
             _set_parameter(settings, name, value)
         except (AttributeError, TypeError):
             raise InputError(f"parameters: CP-SAT does not take {name}={value!r}") from None
+    # `num_search_workers` is the older name, and CP-SAT refuses to have both. 0 means every core.
+    if "num_search_workers" in parameters and "num_workers" not in parameters:
+        settings.num_workers = settings.num_search_workers
+    settings.num_search_workers = 0
+    settings.num_workers = min(settings.num_workers or os.cpu_count() or 1, MOST_WORKERS)
     settings.max_time_in_seconds = min(settings.max_time_in_seconds, budget.remaining)
     settings.max_deterministic_time = min(settings.max_deterministic_time, max(work, 0.0))
     return settings
@@ -186,25 +276,64 @@ def _set_parameter(settings: object, name: str, value: object) -> None:
 
 
 def _run(model: HasProto, budget: Budget, settings: SatParameters, listener: object) -> Outcome:
-    if budget.expired or not (response := _solve_in_thread(model, budget, settings, listener)):
+    if not (response := _solve_in_thread(model, budget, settings, listener)):
         return Outcome("unknown")
     if response.status.name == "MODEL_INVALID":
         raise InputError(f"CP-SAT refused the model or its parameters: {response.solution_info}")
     status, work = cast("Status", response.status.name.lower()), response.deterministic_time
-    budget.spend(START_WORK + CONSTRAINT_WORK * size(model)[1] + work)
-    if status == "infeasible":
+    variables, constraints = size(model)
+    budget.spend(START_WORK + CONSTRAINT_WORK * constraints + work)
+    budget.record_run(
+        Stats(response.num_conflicts, response.num_branches, work, variables, constraints)
+    )
+    is_sound = not any(
+        getattr(search, name) == value
+        for search in (settings, *settings.subsolver_params)
+        for name, value in UNSOUND.items()
+    )
+    if status == "infeasible" and is_sound:
         core = list(response.sufficient_assumptions_for_infeasibility)
         return Outcome(status, core=core, work=work)
-    if status == "unknown":
-        return Outcome(status, work=work)
-    return Outcome(status, list(response.solution), response.best_objective_bound, work=work)
+    if status in ("infeasible", "unknown"):
+        return Outcome("unknown", work=work)
+    values = list(response.solution)
+    if not has_objective(model):
+        return Outcome(status if is_sound or not listener else "feasible", values, work=work)
+    objective, is_closed = _objective(model, response, values)
+    bound = response.best_objective_bound if is_sound else None
+    return Outcome(
+        status if is_sound and is_closed else "feasible", values, objective, bound, work=work
+    )
+
+
+def _objective(
+    model: HasProto, response: CpSolverResponse, values: list[int]
+) -> tuple[float, bool]:
+    """Its value, and whether the bound meets it. CP-SAT also says OPTIMAL within a gap limit."""
+    is_float = model.proto.has_floating_point_objective()
+    terms = response.integer_objective if is_float else model.proto.objective  # as it was solved
+    inner = sum(
+        weight * (values[index] if index >= 0 else -values[~index])
+        for index, weight in zip(terms.vars, terms.coeffs, strict=True)
+    )
+    is_closed = inner <= response.inner_objective_lower_bound
+    scale = terms.scaling_factor or 1.0
+    if is_float or not (scale.is_integer() and terms.offset.is_integer()):
+        return response.objective_value, is_closed
+    return int(scale) * (inner + int(terms.offset)), is_closed
 
 
 def _solve_in_thread(
     model: HasProto, budget: Budget, settings: SatParameters, listener: object
 ) -> CpSolverResponse | None:
     """Solve while this thread stays free for Ctrl-C. None if the solver was left to wind down."""
+    if budget.expired:
+        return None
     solver = _helper().SolveWrapper()
+    if _logs or (settings.log_search_progress and settings.log_to_stdout):
+        # CP-SAT's own writing to standard output would bypass a notebook's cell.
+        settings.log_search_progress, settings.log_to_stdout = True, False
+        solver.add_log_callback(partial(_write_line, _logs[-1] if _logs else sys.stdout))
     solver.set_parameters(settings)
     if listener:
         solver.add_solution_callback(listener)
@@ -223,11 +352,17 @@ def _solve_in_thread(
             wait([finished], POLL_SECONDS)
 
     try:
-        threading.Thread(target=solve, args=[listener], name="cpsat").start()
-        while not finished.done() and not budget.expired:
-            wait([finished], POLL_SECONDS)
+        with budget.stage("cpsat"):
+            threading.Thread(target=solve, args=[listener], name="cpsat").start()
+            while not finished.done() and not budget.expired:
+                wait([finished], POLL_SECONDS)
     finally:
         if not finished.done():
             threading.Thread(target=stop, name="cpsat-stop", daemon=True).start()
             wait([finished], GRACE_SECONDS)
     return finished.result() if finished.done() else None
+
+
+def _write_line(stream: TextIO, line: str) -> None:
+    with suppress(OSError, ValueError):  # a closed pipe must not abort the solver's thread
+        stream.write(f"{line}\n")

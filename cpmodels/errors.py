@@ -17,6 +17,10 @@ class VerificationError(RuntimeError):
     """An answer failed its independent check. This is a bug in cpmodels or in OR-Tools."""
 
 
+class ModelError(VerificationError, InputError):
+    """An answer failed its check, and the user's own model is to blame."""
+
+
 class GaveUpError(Exception):
     """Work ended undecided, for want of time or room. Public functions turn it into a result."""
 

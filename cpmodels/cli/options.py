@@ -1,10 +1,12 @@
 """Options that mean the same on every command."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
+from cpmodels import cpsat
 from cpmodels.budget import MAX_SEED, MAX_WORKERS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -37,11 +39,18 @@ engine_option = click.option(
     show_default=True,
     help="The reference is the plain, slow solver that checks the models.",
 )
+log_option = click.option(
+    "--log",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda context, _, log: log and context.with_resource(cpsat.logging_to(sys.stderr)),
+    help="Write the log of each CP-SAT run to standard error.",
+)
 
 
 def budget_options(command: Command) -> Command:
-    """Add `--time-limit`, `--workers` and `--seed`."""
-    return time_limit_option(workers_option(seed_option(command)))
+    """Add `--time-limit`, `--workers`, `--seed` and `--log`."""
+    return time_limit_option(workers_option(seed_option(log_option(command))))
 
 
 def example(*commands: str) -> str:

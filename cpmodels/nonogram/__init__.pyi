@@ -23,6 +23,7 @@ from .making.creation import make as make
 from .making.creation import make_random as make_random
 from .models.model import Model as Model
 from .models.model import build_model as build_model
+from .models.search import PARAMETERS as PARAMETERS
 from .palette import Colour as Colour
 from .picture import Picture as Picture
 from .puzzle import Puzzle as Puzzle

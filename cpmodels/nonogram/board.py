@@ -94,6 +94,11 @@ class Board:
         """Whether every cell is down to one colour."""
         return not any(map(self.open_cells, range(self.puzzle.height)))
 
+    @property
+    def undecided(self) -> int:
+        """How many cells are open."""
+        return sum(self.open_cells(row).bit_count() for row in range(self.puzzle.height))
+
     def picture(self) -> Picture:
         """The decided cells."""
         rows = []

@@ -1,6 +1,9 @@
 """From what a search found to a checked `Result`."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
+from threading import Lock
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, VerificationError
@@ -36,6 +39,7 @@ class Findings:
     """Whether it is proved that there are no other solutions."""
     reason: str | None = None
     deduced: Picture | None = None
+    _lock: Lock = field(default_factory=Lock, repr=False, compare=False)  # stages may race
 
     @property
     def done(self) -> bool:
@@ -44,16 +48,25 @@ class Findings:
 
     def add(self, solution: Picture, stage: Stage) -> None:
         """Record a solution, unless it is known already or enough are."""
-        if not self.done and solution not in self.solutions:
-            verify(self.puzzle, solution)
-            self.solutions[solution] = None
-            self.stage = stage
+        with self._lock:
+            if not self.done and solution not in self.solutions:
+                verify(self.puzzle, solution)
+                self.solutions[solution] = None
+                self.stage = stage
 
     def exhaust(self, stage: Stage, reason: str = "no picture meets all the clues") -> None:
         """Record a proof that there are no other solutions. `reason` is for when there are none."""
-        self.exhausted = True
-        self.stage = stage
-        self.reason = None if self.solutions else reason
+        with self._lock:
+            self.exhausted = True
+            self.stage = stage
+            self.reason = None if self.solutions else reason
+
+    def adopt(self, other: Findings) -> None:
+        """Take in what a separate search of the same puzzle has established."""
+        for solution in other.solutions:
+            self.add(solution, other.stage or "cpsat")
+        if other.exhausted and not self.done:
+            self.exhaust(other.stage or "cpsat", other.reason or "")
 
     def give_up(self, stop: GaveUpError, board: Board) -> None:
         """Record why the work ended early, and what had been deduced by then."""
@@ -77,7 +90,8 @@ class Findings:
             status=self.status,
             solutions=tuple(self.solutions),
             decided_by=self.stage,
-            seconds=budget.elapsed,
+            seconds=budget.solving_time,
             reason=self.reason,
             deduced=self.deduced,
+            stats=budget.stats,
         )

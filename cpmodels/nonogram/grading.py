@@ -16,18 +16,17 @@ from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board, Masks
 from cpmodels.nonogram.clues import Block
 from cpmodels.nonogram.findings import Findings
-from cpmodels.nonogram.models.search import search
 from cpmodels.nonogram.palette import EMPTY
+from cpmodels.nonogram.pipeline import OpenBoard, Plan
 from cpmodels.nonogram.presolve import arithmetic, lines
 from cpmodels.nonogram.presolve.deduction import deduce
-from cpmodels.nonogram.presolve.guessing import Guesser
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Status
 
 Level = Literal["overlap", "lines", "lookahead", "search"]
 LEVELS: tuple[Level, ...] = ("overlap", "lines", "lookahead", "search")
 
-CPSAT_WORK = 3.0  # in deterministic seconds; the level is known by then, and `solve` can go on
+ROUNDS = 3  # of turns, a few seconds; the level is known by then, and `solve` can go on
 
 _NEEDS: dict[Level, str] = {
     "overlap": "simple overlap solves it",
@@ -109,9 +108,7 @@ def grade_within(puzzle: Puzzle, budget: Budget) -> Grade:
         if not (arithmetic.overlong_line(puzzle) or arithmetic.unequal_totals(puzzle)):
             level = ascent.climb()
         if level == "search":  # as `solve` goes on, but for a fixed amount of work
-            Guesser(ascent.board, findings, budget).keep_trying(effort=1)
-            if not findings.done:
-                search(findings, budget, "runs", ascent.board, CPSAT_WORK)
+            OpenBoard(ascent.board, findings, Plan(rounds=ROUNDS)).decide(budget)
         else:
             if level:
                 findings.add(ascent.board.picture(), "lines")

@@ -1,85 +1,163 @@
 """The stages from clues to a verdict. Each hands on only what is still open.
 
-    arithmetic -> line logic -> a few probes -> one guess -> [ probing -> guesses -> CP-SAT ]
+    arithmetic -> line logic -> CP-SAT's head start -> probing -> [ guesses -> CP-SAT ]
 
-The stages in brackets take turns, with more work allowed each round, since nothing tells in
-advance which of them a puzzle needs. Guesses find solutions; only deduction and CP-SAT prove
-anything. Work is counted, not timed, so one seed gives one answer.
+Probing and guesses need the kernels, which take longer to load than CP-SAT takes on most puzzles.
+Hence its head start. The stages in brackets then take turns. Guesses find solutions; only
+deduction and CP-SAT prove anything. Work is counted, not timed, and the order never depends on
+what happens to be loaded, so one seed gives one answer.
 """
 
-import itertools
 import math
 from collections.abc import Set
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
 
+from cpmodels import cpsat
 from cpmodels.budget import MICROSECOND, Budget
-from cpmodels.errors import VerificationError
-from cpmodels.nonogram.board import Board
+from cpmodels.errors import GaveUpError, VerificationError
+from cpmodels.nonogram.board import Board, Masks
 from cpmodels.nonogram.findings import Findings
-from cpmodels.nonogram.models import ModelName
-from cpmodels.nonogram.models.search import search
+from cpmodels.nonogram.models import ModelLike
+from cpmodels.nonogram.models.encoding import encode, loading_work
+from cpmodels.nonogram.models.search import Search
 from cpmodels.nonogram.presolve import arithmetic
 from cpmodels.nonogram.presolve.deduction import apply_line_logic, apply_probing
-from cpmodels.nonogram.presolve.guessing import Guesser
-from cpmodels.nonogram.presolve.kernels import load_kernels
+from cpmodels.nonogram.presolve.guessing import FIRST_TURN, Guesser
+from cpmodels.nonogram.presolve.kernels import load_kernels, until_compiled
 from cpmodels.nonogram.result import Stage
 
 PRESOLVE = frozenset({"lines", "probing", "messages", "swaps"})
 """The optional stages. Tests and benchmarks leave some out; without `lines`, none runs."""
 
-GROWTH = 4  # of each round's work; the rounds before the last then add a third at most
+# CP-SAT's head start, in work, building its model included.
+COMMAND_HEAD_START = 0.6  # about what a new process would spend on loading the kernels
+CALL_HEAD_START = 0.12  # a program may have loaded them already, and may solve many puzzles
+
 GLANCE_WORK = 300 * MICROSECOND  # enough probing for most published puzzles
-PROBING_WORK = 1.0  # in the first round; only huge boards need more
+MOST_PROBING_WORK = 1.0  # before a turn of CP-SAT; only huge boards need more
 
 
-def run(
-    board: Board, findings: Findings, budget: Budget, model: ModelName, stages: Set[str]
-) -> None:
+class Plan(NamedTuple):
+    """How to go about a puzzle."""
+
+    model: ModelLike = "runs"
+    stages: Set[str] = PRESOLVE
+    parameters: cpsat.Parameters | None = None
+    head_start: float = CALL_HEAD_START
+    rounds: int | None = None
+    """Of turns. If given, the work may end with no verdict."""
+
+
+USUAL = Plan()
+
+
+def run(board: Board, findings: Findings, budget: Budget, plan: Plan) -> None:
     """Work until `findings` is done, narrowing `board`. Raises `GaveUpError` if it cannot."""
     if fault := arithmetic.overlong_line(board.puzzle):
         findings.exhaust("clues", fault[1])
     elif reason := arithmetic.unequal_totals(board.puzzle):
         findings.exhaust("clues", reason)
-    elif "lines" not in stages:
-        search(findings, budget, model)
+    elif "lines" not in plan.stages:
+        _built(findings, None, budget, plan).run(findings, budget)
     elif line := apply_line_logic(board, budget):
         findings.exhaust("lines", f"{line} cannot meet its clue, given what other lines force")
     elif not _conclude_if_decided(board, findings, "lines"):
-        _search(board, findings, budget, model, stages)
+        OpenBoard(board, findings, plan).decide(budget)
 
 
-def _search(
-    board: Board, findings: Findings, budget: Budget, model: ModelName, stages: Set[str]
-) -> None:
-    if not stages & {"probing", "messages"} or not load_kernels(budget):
-        search(findings, budget, model, board)
-        return
-    if "probing" in stages and findings.wanted > 1:
-        _probe(board, findings, budget, GLANCE_WORK)
-    guesser = Guesser(board, findings, budget, "swaps" in stages) if "messages" in stages else None
-    if guesser:
-        guesser.try_briefly()
-    # This ends when done, or by `GaveUpError`: time is up, or the model is too large for CP-SAT.
-    for effort in (GROWTH**n for n in itertools.count()):
-        if "probing" in stages and not findings.done:
-            _probe(board, findings, budget, effort * PROBING_WORK)
-        if guesser:
-            guesser.keep_trying(effort)
-        if not findings.done:
-            # With nothing to take turns with, CP-SAT keeps what it has learnt and carries on.
-            work = guesser.allowance if guesser and guesser.is_hopeful else math.inf
-            search(findings, budget, model, board, work)
-        if findings.done:
+@dataclass
+class OpenBoard:
+    """The stages after line logic, and what they keep between their turns."""
+
+    board: Board
+    findings: Findings
+    plan: Plan
+    _search: tuple[list[Masks], Search] | None = None
+    _searched: float = 0.0
+    """The longest turn that CP-SAT has had on the model as it stands."""
+    _is_probed: bool = False
+
+    def decide(self, budget: Budget) -> None:
+        """Give each stage its turns."""
+        stages = self.plan.stages
+        if stages & {"probing", "messages"}:
+            self._cpsat(budget, self.plan.head_start)
+        if self.findings.done:
             return
+        if not stages & {"probing", "messages"} or not self._wait_for_kernels(budget):
+            self._cpsat(budget, math.inf)
+            return
+        if self.findings.wanted > 1:
+            self._probe(budget, GLANCE_WORK)
+        guesser = Guesser(self.board, self.findings, budget, stages)
+        guesser.try_briefly()
+        self._probe(budget, FIRST_TURN)
+        guesser.take_turns(self._probe_then_cpsat, self.plan.rounds)
+
+    def _wait_for_kernels(self, budget: Budget) -> bool:
+        """Whether they can be used. While they are compiled, CP-SAT carries on.
+
+        Its proof of a verdict stands at once. But its choice among several solutions would differ
+        from a later run's, so that is used only if time runs out.
+        """
+        spare = Findings(self.board.puzzle, self.findings.wanted)
+        try:
+            if meanwhile := until_compiled(budget):
+                with suppress(GaveUpError):  # built apart, so as to leave no trace on later turns
+                    _built(spare, self.board, meanwhile, self.plan).run(spare, meanwhile)
+            if not spare.exhausted or len(spare.solutions) > 1:
+                return load_kernels(budget)
+        except GaveUpError:
+            self.findings.adopt(spare)
+            raise
+        self.findings.adopt(spare)
+        return False
+
+    def _probe_then_cpsat(self, budget: Budget, work: float) -> None:
+        self._probe(budget, min(work, MOST_PROBING_WORK))
+        self._cpsat(budget, work)
+
+    def _probe(self, budget: Budget, work: float) -> None:
+        if self._is_probed or self.findings.done or "probing" not in self.plan.stages:
+            return
+        own, board, findings = budget.part(), self.board, self.findings
+        is_consistent = apply_probing(board, own, work)
+        self._is_probed = own.spent < work
+        if not all(is_consistent and board.allows(known) for known in list(findings.solutions)):
+            raise VerificationError("probing ruled out a picture that meets the clues")
+        if is_consistent:
+            _conclude_if_decided(board, findings, "probing")
+        else:
+            findings.exhaust("probing")
+
+    def _cpsat(self, budget: Budget, work: float) -> None:
+        """A turn for CP-SAT, unless it is too short to build the model, or to get any further."""
+        if self.findings.done or not work:
+            return
+        if not self._is_built:
+            self._searched = 0.0
+            if work < math.inf:
+                work -= loading_work(self.board, budget)
+        if work > self._searched:
+            self._searched = work
+            self._model(budget).run(self.findings, budget, work)
+
+    @property
+    def _is_built(self) -> bool:
+        return self._search is not None and self._search[0] == self.board.masks
+
+    def _model(self, budget: Budget) -> Search:
+        if self._search is None or not self._is_built:
+            self._search = None  # a large model's memory is freed before the next is built
+            built = _built(self.findings, self.board, budget, self.plan)
+            self._search = list(self.board.masks), built
+        return self._search[1]
 
 
-def _probe(board: Board, findings: Findings, budget: Budget, work: float) -> None:
-    is_consistent = apply_probing(board, budget, work)
-    if not all(is_consistent and board.allows(known) for known in findings.solutions):
-        raise VerificationError("probing ruled out a picture that meets the clues")
-    if is_consistent:
-        _conclude_if_decided(board, findings, "probing")
-    else:
-        findings.exhaust("probing")
+def _built(findings: Findings, board: Board | None, budget: Budget, plan: Plan) -> Search:
+    return Search(*encode(findings.puzzle, plan.model, budget, board), plan.model, plan.parameters)
 
 
 def _conclude_if_decided(board: Board, findings: Findings, stage: Stage) -> bool:

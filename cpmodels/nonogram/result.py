@@ -1,9 +1,12 @@
 """The verdict on a nonogram."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from cpmodels.errors import NoSolutionError
+from cpmodels import cpsat
+from cpmodels.budget import Stats
+from cpmodels.errors import InputError, NoSolutionError
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, Palette
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
@@ -23,12 +26,19 @@ class Result:
     decided_by: Stage | None
     """The stage that settled the status. None when it is `unknown`."""
     seconds: float
+    """The time taken, apart from any wait for libraries and kernels to load."""
     reason: str | None = None
     """Why the puzzle is impossible, or why the work stopped short."""
     deduced: Picture | None = None
     """When the status is `unknown`, the cells that hold in every solution."""
     confirmed: bool | None = None
     """True if the other model proved the same, False if it could not finish, None if not asked."""
+    stats: Stats = field(default_factory=Stats, compare=False)
+    objective: float | None = None
+    """The first solution's objective, if the user has given the model one."""
+    optimal: bool | None = None
+    """Whether it is proved that no solution has a better objective. None with no objective."""
+    _values: Sequence[int] = field(default=(), compare=False)
 
     @property
     def solution(self) -> Picture:
@@ -37,6 +47,12 @@ class Result:
             raise NoSolutionError(f"no solution: the result is {self.status} ({self.reason})")
         return self.solutions[0]
 
+    def value(self, variable: object) -> int:
+        """A variable of the solved `Model`, or a sum of them, in the first solution."""
+        if self.solution and not self._values:
+            raise InputError("value: only a result of `Model.solve` has variables")
+        return cpsat.evaluate(variable, self._values)
+
     def to_dict(self) -> dict[str, Any]:
         """The result as `--json` prints it."""
         record: dict[str, Any] = {
@@ -44,18 +60,26 @@ class Result:
             "solutions": [solution.to_strings() for solution in self.solutions],
             "decided_by": self.decided_by,
             "seconds": round(self.seconds, 6),
+            "stats": self.stats.to_dict(),
         }
         extras = {
             "reason": self.reason,
             "deduced": self.deduced and self.deduced.to_strings(),
             "confirmed": self.confirmed,
+            "objective": self.objective,
+            "optimal": self.optimal,
         }
         present = {name: value for name, value in extras.items() if value is not None}
         return record | present | palette_field(self.puzzle.palette)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"stats": Stats(), **state})  # release 1.0.0 pickled none
+
     def __repr__(self) -> str:
         stage = f", by {self.decided_by}" if self.decided_by else ""
         found = counted(len(self.solutions), "solution")
+        if self.objective is not None:
+            found += f", objective {self.objective} ({'optimal' if self.optimal else 'not proved'})"
         return f"<Result {self.status}: {self.reason or found}{stage}, {self.seconds:.3f} s>"
 
     def _repr_svg_(self) -> str:

@@ -1,16 +1,24 @@
 """Solving a nonogram: the public call, and second opinions from another model or the reference."""
 
-from collections.abc import Set
+from collections.abc import Mapping
 from dataclasses import replace
 
+from cpmodels import cpsat
 from cpmodels.budget import Budget
-from cpmodels.errors import GaveUpError, InputError, VerificationError, one_of, whole_number
+from cpmodels.errors import (
+    GaveUpError,
+    InputError,
+    ModelError,
+    VerificationError,
+    whole_number,
+)
 from cpmodels.nonogram import pipeline
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.findings import Findings
-from cpmodels.nonogram.models import MODEL_NAMES, ModelName
+from cpmodels.nonogram.models import ModelLike, ModelName, as_model, is_built_in, name_of
 from cpmodels.nonogram.models.search import search
 from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.pipeline import PRESOLVE, USUAL, Plan
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Result
 from cpmodels_reference import nonogram as reference
@@ -22,49 +30,46 @@ def solve(
     puzzle: Puzzle,
     *,
     max_solutions: int = 2,
-    model: ModelName = "runs",
+    model: ModelLike = "runs",
     presolve: bool = True,
     time_limit: float | None = None,
     workers: int = 1,
     seed: int = 0,
     confirm: bool = False,
+    parameters: Mapping[str, object] | None = None,
 ) -> Result:
     """Find up to `max_solutions` solutions. The default of two decides uniqueness.
 
+    `model` is `"runs"`, `"automaton"`, or a function `(cp, line, cells)` that constrains one line.
     With `presolve=False`, CP-SAT gets the whole puzzle. `time_limit` is in seconds, for the whole
-    call. With one worker and no time limit, one seed gives one answer. `confirm=True` has the other
+    call. With one worker and no time limit, one seed gives one answer. `confirm=True` has another
     model prove `unique` or `impossible` again, and raises `VerificationError` if it disagrees.
+    `parameters` are fields of CP-SAT's `SatParameters`, and replace our `PARAMETERS`.
     """
     require_puzzle(puzzle)
-    one_of("model", model, MODEL_NAMES)
     wanted = whole_number("max_solutions", max_solutions, 1)
+    cpsat.check_parameters(parameters)
+    plan = Plan(as_model(model), PRESOLVE if presolve else frozenset(), parameters)
     budget = Budget(time_limit, workers, seed)
-    result = solve_within(puzzle, budget, wanted, model, pipeline.PRESOLVE if presolve else set())
+    result = solve_within(puzzle, budget, wanted, plan)
     return confirmed(result, budget, model) if confirm else result
 
 
-def solve_within(
-    puzzle: Puzzle,
-    budget: Budget,
-    wanted: int = 2,
-    model: ModelName = "runs",
-    stages: Set[str] = pipeline.PRESOLVE,
-) -> Result:
+def solve_within(puzzle: Puzzle, budget: Budget, wanted: int = 2, plan: Plan = USUAL) -> Result:
     """`solve`, for callers that share a budget or may cancel it."""
     findings, board = Findings(puzzle, wanted), Board.start(puzzle)
     try:
-        pipeline.run(board, findings, budget, model, stages)
+        pipeline.run(board, findings, budget, plan)
     except GaveUpError as stop:
         findings.give_up(stop, board)
     return findings.result(budget)
 
 
-def confirmed(result: Result, budget: Budget, model: ModelName) -> Result:
-    """The result, once the model other than `model` has proved the same with no presolve."""
+def confirmed(result: Result, budget: Budget, model: ModelLike) -> Result:
+    """The result, once a model other than `model` has proved the same with no presolve."""
     if result.status not in ("unique", "impossible"):
         return result  # it claims only that its pictures meet the clues, which has been checked
-
-    other: ModelName = "automaton" if model == "runs" else "runs"
+    other: ModelName = "automaton" if as_model(model) is as_model("runs") else "runs"
     again = Findings(result.puzzle, wanted=2)
     reason = result.reason
     try:
@@ -73,11 +78,18 @@ def confirmed(result: Result, budget: Budget, model: ModelName) -> Result:
         reason = "; ".join(filter(None, [reason, f"not confirmed, since {stop}"]))
     found, claimed = set(again.solutions), set(result.solutions)
     if found - claimed or (again.exhausted and found != claimed):
-        raise VerificationError(
-            f"the verdict was {result.status}, but the {other} model says {again.status}"
-            + (", with another picture" if again.status == result.status else "")
-        )
-    return replace(result, confirmed=again.exhausted, reason=reason, seconds=budget.elapsed)
+        dispute = f"the verdict was {result.status}, but the {other} model says {again.status}"
+        dispute += ", with another picture" if again.status == result.status else ""
+        if is_built_in(model) or result.decided_by != "cpsat":
+            raise VerificationError(dispute)
+        raise ModelError(f"{dispute}. The model {name_of(model)} is at fault: it forbids too much")
+    return replace(
+        result,
+        confirmed=again.exhausted,
+        reason=reason,
+        seconds=budget.solving_time,
+        stats=budget.stats,
+    )
 
 
 def solve_by_reference(puzzle: Puzzle, budget: Budget, wanted: int) -> Result:

@@ -15,13 +15,14 @@ from cpmodels.budget import Budget
 from cpmodels.nonogram import Puzzle, pipeline
 from cpmodels.nonogram.models import encoding
 from cpmodels.nonogram.models.cells import Cells
-from cpmodels.nonogram.pipeline import PRESOLVE
+from cpmodels.nonogram.pipeline import PRESOLVE, Plan
 from cpmodels.nonogram.presolve.kernels.packed import PackedBoard
 from cpmodels.nonogram.solving import confirmed, solve_by_reference, solve_within
 from cpmodels_reference import nonogram as reference
 from tests.nonogram.generators import random_puzzle
 
 DIAGONALS = Puzzle([[1], [1]], [[1], [1]])
+BATCH = Plan(head_start=0)
 
 
 class Countdown(Budget):
@@ -37,13 +38,13 @@ class Countdown(Budget):
         return math.inf if self.looks > 0 else 0.0
 
 
-@pytest.mark.parametrize("stages", [PRESOLVE, {"lines"}, set()])
+@pytest.mark.parametrize("plan", [Plan(), BATCH, Plan(stages={"lines"}), Plan(stages=set())])
 @pytest.mark.parametrize("name", ["hard", "ambiguous", "lighthouse"])
-def test_a_time_out_never_becomes_a_proof(name, stages):
+def test_a_time_out_never_becomes_a_proof(name, plan):
     puzzle = nonogram.example(name)
     truth, seen = nonogram.solve(puzzle), set()
     for looks in [0, *(round(1.5**n) for n in range(1, 16)), math.inf]:
-        result = solve_within(puzzle, Countdown(looks), stages=stages)
+        result = solve_within(puzzle, Countdown(looks), 2, plan)
         seen.add(result.status)
         if result.status == "unknown":
             assert (result.reason, result.decided_by) == ("time ran out", None)
@@ -61,12 +62,12 @@ def test_cpsat_running_out_of_time_is_no_proof(workers):
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_cpsat_running_out_of_its_turn_is_no_proof(monkeypatch, workers):
-    monkeypatch.setattr(pipeline, "PROBING_WORK", 1e-6)
-    monkeypatch.setattr("cpmodels.nonogram.presolve.guessing.MOST_WORK", 1e-8)
+    monkeypatch.setattr(pipeline, "loading_work", lambda *_: 0)
+    monkeypatch.setattr("cpmodels.nonogram.presolve.guessing.FIRST_TURN", 1e-5)
+    plan = Plan(stages=PRESOLVE - {"swaps"}, head_start=1e-6)
     for puzzle in random_grids(3, 20, 0.35):
-        stages = PRESOLVE - {"swaps"}
-        assert solve_within(puzzle, Budget(workers=workers), stages=stages).status == "multiple"
-    assert nonogram.solve(dominoes(7), workers=workers).status == "unique"
+        assert solve_within(puzzle, Budget(workers=workers), 2, plan).status == "multiple"
+    assert solve_within(dominoes(7), Budget(workers=workers), 2, plan).status == "unique"
 
 
 def test_first_does_not_claim_uniqueness_without_proof():
@@ -78,7 +79,7 @@ def test_first_does_not_claim_uniqueness_without_proof():
 def test_a_model_too_large_is_unknown_with_what_was_deduced(monkeypatch, model):
     monkeypatch.setattr(encoding, "MAX_MODEL_SIZE", 20)
     puzzle = nonogram.example("ambiguous")
-    result = solve_within(puzzle, Budget(), model=model, stages={"lines"})
+    result = solve_within(puzzle, Budget(), 2, Plan(model, {"lines"}))
     assert result.status == "unknown"
     assert "too large" in result.reason
     assert 0 < result.deduced.undecided < 50
@@ -133,7 +134,7 @@ def test_probing_that_loses_a_known_solution_raises(monkeypatch):
     verdicts = iter([True, False])  # before the first guess, and after it
     monkeypatch.setattr(PackedBoard, "probe", lambda *_: next(verdicts))
     with pytest.raises(VerificationError):
-        nonogram.solve(DIAGONALS, max_solutions=3)
+        solve_within(DIAGONALS, Budget(), 3, BATCH)
 
 
 @pytest.mark.parametrize("model", ["runs", "automaton"])

@@ -3,7 +3,7 @@
 from cpmodels import nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram.models import MODEL_NAMES
-from cpmodels.nonogram.pipeline import PRESOLVE
+from cpmodels.nonogram.pipeline import CALL_HEAD_START, PRESOLVE, Plan
 from cpmodels.nonogram.solving import confirmed, solve_within
 from tests.nonogram.generators import random_picture, random_puzzle, reference_solutions, spoil
 
@@ -32,12 +32,13 @@ def trial(rng, side=10, stages=None):
     wanted, model = rng.choice([1, 2, 2, 2, 3, MOST_LISTED]), rng.choice(MODEL_NAMES)
     workers, seed = rng.choice([1, 1, 1, 1, 2, 4]), rng.randrange(2**31)
     if stages is None and rng.random() < 0.15:
-        built = nonogram.build_model(puzzle, model)
+        built = nonogram.build_model(puzzle, model, presolve=rng.random() < 0.5)
         result = built.solve(max_solutions=wanted, workers=workers, seed=seed)
     else:
         if stages is None:
             stages = {stage for stage in sorted(PRESOLVE) if rng.random() < 0.75}
-        result = solve_within(puzzle, Budget(None, workers, seed), wanted, model, stages)
+        plan = Plan(model, stages, head_start=rng.choice([0, 0, 0, CALL_HEAD_START]))
+        result = solve_within(puzzle, Budget(None, workers, seed), wanted, plan)
     assert_agrees(result, wanted, expected)
     if rng.random() < 0.1:
         is_claim = result.status in ("unique", "impossible")
@@ -53,7 +54,8 @@ def trial_against_plain_model(rng):
     if rng.random() < 0.3:
         spoil(rng, clues, height)
     puzzle = nonogram.Puzzle(clues[:height], clues[height:], palette=puzzle.palette)
-    tuned = nonogram.solve(puzzle, max_solutions=3, seed=rng.randrange(2**31))
+    plan = Plan(head_start=rng.choice([0, CALL_HEAD_START]))
+    tuned = solve_within(puzzle, Budget(seed=rng.randrange(2**31)), 3, plan)
     plain = nonogram.build_model(puzzle, "runs").solve(max_solutions=3)
     assert (tuned.status, len(tuned.solutions)) == (plain.status, len(plain.solutions))
     assert len(tuned.solutions) == 3 or set(tuned.solutions) == set(plain.solutions)

@@ -13,7 +13,7 @@ from cpmodels.cli.options import budget_options, engine_option, example, json_op
 from cpmodels.cli.output import is_terminal, note, say, show, show_json
 from cpmodels.nonogram import display
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
-from cpmodels.nonogram.pipeline import PRESOLVE
+from cpmodels.nonogram.pipeline import COMMAND_HEAD_START, PRESOLVE, Plan
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.solving import confirmed, solve_by_reference, solve_within
 from cpmodels.text import counted
@@ -24,8 +24,8 @@ STAGE_NAMES = {
     "clues": "adding up the clues",
     "lines": "line logic",
     "probing": "probing",
-    "messages": "message passing",
-    "swaps": "message passing and a swap",
+    "messages": "belief propagation",
+    "swaps": "belief propagation and a swap",
     "cpsat": "CP-SAT",
     "reference": "the reference",
 }
@@ -88,7 +88,9 @@ def command(
         result = solve_by_reference(puzzle, budget.part(), wanted)
     else:
         stages = frozenset() if no_presolve else PRESOLVE
-        result = solve_within(puzzle, budget.part(), wanted, model, stages)
+        result = solve_within(
+            puzzle, budget.part(), wanted, Plan(model, stages, None, COMMAND_HEAD_START)
+        )
     if confirm:
         result = confirmed(result, budget, model)
     if as_json:

@@ -44,6 +44,7 @@ class Settings(NamedTuple):
 def perform(task: Task, settings: Settings) -> Checked:
     """Read and solve one puzzle. Whatever goes wrong costs only this one."""
     # Only the workers need the solver, so the process that hands out the tasks stays light.
+    from cpmodels.nonogram.pipeline import Plan
     from cpmodels.nonogram.solving import confirmed, solve_within
 
     if isinstance(task.work, Checked):
@@ -51,7 +52,7 @@ def perform(task: Task, settings: Settings) -> Checked:
     try:
         puzzle = task.work()
         budget = settings.budget.part(settings.time_limit)
-        result = solve_within(puzzle, budget, settings.max_solutions, MODEL)
+        result = solve_within(puzzle, budget, settings.max_solutions, Plan(head_start=0))
         if settings.confirm:
             result = confirmed(result, budget, MODEL)
         return from_record({"name": task.name} | result.to_dict())

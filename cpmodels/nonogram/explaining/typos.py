@@ -132,7 +132,7 @@ def _is_unique(puzzle: Puzzle, solution: Picture, budget: Budget) -> bool:
     if neighbour := nearby_solution(solution, puzzle.givens, budget):
         findings.add(neighbour, "swaps")
     else:
-        pipeline.run(Board.start(puzzle), findings, budget, "runs", pipeline.PRESOLVE)
+        pipeline.run(Board.start(puzzle), findings, budget, pipeline.USUAL)
     return findings.status == "unique"
 
 

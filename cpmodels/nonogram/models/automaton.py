@@ -27,10 +27,7 @@ class Automaton(NamedTuple):
 
 def add_line(cp: CpModel, line: Line, cells: Sequence[IntVar]) -> None:
     """The cells of the line spell a word that its clue accepts."""
-    if line.slack < 0:
-        cp.add_bool_or([])  # an overlong clue accepts no word of this length
-    else:
-        cp.add_automaton(cells, *automaton_of(line.blocks))
+    cp.add_automaton(cells, *automaton_of(line.blocks))
 
 
 def automaton_of(blocks: Sequence[Block]) -> Automaton:

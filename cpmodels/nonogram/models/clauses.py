@@ -63,6 +63,7 @@ class Clauses:
 
     def to_model(self, budget: Budget) -> cpsat.BareModel:
         """A model with these constraints, and the same numbers for its variables."""
+        cpsat.import_solver(budget)
         cpsat.load(model := cpsat.BareModel(), self.fields(), budget)
         return model
 

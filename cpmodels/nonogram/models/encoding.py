@@ -1,4 +1,4 @@
-"""A whole puzzle in either model: the shared cells, then every line.
+"""A whole puzzle in any model: the shared cells, then every line.
 
 Given a `board` on which line logic has finished, the model leaves out all that is settled there.
 """
@@ -6,15 +6,15 @@ Given a `board` on which line logic has finished, the model leaves out all that 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from cpmodels import cpsat
-from cpmodels.budget import Budget
+from cpmodels.budget import LOADING, Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.limits import MAX_MODEL_SIZE
 from cpmodels.nonogram.board import Board, Span, positions
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.models import ModelName, automaton, runs
+from cpmodels.nonogram.models import ModelLike, as_model, automaton, name_of, runs
 from cpmodels.nonogram.models.cells import Cells, CellVariables, LineCells, add_cells, along
 from cpmodels.nonogram.models.clauses import Clauses
 from cpmodels.nonogram.presolve import lines
@@ -27,32 +27,40 @@ OpenLines = Mapping[Line, Sequence[Span] | None]
 """The lines to encode, each with where its blocks may still lie, if presolve has found that."""
 
 
-def encode(
-    puzzle: Puzzle, model: ModelName, budget: Budget, board: Board | None = None
-) -> tuple[cpsat.HasProto, Cells]:
+class Encoded(NamedTuple):
+    """A puzzle's CP-SAT model, and the literals of its cells."""
+
+    cp: cpsat.HasProto
+    cells: Cells
+
+
+def encode(puzzle: Puzzle, model: ModelLike, budget: Budget, board: Board | None = None) -> Encoded:
     """The model, built the quickest way. Raises `GaveUpError` if too large, or out of time."""
-    if model == "runs":
+    with budget.stage("building"):
+        if as_model(model) is not runs.add_line:
+            return Encoded(*encode_as_objects(puzzle, model, budget, board)[:2])
         clauses, cells = run_clauses(puzzle, budget, board)
-        return clauses.to_model(budget), cells
-    return encode_as_objects(puzzle, model, budget, board)[:2]
+        return Encoded(clauses.to_model(budget), cells)
 
 
 def encode_as_objects(
-    puzzle: Puzzle, model: ModelName, budget: Budget, board: Board | None = None
+    puzzle: Puzzle, model: ModelLike, budget: Budget, board: Board | None = None
 ) -> tuple[CpModel, Cells, CellVariables]:
     """The model as a real `CpModel` with named variables, to which more can be added."""
-    from ortools.sat.python import cp_model
-
-    open_lines = _open_lines(puzzle, model, budget, board)
+    add_line, open_lines = as_model(model), _open_lines(puzzle, model, budget, board)
+    with budget.stage(LOADING):
+        from ortools.sat.python import cp_model
     cells = add_cells(clauses := Clauses(named=True), puzzle, budget, board)
-    if model == "runs":
+    if add_line is runs.add_line:
         _add_all_runs(clauses, cells, open_lines, budget)
     cpsat.load(cp := cp_model.CpModel(), clauses.fields(), budget)
     variables = CellVariables(cp, cells, budget)
-    if model != "runs":
-        for line in open_lines:
-            budget.check()
-            automaton.add_line(cp, line, variables.of_line(line))
+    for line in () if add_line is runs.add_line else open_lines:
+        budget.check()
+        if line.slack < 0:
+            cp.add_bool_or([])  # no model need cope with a clue that does not fit
+        else:
+            add_line(cp, line, variables.of_line(line))
     return cp, cells, variables
 
 
@@ -70,6 +78,9 @@ def add_runs(
     clauses: Clauses, cells: Cells, line: Line, spans: Sequence[Span] | None = None
 ) -> None:
     """Have the run model write one line into the clause list, as it would into a `CpModel`."""
+    if line.slack < 0:
+        clauses.add_bool_or([])
+        return
     places = [runs.Places([*positions(starts)], [*positions(ends)]) for starts, ends in spans or ()]
     literals = LineCells([], along(line, cells.literals))  # it needs no colour variables
     runs.add_line(cast("CpModel", clauses), line, literals, places)
@@ -81,37 +92,44 @@ def _add_all_runs(clauses: Clauses, cells: Cells, open_lines: OpenLines, budget:
         add_runs(clauses, cells, line, spans)
 
 
-def _open_lines(puzzle: Puzzle, model: ModelName, budget: Budget, board: Board | None) -> OpenLines:
-    if board is None:
-        check_model_size(puzzle, model)
-        return dict.fromkeys(puzzle.lines)
+def loading_work(board: Board, budget: Budget) -> float:
+    """About the work of building the run model of a board and handing it to CP-SAT."""
+    return cpsat.CONSTRAINT_WORK * _size(board.puzzle, "runs", _spans(board, budget), board)
+
+
+def check_model_size(puzzle: Puzzle, model: ModelLike) -> None:
+    """Raise `GaveUpError` if the model would be past the limit, before any of it is built."""
+    _open_lines(puzzle, model, Budget(), None)
+
+
+def _open_lines(puzzle: Puzzle, model: ModelLike, budget: Budget, board: Board | None) -> OpenLines:
+    open_lines = _spans(board, budget) if board else dict.fromkeys(puzzle.lines)
+    if (size := _size(puzzle, model, open_lines, board)) > MAX_MODEL_SIZE:
+        raise GaveUpError(
+            f"the {name_of(model)} model is too large to build: "
+            f"about {size:,} constraints, and the limit is {MAX_MODEL_SIZE:,}"
+        )
+    return open_lines
+
+
+def _spans(board: Board, budget: Budget) -> OpenLines:
     spans = {}
-    for number, line in enumerate(puzzle.lines):
+    for number, line in enumerate(board.puzzle.lines):
         budget.check()
         if board.open_cells(number):
             spans[line] = lines.spans(line.blocks, board.masks[number], line.size)
-    open_cells = sum(board.open_cells(row).bit_count() for row in range(puzzle.height))
-    _check_size(model, open_cells * len(puzzle.palette), spans)
     return spans
 
 
-def check_model_size(puzzle: Puzzle, model: ModelName) -> None:
-    """Raise `GaveUpError` if the model would be past the limit, before any of it is built."""
-    literals = puzzle.width * puzzle.height * len(puzzle.palette)
-    _check_size(model, literals, dict.fromkeys(puzzle.lines))
-
-
-def _check_size(model: ModelName, size: int, open_lines: OpenLines) -> None:
+def _size(puzzle: Puzzle, model: ModelLike, open_lines: OpenLines, board: Board | None) -> int:
+    """About how many constraints there would be. A user's model is taken to be like the runs."""
+    size = (board.undecided if board else puzzle.width * puzzle.height) * len(puzzle.palette)
     for line, spans in open_lines.items():
         places = max(0, line.slack + 1)
-        if model == "automaton":  # CP-SAT unrolls it: each state at each place, with two arcs
+        if as_model(model) is automaton.add_line:  # unrolled: each state at each place, two arcs
             size += 2 * places * (line.size - places + 2)
         elif spans:  # each rule has about a clause for each place of each block
             size += 4 * sum(span.starts.bit_count() for span in spans)
         else:
             size += 4 * places * len(line.blocks)
-    if size > MAX_MODEL_SIZE:
-        raise GaveUpError(
-            f"the {model} model is too large to build: "
-            f"about {size:,} constraints, and the limit is {MAX_MODEL_SIZE:,}"
-        )
+    return size

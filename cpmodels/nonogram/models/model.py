@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from cpmodels import cpsat
-from cpmodels.budget import OUT_OF_TIME, Budget
-from cpmodels.errors import GaveUpError, InputError, one_of, whole_number
+from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError, InputError, whole_number
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.findings import Findings
-from cpmodels.nonogram.models import MODEL_NAMES, ModelName
-from cpmodels.nonogram.models.cells import Cells
+from cpmodels.nonogram.models import ModelLike, runs
+from cpmodels.nonogram.models.cells import CellVariables
 from cpmodels.nonogram.models.encoding import encode_as_objects
-from cpmodels.nonogram.models.search import solve_and_forbid
+from cpmodels.nonogram.models.search import Search
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.presolve.deduction import deduce
+from cpmodels.nonogram.presolve.guessing import FIRST_TURN, Guesser
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Result
 
@@ -30,7 +35,32 @@ class Model:
     cp: CpModel
     cells: list[list[IntVar]]
     """`cells[row][column]` is the cell's colour: a Boolean in a black-and-white puzzle."""
-    _literals: Cells
+    _variables: CellVariables
+    _search: Search
+    _board: Board | None
+    """What presolve has deduced, if it was asked for."""
+    _starts: dict[Line, list[IntVar]] = field(default_factory=dict)
+
+    def start(self, line: Line, block: int) -> IntVar:
+        """The variable for the first cell of a block. `line` is one of `puzzle.lines`.
+
+        Blocks and cells count from 0.
+        """
+        if line not in self.puzzle.lines:
+            raise InputError(f"line: expected one of puzzle.lines, not {line!r:.40}")
+        if not line.blocks or line.slack < 0:
+            raise InputError(f"line: {line} has no block that fits")
+        block = whole_number(f"block of {line}", block, 0, len(line.blocks) - 1)
+        if line not in self._starts:  # the run model finds the blocks, whatever made the rest
+            self._starts[line] = []
+            for number, run in enumerate(
+                runs.add_line(self.cp, line, self._variables.of_line(line))
+            ):
+                first, last = run.places.starts[0], run.places.starts[-1]
+                start = self.cp.new_int_var(first, last, f"{line}, block {number + 1} start")
+                self.cp.add(start == last - sum(run.started[first:last]))
+                self._starts[line].append(start)
+        return self._starts[line][block]
 
     def solve(
         self,
@@ -44,30 +74,82 @@ class Model:
         """Solve the model as it stands, added constraints included. It is left unchanged.
 
         `parameters` are fields of CP-SAT's `SatParameters`. They replace our tuned ones, so an
-        empty dictionary gives CP-SAT's defaults.
+        empty dictionary gives CP-SAT's defaults, and `PARAMETERS | {...}` changes just some.
         """
         budget = Budget(time_limit, workers, seed)
         findings = Findings(self.puzzle, whole_number("max_solutions", max_solutions, 1))
-        chosen = cpsat.LEAN if parameters is None else parameters
-        cp = cpsat.BareModel(self.cp)
-        if not solve_and_forbid(cp, self._literals, findings, budget, chosen):
-            findings.reason = OUT_OF_TIME if budget.expired else "CP-SAT stopped at a limit"
-            findings.deduced = None if findings.solutions else Board.start(self.puzzle).picture()
-        if findings.status == "impossible":
-            findings.reason = "no picture meets all the model's constraints"
-        return findings.result(budget)
+        cpsat.check_parameters(parameters)
+        search = replace(self._search, parameters=parameters)
+        try:
+            if self._board and not self._board.is_decided:
+                _search_with_guesses(search, self._board, findings, budget)
+            else:
+                search.run(findings, budget)
+        except GaveUpError as stop:
+            findings.give_up(stop, self._board or Board.start(self.puzzle))
+            findings.reason = str(stop)  # even with enough solutions, the best may be unproved
+        result, first = findings.result(budget), search.first
+        if first is None:
+            return result
+        optimal = None if first.objective is None else first.status == "optimal"
+        return replace(result, objective=first.objective, optimal=optimal, _values=first.values)
 
     def __repr__(self) -> str:
         variables, constraints = cpsat.size(self.cp)
         return f"<Model of {self.puzzle!r}: {variables:,} variables, {constraints:,} constraints>"
 
 
-def build_model(puzzle: Puzzle, model: ModelName = "runs") -> Model:
-    """The whole puzzle as a CP-SAT model, `"runs"` or `"automaton"`, with nothing presolved."""
+def build_model(puzzle: Puzzle, model: ModelLike = "runs", *, presolve: bool = False) -> Model:
+    """The whole puzzle as a CP-SAT model: `"runs"`, `"automaton"`, or a function of your own.
+
+    With `presolve=True`, the cells that deduction decides are constants, and `solve` also tries
+    belief propagation's guesses against the whole model.
+    """
     require_puzzle(puzzle)
-    one_of("model", model, MODEL_NAMES)
+    budget, board = Budget(), Board.start(puzzle)
+    # A contradiction is left for CP-SAT to find again, so that the model is still whole.
+    deduced = board if presolve and deduce(board, budget, probe=True) else None
     try:
-        cp, literals, variables = encode_as_objects(puzzle, model, Budget())
+        cp, cells, variables = encode_as_objects(puzzle, model, budget, deduced)
     except GaveUpError as too_large:
         raise InputError(str(too_large)) from None
-    return Model(puzzle, cp, variables.colours, literals)
+    search = Search(cp, cells, model, is_extended=True)
+    return Model(puzzle, cp, variables.colours, variables, search, deduced)
+
+
+def _search_with_guesses(search: Search, board: Board, findings: Findings, budget: Budget) -> None:
+    """Guesses meet the clues and the cells that the user has fixed. The model judges the rest."""
+    board = board.copy()
+    fixed = cpsat.fixed_variables(search.cp, budget)
+    for row, cells in enumerate(search.cells.literals):
+        for column, literals in enumerate(cells):
+            for colour, literal in enumerate(literals):
+                if fixed.get(max(literal, ~literal)) == (literal >= 0):
+                    board.assign(row, column, colour)
+    if not deduce(board, budget) or board.is_decided:
+        search.run(findings, budget)
+    elif cpsat.has_objective(search.cp):
+        _optimise_from_a_guess(search, board, findings, budget)
+    else:
+        search.run(findings, budget, FIRST_TURN)
+        if not findings.done:
+            guesser = Guesser(board, findings, budget, vet=partial(_admits, search, findings))
+            guesser.take_turns(partial(search.run, findings), race=False)
+
+
+def _optimise_from_a_guess(
+    search: Search, board: Board, findings: Findings, budget: Budget
+) -> None:
+    """The best solution must come first, so a guess can only be CP-SAT's starting point."""
+    trial, start = replace(search, cp=cpsat.without_objective(search.cp)), Findings(board.puzzle, 1)
+    _search_with_guesses(trial, board, start, budget)
+    if trial.first:
+        search.cp = cpsat.starting_from(search.cp, trial.first.values)
+    search.run(findings, budget)
+
+
+def _admits(search: Search, findings: Findings, guess: Picture, budget: Budget) -> bool:
+    outcome = search.admits(guess, budget)
+    if outcome.found and not findings.solutions:
+        search.first = outcome
+    return outcome.found

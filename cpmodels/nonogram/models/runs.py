@@ -41,9 +41,6 @@ def add_line(
     cp: CpModel, line: Line, cells: LineCells, places: Sequence[Places] | None = None
 ) -> list[Run]:
     """The cells of the line show its clue. Presolve may have narrowed the blocks' `places`."""
-    if line.slack < 0:
-        cp.add_bool_or([])  # an overlong clue can never be met
-        return []
     runs = [
         new_run(cp, f"{line}, block {number + 1}", line.blocks[number], allowed, line.size)
         for number, allowed in enumerate(places or places_within_slack(line))

@@ -25,6 +25,8 @@ from cpmodels.nonogram.presolve.kernels.lanes import LANES, Table
 from cpmodels.nonogram.presolve.kernels.packed import SLICE_WORK, PackedBoard
 from cpmodels.nonogram.puzzle import Puzzle
 
+STEP_WORK = 2.5 * NANOSECOND  # one state of one cell, forward and backward, in eight lines
+
 
 class Guess(NamedTuple):
     """Where a run ended. With no wrong lines, the picture is a solution."""
@@ -48,7 +50,7 @@ class Beliefs:
         self._open_slots = self._net.slots[:, self._net.picture == OPEN]
         self.open_cells = self._open_slots.shape[1]
         # Each cell's messages, and the states that it can be in.
-        self.sweep_work = NANOSECOND * sum(
+        self.sweep_work = STEP_WORK * sum(
             size * (20 + min(states, slack)) for size, states, slack in self._net.groups.tolist()
         )
         self._turn_work = self.sweep_work / len(self._net.groups)

@@ -6,22 +6,24 @@ Both reach the same board, so the choice shows only in the time taken.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from operator import or_
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board, positions
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.presolve import arithmetic, lines
-from cpmodels.nonogram.presolve.kernels import kernels_loaded, load_kernels
+from cpmodels.nonogram.presolve.kernels import kernels_loaded, load_kernels, until_compiled
 
 if TYPE_CHECKING:
     from cpmodels.nonogram.presolve.kernels.packed import PackedBoard
 
-# Python does a process's line logic until it has spent what loading the kernels would cost. So an
+Outcome = TypeVar("Outcome")
+
+# Python does a process's deduction until it has spent what loading the kernels would cost. So an
 # easy puzzle never loads them, and a big one or a long batch loses at most this much.
 _python_seconds_left = 0.4
 
@@ -35,27 +37,46 @@ def deduce(board: Board, budget: Budget, probe: bool = False) -> bool:
 
 def apply_line_logic(board: Board, budget: Budget) -> Line | None:
     """Narrow a board whose clues fit their lines. Returns a line that cannot be met, if any."""
+    with budget.stage("lines"):
+        with suppress(_KernelsAreQuickerError):
+            return _in_python(lines.propagate, board, budget)
+        with _packed(board) as packed:
+            return packed.propagate(budget)
+
+
+def apply_probing(board: Board, budget: Budget, work: float = math.inf) -> bool:
+    """Probe a board that line logic has finished with. False on a contradiction.
+
+    Only the kernels count `work`, so with a limit on that they must be loaded.
+    """
+    with budget.stage("probing"):
+        if work == math.inf:
+            with suppress(_KernelsAreQuickerError):
+                return _in_python(probe_in_python, board, budget)
+        with _packed(board) as packed:
+            return packed.probe(budget, work)
+
+
+class _KernelsAreQuickerError(Exception):
+    """The kernels are loaded, and should take over."""
+
+
+def _in_python(narrow: Callable[[Board, Budget], Outcome], board: Board, budget: Budget) -> Outcome:
     global _python_seconds_left
     if not kernels_loaded():
         allowance = budget.part(max(0.0, _python_seconds_left))
         try:
-            return lines.propagate(board, allowance)
+            return narrow(board, allowance)
         except GaveUpError:
             budget.check()
         finally:
             _python_seconds_left -= allowance.elapsed
+        if meanwhile := until_compiled(budget):
+            with suppress(GaveUpError):
+                return narrow(board, meanwhile)
         if not load_kernels(budget):
-            return lines.propagate(board, budget)
-    with _packed(board) as packed:
-        return packed.propagate(budget)
-
-
-def apply_probing(board: Board, budget: Budget, work: float = math.inf) -> bool:
-    """Probe a board that line logic has finished, for about `work`. False on a contradiction."""
-    if not load_kernels(budget, needed=True):
-        return probe_in_python(board, budget)
-    with _packed(board) as packed:
-        return packed.probe(budget, work)
+            return narrow(board, budget)
+    raise _KernelsAreQuickerError
 
 
 def probe_in_python(board: Board, budget: Budget) -> bool:

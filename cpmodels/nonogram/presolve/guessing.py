@@ -1,24 +1,27 @@
-"""The scheduler of guesses: which runs of belief propagation, how many, and on how many cores."""
+"""The scheduler of guesses: which runs of belief propagation, and how they share the time."""
 
 from __future__ import annotations
 
 import itertools
 import math
 import os
+from collections.abc import Callable, Iterator, Set
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
-from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.board import Board, Masks
 from cpmodels.nonogram.findings import Findings
+from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.presolve.kernels import load_kernels
 from cpmodels.nonogram.presolve.swaps import nearby_solution
 from cpmodels.nonogram.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from cpmodels.nonogram.presolve.belief_propagation import Beliefs, Guess
+    from cpmodels.nonogram.presolve.belief_propagation import Beliefs
 
 
 class Anneal(NamedTuple):
@@ -45,11 +48,11 @@ SMALL_BOARD = 1000  # open cells; a short shake cannot change the overall shape 
 
 LONGER_RUNS = 35  # most solvable boards of a magazine's size need no more
 
-SWEEPS_PER_OPEN_CELL = 40  # in the first round, until there is a solution
-SWEEPS_PER_OPEN_CELL_AFTER = 8  # CP-SAT is quick to find a second solution near the first
-MOST_WORK = 5.0  # in the first round, however many cells are open
-MOST_WORK_FAR_OFF = 0.2  # guesses that will succeed have come close by then
-FAR_OFF = 0.1  # the share of its lines that the best guess gets wrong
+# Nothing tells in advance whether guesses or CP-SAT will win, so they take turns that grow
+# together. CP-SAT starts afresh each turn, and guesses carry on, which makes slow growth dear.
+FIRST_TURN = 0.1  # CP-SAT's work
+GROWTH = 3
+GUESSING_SHARE = 1.5  # of CP-SAT's turn: guesses win more often
 MOST_REPEATS = 2  # finding only the known solutions again suggests that there are no others
 
 
@@ -58,19 +61,34 @@ def can_guess(puzzle: Puzzle) -> bool:
     return set(map(type, itertools.chain(*puzzle.rows, *puzzle.columns))) <= {int}
 
 
+Rival = Callable[[Budget, float], None]
+"""Searches for at most some work, and adds to the same findings."""
+
+
 class Guesser:
-    """Looks for solutions on an open board that line logic has finished, and adds them to
-    `findings`. The board may be narrowed between calls. Where it cannot guess, it does nothing.
+    """Looks for solutions on an open board that line logic has finished with.
+
+    It adds them to `findings`, if `vet` accepts them. The board may be narrowed between calls.
+    Where it cannot guess, it does nothing.
     """
 
-    def __init__(self, board: Board, findings: Findings, budget: Budget, swaps: bool = True):
-        self._board, self._findings, self._budget, self._swaps = board, findings, budget, swaps
-        self.allowance = 0.0
-        """The work that one worker might spend in the latest `keep_trying`."""
+    def __init__(
+        self,
+        board: Board,
+        findings: Findings,
+        budget: Budget,
+        stages: Set[str] = frozenset({"messages", "swaps"}),
+        vet: Callable[[Picture, Budget], bool] = lambda *_: True,
+    ) -> None:
+        self._board, self._findings, self._budget = board, findings, budget
+        self._swaps, self._vet = "swaps" in stages, vet
         self.fewest_wrong_lines = math.inf
         """How close the best guess came."""
-        self._is_able = can_guess(board.puzzle) and load_kernels(budget)
-        self._streams = itertools.count()
+        self._is_able = "messages" in stages and can_guess(board.puzzle) and load_kernels(budget)
+        self._seeds = itertools.count()
+        self._own: tuple[list[Masks], Beliefs] | None = None
+        self._runs: Iterator[Anneal] | None = None
+        self._seen: set[Picture] = set()
         self._repeats = 0
         self._lock = Lock()
 
@@ -81,68 +99,95 @@ class Guesser:
 
     def try_briefly(self, runs: int = 1) -> None:
         """A few short runs. One costs less than probing does."""
-        if not self.is_hopeful:
-            return
-        beliefs = self._new_beliefs()
         schedule = itertools.chain([QUICK_RUN], itertools.cycle(SMALL_BOARD_RUNS))
-        for run in itertools.islice(schedule, runs):
-            if self.is_hopeful:
-                self._record(beliefs.guess(run, self._budget), self._budget)
+        if self.is_hopeful:
+            with self._budget.stage("messages"):
+                self._guess(self._beliefs(), itertools.islice(schedule, runs), self._budget)
 
-    def keep_trying(self, effort: float) -> None:
-        """Run after run on every worker, until there is no hope or the work is used up."""
-        if not self.is_hopeful:
+    def keep_trying(self, work: float) -> None:
+        """Run after run, until there is no hope or the work is used up."""
+        if self.is_hopeful:
+            with self._budget.stage("messages"):
+                beliefs = self._beliefs()
+                self._runs = self._runs or _schedule(beliefs)
+                self._guess(beliefs, self._runs, self._budget, work)
+
+    def take_turns(self, rival: Rival, rounds: int | None = None, race: bool = True) -> None:
+        """Share the work with a rival until the findings are done, or for some `rounds`.
+
+        With several workers and no last round, the two `race` instead.
+        """
+        if race and rounds is None and self._budget.workers > 1 and self.is_hopeful:
+            self._race(rival)
             return
-        if self._budget.workers == 1:
-            self._try(effort, self._budget.part())
-            return
-        race = self._budget.part()
-        threads = min(race.workers, os.cpu_count() or 1)  # each holds a network of its own
-        with ThreadPoolExecutor(threads, "guesses") as pool:
+        for round_ in itertools.islice(itertools.count(), rounds):
+            work = FIRST_TURN * GROWTH**round_
+            self.keep_trying(GUESSING_SHARE * work)
+            if self._findings.done:
+                return
+            # With nothing to take turns with, the rival keeps what it has learnt and carries on.
+            rival(self._budget, GROWTH * work if self.is_hopeful or rounds else math.inf)
+
+    def _race(self, rival: Rival) -> None:
+        guessers = max(1, min(self._budget.workers, os.cpu_count() or 1) // 2)
+        race = self._budget.part(workers=self._budget.workers - guessers)
+
+        def guess() -> None:
+            with suppress(GaveUpError), race.stage("messages"):
+                beliefs = self._new_beliefs()
+                self._guess(beliefs, _schedule(beliefs), race)
+            if self._findings.done:
+                race.cancel()
+
+        with ThreadPoolExecutor(guessers, "guesses") as pool:
             try:
-                tries = [pool.submit(self._try, effort, race) for _ in range(threads)]
-                for attempt in tries:
-                    if not isinstance(attempt.exception(), GaveUpError):
-                        attempt.result()
+                attempts = [pool.submit(guess) for _ in range(guessers)]
+                rival(race, math.inf)
+            except GaveUpError:
+                if not self._findings.done:
+                    raise
             finally:
                 race.cancel()
-        if not self._findings.done:
-            self._budget.check()
+        for attempt in attempts:
+            attempt.result()
 
-    def _try(self, effort: float, race: Budget) -> None:
-        beliefs, own = self._new_beliefs(), race.part()
-        runs = SMALL_BOARD_RUNS if beliefs.open_cells <= SMALL_BOARD else LARGE_BOARD_RUNS
-        for run in itertools.cycle(runs):
-            sweeps = (
-                SWEEPS_PER_OPEN_CELL_AFTER if self._findings.solutions else SWEEPS_PER_OPEN_CELL
-            )
-            work = sweeps * beliefs.open_cells * beliefs.sweep_work
-            self.allowance = effort * min(work, MOST_WORK)
-            if not self.is_hopeful or own.spent >= self.allowance:
-                break
-            is_far_off = math.inf > self.fewest_wrong_lines > FAR_OFF * len(self._board.masks)
-            if own.spent >= effort * MOST_WORK_FAR_OFF and is_far_off:
-                break
-            self._record(beliefs.guess(run, own), own)
-        if not self.is_hopeful:
-            race.cancel()  # the other workers can stop too
+    def _guess(
+        self, beliefs: Beliefs, runs: Iterator[Anneal], budget: Budget, work: float = math.inf
+    ) -> None:
+        stop = budget.spent + work
+        while self.is_hopeful and budget.spent < stop and (run := next(runs, None)):
+            guess = beliefs.guess(run, budget)
+            with self._lock:
+                self.fewest_wrong_lines = min(self.fewest_wrong_lines, guess.wrong_lines)
+                if not guess.wrong_lines:
+                    self._record(guess.picture(), budget)
+
+    def _record(self, solution: Picture, budget: Budget) -> None:
+        findings = self._findings
+        if solution in self._seen or solution in findings.solutions:
+            self._repeats += 1
+            return
+        self._seen.add(solution)
+        if not self._vet(solution, budget):
+            return
+        findings.add(solution, "messages")
+        if self._swaps and not findings.done:
+            neighbour = nearby_solution(solution, findings.puzzle.givens, budget)
+            if neighbour and self._vet(neighbour, budget):
+                findings.add(neighbour, "swaps")
+
+    def _beliefs(self) -> Beliefs:
+        """Those of the last call, unless the board has been narrowed since."""
+        if self._own is None or self._own[0] != self._board.masks:
+            self._own, self._runs = (list(self._board.masks), self._new_beliefs()), None
+        return self._own[1]
 
     def _new_beliefs(self) -> Beliefs:
         from cpmodels.nonogram.presolve.belief_propagation import Beliefs
 
-        return Beliefs(self._board, [self._budget.seed, next(self._streams)])
+        return Beliefs(self._board, [self._budget.seed, next(self._seeds)])
 
-    def _record(self, guess: Guess, budget: Budget) -> None:
-        with self._lock:
-            self.fewest_wrong_lines = min(self.fewest_wrong_lines, guess.wrong_lines)
-            if guess.wrong_lines:
-                return
-            solution, findings = guess.picture(), self._findings
-            if solution in findings.solutions:
-                self._repeats += 1
-                return
-            findings.add(solution, "messages")
-            if findings.done or not self._swaps:
-                return
-            if neighbour := nearby_solution(solution, findings.puzzle.givens, budget):
-                findings.add(neighbour, "swaps")
+
+def _schedule(beliefs: Beliefs) -> Iterator[Anneal]:
+    is_small = beliefs.open_cells <= SMALL_BOARD
+    return itertools.cycle(SMALL_BOARD_RUNS if is_small else LARGE_BOARD_RUNS)

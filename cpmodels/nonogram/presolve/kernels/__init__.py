@@ -6,12 +6,13 @@ notices its deadline and Ctrl-C. Kernels that cannot be loaded are just absent.
 
 import logging
 import os
+import sys
 import threading
 
-from cpmodels.budget import POLL_SECONDS, Budget
+from cpmodels.budget import LOADING, POLL_SECONDS, Budget
 from cpmodels.text import printable
 
-WORTH_WAITING_SECONDS = 20.0  # with less time than this, compiling would eat too much of it
+COMPILING = "Compiling the solver's kernels. This happens once, and takes 10 to 20 seconds."
 
 _log = logging.getLogger("cpmodels.kernels")
 _started = threading.Lock()
@@ -23,15 +24,32 @@ def kernels_loaded() -> bool:
     return _loaded.is_set()
 
 
-def load_kernels(budget: Budget, needed: bool = False) -> bool:
-    """Wait for the kernels. Unless `needed`, False if they must be compiled and time is short."""
-    if _started.acquire(blocking=False):
-        threading.Thread(target=_load, name="kernels", daemon=False).start()
-    can_wait = needed or budget.remaining >= WORTH_WAITING_SECONDS
-    while not _finished.is_set() and (can_wait or not _compiling.is_set()):
-        budget.check()
-        _finished.wait(POLL_SECONDS)
+def load_kernels(budget: Budget, compiling: bool = True) -> bool:
+    """Wait for the kernels, and say if they can be used.
+
+    Unless the caller would wait for `compiling` too, that goes on in the background.
+    """
+    if not _finished.is_set():
+        if _started.acquire(blocking=False):
+            threading.Thread(target=_load, name="kernels", daemon=False).start()
+        with budget.stage(LOADING):
+            while not _finished.wait(POLL_SECONDS) and (compiling or not _compiling.is_set()):
+                budget.check()
     return kernels_loaded()
+
+
+def until_compiled(budget: Budget) -> Budget | None:
+    """While the kernels are being compiled, a part of the budget that ends when they are."""
+    if load_kernels(budget, compiling=False) or _finished.is_set():
+        return None
+    part = budget.part()
+
+    def end_it() -> None:
+        _finished.wait()
+        part.cancel()
+
+    threading.Thread(target=end_it, daemon=True).start()
+    return part
 
 
 def _finish_loading() -> None:
@@ -66,4 +84,7 @@ def _load() -> None:
 def _announce() -> None:
     if not _compiling.is_set():
         _compiling.set()
-        _log.warning("Compiling the solver's kernels. This takes a few seconds, and happens once.")
+        if "ipykernel" in sys.modules:  # a notebook shows standard error in red
+            sys.stdout.write(f"{COMPILING}\n")
+        else:
+            _log.warning(COMPILING)

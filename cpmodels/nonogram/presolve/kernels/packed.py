@@ -48,11 +48,12 @@ class PackedBoard:
     def probe(self, budget: Budget, work: float = math.inf) -> bool:
         """Probe to the end, or for about `work`. False on a contradiction."""
         self._probes = self._probes or _new_probes(self.state)
-        outcome, left = PAUSED, work / NANOSECOND
-        while outcome == PAUSED and left > 0:
+        outcome, counters, stop = PAUSED, self.state.counters, budget.spent + work
+        while outcome == PAUSED and (left := stop - budget.spent) > 0:
             budget.check()
-            outcome = line_logic.probe(self.state, self._probes, int(min(left, SLICE_WORK)))
-            left -= SLICE_WORK
+            before, steps = int(counters[WORK]), int(min(left / NANOSECOND + 1, SLICE_WORK))
+            outcome = line_logic.probe(self.state, self._probes, steps)
+            budget.spend((int(counters[WORK]) - before) * NANOSECOND)
         return outcome != CONTRADICTION and not self.propagate(budget)
 
     def masks(self) -> list[Masks]:
