@@ -1,14 +1,18 @@
 """Run notebooks and store their outputs: `python notebooks/execute.py [NOTEBOOK...]`."""
 
+import base64
+import io
 import sys
 import time
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from PIL import Image
 
 FOLDER = Path(__file__).parent
 CELL_SECONDS = 600  # only to end a cell that hangs
+PNG_COLOURS = 128  # enough for a heat map and for smooth letters
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -31,8 +35,21 @@ def executed(path: Path) -> nbformat.NotebookNode:
                 print(output.text, end="", file=sys.stderr)
                 cell.outputs.remove(output)
             # A widget dies with its kernel. Without this, viewers show its still picture.
-            output.get("data", {}).pop(WIDGET, None)
+            data = output.get("data", {})
+            data.pop(WIDGET, None)
+            # JupyterLab shows no SVG until it trusts the notebook, so only the PNG is stored.
+            if "image/png" in data:
+                data.pop("image/svg+xml", None)
+                data["image/png"] = shrunk(data["image/png"])
     return notebook
+
+
+def shrunk(png: str) -> str:
+    """A PNG in base 64, with a palette in place of full colour."""
+    image = Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
+    image = image.quantize(PNG_COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    image.save(file := io.BytesIO(), "PNG", optimize=True)
+    return base64.b64encode(file.getvalue()).decode()
 
 
 if __name__ == "__main__":

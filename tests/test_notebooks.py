@@ -25,11 +25,11 @@ def cells_of(path, kind):
 
 def assert_fit_to_publish(cells):
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    assert any("image/svg+xml" in output.get("data", {}) for output in outputs)
+    assert any("image/png" in output.get("data", {}) for output in outputs)
     for output in outputs:
         data = output.get("data", {})
         assert output.output_type != "error"
-        assert not any("widget" in kind for kind in data)
+        assert not any("widget" in kind or "svg" in kind for kind in data)
         assert not re.search(r"(^|\s|['\"])/\w+/", output.get("text") or data["text/plain"])
 
 

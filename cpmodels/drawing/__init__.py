@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
 
+NotebookImage = tuple[bytes, dict[str, int]]
+"""What `_repr_png_` returns: a PNG, and the size at which to show it."""
+
 
 def save_drawing(drawing: "Drawing", path: PathLike) -> None:
     """Replace the file, whole or not at all."""
@@ -24,3 +27,11 @@ def save_drawing(drawing: "Drawing", path: PathLike) -> None:
         raise InputError(f"{path}: expected a name that ends in {', '.join(PICTURE_SUFFIXES)}")
     renderer = import_module(f"cpmodels.drawing{suffix}")  # each needs its own library
     write_atomically(path, renderer.render(drawing))
+
+
+def notebook_image(drawing: "Drawing") -> NotebookImage:
+    """A PNG that a notebook shows at the size of the SVG."""
+    from cpmodels.drawing import png
+
+    size = {"width": round(drawing.width), "height": round(drawing.height)}
+    return png.render(drawing, is_preview=True), size

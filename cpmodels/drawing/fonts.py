@@ -26,11 +26,14 @@ def files_for(text: str) -> Iterator[str]:
             yield str(font.path)
 
 
-def font_for(text: str, size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font_for(
+    text: str, size: float, warn: bool = True
+) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     """The first font that can write the text. If none can, a warning and the next best."""
     path = next(files_for(text), None)
     if path is None and not text.isascii():
-        warn_of_missing_letters(text)
+        if warn:
+            warn_of_missing_letters(text)
         path = next(files_for(""), None)
     return _sized(path, size)
 

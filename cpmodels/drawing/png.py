@@ -14,8 +14,8 @@ MAX_SHARP_SIDE = 3000
 CSS_DPI = 96
 
 
-def render(drawing: Drawing) -> bytes:
-    """The contents of a PNG file."""
+def render(drawing: Drawing, is_preview: bool = False) -> bytes:
+    """The contents of a PNG file. A preview stands behind an SVG, so missing letters can pass."""
     scale = SHARP_SCALE if max(drawing.width, drawing.height) <= MAX_SHARP_SIDE else 1
     image = Image.new("RGB", (round(drawing.width * scale), round(drawing.height * scale)), PAPER)
     pen = ImageDraw.Draw(image)
@@ -28,7 +28,8 @@ def render(drawing: Drawing) -> bytes:
                 for segment in segments:
                     _stroke(pen, segment, colour, width, scale)
             case Label(x, _, text, size, colour, centred):
-                font, anchor = font_for(text, size * scale), "ms" if centred else "ls"
+                font = font_for(text, size * scale, warn=not is_preview)
+                anchor = "ms" if centred else "ls"
                 pen.text(
                     (round(x * scale), round(shape.baseline * scale)), text, colour, font, anchor
                 )

@@ -22,6 +22,8 @@ from cpmodels.nonogram.palette import (
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
+    from cpmodels.drawing import NotebookImage
+
 Cell = tuple[int, int]
 """Row and column, counted from 0."""
 
@@ -32,8 +34,26 @@ EMPTY_CHARS = ". 0_-·□░⬜"
 FILLED_CHARS = "#Xx1*@█■⬛"
 
 
+class SelfDrawing:
+    """What a notebook shows as a picture. Until it is trusted, JupyterLab shows only the PNG."""
+
+    @property
+    def _has_picture(self) -> bool:
+        return True
+
+    def _repr_svg_(self: Any) -> str | None:
+        from cpmodels.nonogram import display
+
+        return display.svg(self) if self._has_picture else None
+
+    def _repr_png_(self: Any) -> NotebookImage | None:
+        from cpmodels.nonogram import display
+
+        return display.png(self) if self._has_picture else None
+
+
 @dataclass(frozen=True, repr=False)
-class Picture:
+class Picture(SelfDrawing):
     """`picture[row][column]` is 0 if empty, -1 if undecided, and otherwise a palette index."""
 
     cells: tuple[tuple[int, ...], ...]
@@ -88,11 +108,6 @@ class Picture:
     def __repr__(self) -> str:
         undecided = f", {self.undecided} undecided" if self.undecided else ""
         return f"<Picture {self.width}x{self.height}{undecided}>"
-
-    def _repr_svg_(self) -> str:
-        from cpmodels.nonogram import display
-
-        return display.svg(self)
 
 
 def painted(picture: Picture, changes: Mapping[Cell, int]) -> Picture:

@@ -10,11 +10,11 @@ from typing import Any
 from cpmodels.errors import InputError
 from cpmodels.nonogram.clues import Axis, Clue, Line, as_clues, blocks_of_cells, blocks_of_clue
 from cpmodels.nonogram.palette import Palette, PaletteLike, as_palette, default_palette
-from cpmodels.nonogram.picture import Picture, PictureLike, as_picture, check_size
+from cpmodels.nonogram.picture import Picture, PictureLike, SelfDrawing, as_picture, check_size
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Puzzle:
+class Puzzle(SelfDrawing):
     """The clues of a nonogram.
 
     A clue lists its blocks: a length, `"?"` for an unknown length, or `(length, colour)`, where
@@ -104,11 +104,6 @@ class Puzzle:
         title = f" {self.title!r:.60}" if self.title else ""
         colours = f", {len(self.palette) - 1} colours" if self.is_coloured else ""
         return f"<Puzzle{title} {self.width}x{self.height}{colours}>"
-
-    def _repr_svg_(self) -> str:
-        from cpmodels.nonogram import display
-
-        return display.svg(self)
 
 
 def require_puzzle(puzzle: object) -> None:

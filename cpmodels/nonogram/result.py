@@ -8,7 +8,7 @@ from cpmodels import cpsat
 from cpmodels.budget import Stats
 from cpmodels.errors import InputError, NoSolutionError
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, Palette
-from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.picture import Picture, SelfDrawing
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.text import counted
 
@@ -17,7 +17,7 @@ Stage = Literal["clues", "lines", "probing", "messages", "swaps", "cpsat", "refe
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(SelfDrawing):
     """What solving established. `unique` and `impossible` are proofs; a time-out never is."""
 
     puzzle: Puzzle
@@ -81,11 +81,6 @@ class Result:
         if self.objective is not None:
             found += f", objective {self.objective} ({'optimal' if self.optimal else 'not proved'})"
         return f"<Result {self.status}: {self.reason or found}{stage}, {self.seconds:.3f} s>"
-
-    def _repr_svg_(self) -> str:
-        from cpmodels.nonogram import display
-
-        return display.svg(self)
 
 
 def palette_field(palette: Palette) -> dict[str, dict[str, str]]:

@@ -105,6 +105,11 @@ class Puzzle:
 
         return display.svg(self)
 
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        from cpmodels.tetromino import display
+
+        return display.png(self)
+
 
 def inventory_of(puzzle: Puzzle) -> Inventory:
     """The pieces to place. A function, since the members of `Puzzle` are promised to users."""

@@ -90,6 +90,11 @@ class Result:
 
         return display.svg(self)
 
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        from cpmodels.tetromino import display
+
+        return display.png(self)
+
 
 def digits(number: int) -> str:
     """`str(number)`, without Python's limit of 4,300 digits."""

@@ -1,4 +1,5 @@
 import base64
+import io
 import random
 import re
 import zlib
@@ -8,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from cpmodels import nonogram
+from cpmodels import nonogram, tetromino
 from cpmodels.drawing import fonts
 from cpmodels.drawing.colours import ACCENT, channels
 from cpmodels.drawing.shapes import Fill, Label, Strokes
@@ -179,3 +180,13 @@ def test_the_readme_shows_what_the_product_draws():
     """To renew it: cpmodels nonogram solve example:lighthouse -o docs/images/lighthouse.svg"""
     committed = Path(__file__).parents[2] / "docs" / "images" / "lighthouse.svg"
     assert committed.read_text() == display.svg(nonogram.solve(nonogram.example("lighthouse")))
+
+
+def test_what_draws_itself_has_a_png_for_untrusted_notebooks(recwarn):
+    puzzle = nonogram.Puzzle([[1], [1]], [[1], [1]], title="no font has \U0010fffd")
+    grid = tetromino.example("statement")
+    for thing in (puzzle, nonogram.solve(puzzle), nonogram.count(puzzle), tetromino.solve(grid)):
+        png, size = thing._repr_png_()
+        assert f'width="{size["width"]}' in thing._repr_svg_()
+        assert Image.open(io.BytesIO(png)).width == 2 * size["width"]
+    assert not [warning for warning in recwarn if "font" in str(warning.message)]

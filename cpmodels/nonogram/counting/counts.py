@@ -6,12 +6,11 @@ from typing import Any
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, whole_number
-from cpmodels.nonogram import display
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.counting.backbone import Seen, find_backbone
 from cpmodels.nonogram.counting.enumeration import other_solutions
 from cpmodels.nonogram.figure import Figure
-from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.picture import Cell, Picture, SelfDrawing
 from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.presolve.kernels import kernels_loaded
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
@@ -23,7 +22,7 @@ DEFAULT_LIMIT = 10_000
 
 
 @dataclass(frozen=True, repr=False)
-class Count:
+class Count(SelfDrawing):
     """There are `count` solutions if that is `exact`, and otherwise at least so many."""
 
     puzzle: Puzzle
@@ -66,9 +65,6 @@ class Count:
 
     def _figure_(self) -> Figure:
         return Figure(self.puzzle, self.common, frozenset(self.varying), caption=str(self))
-
-    def _repr_svg_(self) -> str:
-        return display.svg(self)
 
 
 def solutions(

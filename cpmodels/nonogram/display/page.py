@@ -7,7 +7,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 
-from cpmodels.drawing import save_drawing
+from cpmodels.drawing import NotebookImage, notebook_image, save_drawing
 from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
 from cpmodels.drawing.layout import Grid, Sheet
 from cpmodels.drawing.shapes import Box, Drawing, Fill, Label, Segment, Shape, Strokes
@@ -46,6 +46,11 @@ MAX_CELL_SYMBOLS = 10_000
 def svg(thing: Drawable) -> str:
     """The picture that a notebook shows."""
     return render(draw(figures_of(thing)))
+
+
+def png(thing: Drawable) -> NotebookImage:
+    """The same, for a notebook that is not trusted to show SVG."""
+    return notebook_image(draw(figures_of(thing)))
 
 
 def save(thing: Drawable, path: PathLike) -> None:

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cpmodels.nonogram import display
 from cpmodels.nonogram.clues import Axis, Clue, Line, blocks_of_clue
 from cpmodels.nonogram.explaining.edits import Slip
 from cpmodels.nonogram.figure import Figure
-from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.picture import Cell, Picture, SelfDrawing
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.reasoning.wording import capitalised, clue_name
 from cpmodels.nonogram.result import palette_field
@@ -69,7 +68,7 @@ class Fix:
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(SelfDrawing):
     """Why a puzzle is `impossible`. There is nothing to explain if it is `solvable`."""
 
     puzzle: Puzzle
@@ -134,6 +133,3 @@ class Explanation:
             caption += ". An edit of any one marked clue would mend that."
         cells = frozenset(self.givens)
         return Figure(self.puzzle, self.puzzle.givens, cells, frozenset(lines), caption)
-
-    def _repr_svg_(self) -> str:
-        return display.svg(self)

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cpmodels.nonogram import display
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.figure import Figure
-from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.picture import Cell, Picture, SelfDrawing
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import palette_field
 
@@ -25,7 +24,7 @@ Kind = Literal[
 
 
 @dataclass(frozen=True, repr=False)
-class Hint:
+class Hint(SelfDrawing):
     """One step for a player. It holds in every solution that keeps the progress, bar a `choice`."""
 
     puzzle: Puzzle
@@ -62,6 +61,3 @@ class Hint:
     def _figure_(self) -> Figure:
         cells, lines = frozenset(self.cells), frozenset(self.lines)
         return Figure(self.puzzle, self.picture, cells, lines, self.sentence)
-
-    def _repr_svg_(self) -> str:
-        return display.svg(self)

@@ -8,14 +8,13 @@ from typing import Any
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError, InputError, NoSolutionError, one_of, whole_number
 from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
-from cpmodels.nonogram import display
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import verify
 from cpmodels.nonogram.grading import LEVELS, Ascent, Level, grade_within
 from cpmodels.nonogram.making import generation
 from cpmodels.nonogram.palette import default_palette
-from cpmodels.nonogram.picture import Cell, Picture
+from cpmodels.nonogram.picture import Cell, Picture, SelfDrawing
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Status, palette_field
 from cpmodels.text import counted
@@ -27,7 +26,7 @@ DEFAULT_SIZE = 25
 
 
 @dataclass(frozen=True, repr=False)
-class Creation:
+class Creation(SelfDrawing):
     """A new puzzle that is proved `unique`, or the reason that there is none."""
 
     status: Status
@@ -76,11 +75,12 @@ class Creation:
     def __repr__(self) -> str:
         return f"<Creation {self}>"
 
+    @property
+    def _has_picture(self) -> bool:
+        return self._puzzle is not None
+
     def _figure_(self) -> Figure:
         return Figure(self.puzzle, self.picture, caption=str(self))
-
-    def _repr_svg_(self) -> str | None:
-        return None if self._puzzle is None else display.svg(self)
 
 
 def make(

@@ -8,11 +8,10 @@ from typing import Any, Literal
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, InputError, one_of, whole_number
-from cpmodels.nonogram import display
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import solves, verify
-from cpmodels.nonogram.picture import Cell, Picture, PictureLike
+from cpmodels.nonogram.picture import Cell, Picture, PictureLike, SelfDrawing
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing.drafts import Flips, Reveals
 from cpmodels.nonogram.repairing.hitting_set import RepairSearch
@@ -28,7 +27,7 @@ MAX_EFFORT = 100_000
 
 
 @dataclass(frozen=True, repr=False)
-class Repair:
+class Repair(SelfDrawing):
     """A repaired puzzle. If time ran out first, `unique` is False and nothing is changed."""
 
     puzzle: Puzzle
@@ -82,9 +81,6 @@ class Repair:
 
     def _figure_(self) -> Figure:
         return Figure(self.puzzle, self.picture, frozenset(self.changes), caption=str(self))
-
-    def _repr_svg_(self) -> str:
-        return display.svg(self)
 
 
 def repair(

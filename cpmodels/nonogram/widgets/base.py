@@ -24,4 +24,6 @@ class FigureWidget(AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return data | {"text/plain": repr(self), "image/svg+xml": display.svg(self)}, metadata
+        png, size = display.png(self)
+        still = {"text/plain": repr(self), "image/svg+xml": display.svg(self), "image/png": png}
+        return data | still, metadata | {"image/png": size}
