@@ -32,13 +32,13 @@ def ink_on(colour: str) -> str:
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > _MID_BRIGHTNESS else PAPER
 
 
-def paint(text: str, colour: str) -> str:
+def paint(text: str, colour: str, faint: bool = False) -> str:
     """`text` for a terminal, on a background of `colour`, in lettering that can be read there.
 
     A cell is painted blanks. Block characters would do as well, but an ASCII console has none, and
     an East Asian one draws them twice as wide.
     """
-    return _painter(colour, os.environ.get("COLORTERM") in ("truecolor", "24bit"))(text)
+    return _painter(colour, faint, os.environ.get("COLORTERM") in ("truecolor", "24bit"))(text)
 
 
 def screen_width() -> int:
@@ -49,10 +49,11 @@ def screen_width() -> int:
 
 
 @cache
-def _painter(colour: str, exact: bool) -> Callable[[str], str]:
+def _painter(colour: str, faint: bool, exact: bool) -> Callable[[str], str]:
     from rich.color import ColorSystem  # piped output is never painted, and need not wait for rich
     from rich.style import Style
 
     # Never 16 colours, which could not keep a palette apart.
     system = ColorSystem.TRUECOLOR if exact else ColorSystem.EIGHT_BIT
-    return partial(Style(color=ink_on(colour), bgcolor=colour).render, color_system=system)
+    ink = blend(colour, ink_on(colour), 0.25) if faint else ink_on(colour)
+    return partial(Style(color=ink, bgcolor=colour).render, color_system=system)

@@ -1,5 +1,6 @@
 """What to draw, apart from how: the one description that every display takes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -22,6 +23,14 @@ class Figure:
     marked_cells: frozenset[Cell] = frozenset()
     marked_lines: frozenset[Line] = frozenset()
     caption: str = ""
+    numbered: bool = False
+    """For when words beside the figure name rows or columns, and its caption may not."""
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether its rows and columns are numbered: so they are, if anything names one."""
+        names_a_line = re.search(r"\b(row|column)s? \d", self.caption, re.IGNORECASE)
+        return self.numbered or bool(self.marked_lines or names_a_line)
 
 
 class HasFigure(Protocol):

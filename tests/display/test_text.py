@@ -75,11 +75,25 @@ def test_marked_cells_are_bracketed_and_marked_lines_get_their_clues():
     lines = frozenset({STEPS.lines[1], STEPS.lines[3]})
     figure = Figure(STEPS, STEPS.goal, frozenset({(1, 1), (1, 2)}), lines)
     assert display.text(figure, terminal=False).split("\n") == [
-        " # # .",
-        " .[# #] < row 2: 2",
-        " # # #",
-        " ^",
+        "   1 2 3",
+        "1| # # .",
+        "2| .[# #] < row 2: 2",
+        "3| # # #",
+        "   ^",
         "column 1: 1 1",
+    ]
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+def test_a_grid_whose_words_name_a_line_is_numbered(terminal):
+    picture = nonogram.Puzzle.from_picture(["#" * 10 + "."] * 10).goal
+    text = display.text(Figure(picture=picture, caption="See row 2."), terminal=terminal)
+    lines = [line.rstrip() for line in ESCAPE.sub("", text).split("\n")]
+    assert lines[:3] + lines[-1:] == [
+        "                      1 1",
+        "    1 2 3 4 5 6 7 8 9 0 1",
+        " 1| # # # # # # # # # # .",
+        "10| # # # # # # # # # # .",
     ]
 
 

@@ -4,6 +4,7 @@ Only the grid is drawn, with no title or caption, since a command words its own 
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import groupby
 
 from cpmodels.drawing.colours import ACCENT, blend, paint, screen_width
@@ -15,13 +16,17 @@ UNDECIDED_GREY = "#a8a8a8"
 MARKED_EMPTY = "#ffd7af"
 MARKED_LINE_TINT = "#87afff"
 GAP = "  "
+RULE = "|"  # after a row's number
 
 
 def text(thing: Drawable, *, terminal: bool) -> str:
     """The grid, with no final line end. Escape codes are used only if `terminal` is true."""
     figures = figures_of(thing)
     if len(figures) == 1:
-        return "\n".join(_painted(figures[0]) if terminal else _plain(figures[0]))
+        [figure] = figures
+        if figure.picture is None:  # its clues are listed by row and column
+            figure = replace(figure, numbered=True)
+        return "\n".join(_painted(figure) if terminal else _plain(figure))
     return _painted_solutions(figures) if terminal else _plain_solutions(figures)
 
 
@@ -46,12 +51,12 @@ def _plain_solutions(figures: list[Figure]) -> str:
 
 
 def _plain(figure: Figure) -> list[str]:
-    """A character a cell. If some are marked, cells are spaced out to leave room for brackets."""
+    """A character a cell, spaced out if there are brackets or numbers to leave room for."""
     picture, marked = cells_of(figure), figure.marked_cells
     chars = _ascii_chars(picture.palette)
-    if not marked:
+    if not marked and not figure.has_numbers:
         rows = ["".join([chars[cell] for cell in cells]) for cells in picture]
-        return _with_clues(figure, rows, lambda column: column)
+        return _annotated(figure, rows, indent=0, stride=1)
 
     def before(row: int, column: int) -> str:
         inside, was_inside = (row, column) in marked, (row, column - 1) in marked
@@ -62,32 +67,53 @@ def _plain(figure: Figure) -> list[str]:
         + before(row, picture.width)
         for row, cells in enumerate(picture)
     ]
-    return [row.rstrip() for row in _with_clues(figure, rows, lambda column: 2 * column + 1)]
+    return [row.rstrip() for row in _annotated(figure, rows, indent=1, stride=2)]
 
 
 def _painted(figure: Figure) -> list[str]:
-    """Two characters a cell make a square. One is used where two would wrap."""
-    picture = cells_of(figure)
-    width = 2 if 2 * picture.width <= screen_width() else 1
+    """Two characters a cell make a square. One is used where two would wrap.
+
+    A numbered grid also has each cell's character, faintly, since a copy of it loses the colours.
+    """
+    picture, has_numbers = cells_of(figure), figure.has_numbers
+    margin = len(f"{picture.height}{RULE} ") if has_numbers else 0
+    width = 2 if margin + 2 * picture.width <= screen_width() else 1
+    chars = _ascii_chars(picture.palette)
     colours = [colour.rgb for colour in picture.palette] + [UNDECIDED_GREY]
     on_marked_line = {cell for line in figure.marked_lines for cell in line.cells}
 
-    def tile(row: int, column: int, cell: int) -> tuple[str, str]:
-        colour, glyph = colours[cell], "? " if cell == UNKNOWN else "  "
+    def tile(row: int, column: int, cell: int) -> tuple[str, str, bool]:
+        """The lettering, the background, and whether the lettering is faint."""
+        char, colour = chars[cell], colours[cell]
         if (row, column) in figure.marked_cells:
             if cell == EMPTY:
-                return ". ", MARKED_EMPTY
+                return f"{char} ", MARKED_EMPTY, False
             is_plain = cell == UNKNOWN or len(picture.palette) == 2
-            return "??" if cell == UNKNOWN else "##", ACCENT if is_plain else colour
+            return 2 * char, ACCENT if is_plain else colour, False
         if (row, column) in on_marked_line and cell in (EMPTY, UNKNOWN):
             colour = blend(colour, MARKED_LINE_TINT, 0.6)
-        return glyph, colour
+        is_lettered = has_numbers or cell == UNKNOWN
+        return f"{char} " if is_lettered else "  ", colour, has_numbers and cell != UNKNOWN
 
     rows = []
     for row, cells in enumerate(picture):
         runs = groupby(tile(row, column, cell) for column, cell in enumerate(cells))
-        rows.append("".join(paint(g[:width] * len(list(run)), c) for (g, c), run in runs))
-    return _with_clues(figure, rows, lambda column: width * column)
+        tiles = (paint(g[:width] * len(list(run)), c, faint) for (g, c, faint), run in runs)
+        rows.append(" " * has_numbers + "".join(tiles))
+    return _annotated(figure, rows, indent=int(has_numbers), stride=width)
+
+
+def _annotated(figure: Figure, rows: list[str], indent: int, stride: int) -> list[str]:
+    """The rows with numbers and clues. Column c lies at `indent + stride * c` in each."""
+    heading = []
+    if figure.has_numbers:
+        digits, width = len(str(len(rows))), cells_of(figure).width
+        rows = [f"{number:{digits}}{RULE}{row}" for number, row in enumerate(rows, 1)]
+        indent += digits + len(RULE)
+        upright = (f"{number:{len(str(width))}}" for number in range(1, width + 1))
+        gap = " " * (stride - 1)
+        heading = [" " * indent + gap.join(place) for place in zip(*upright, strict=True)]
+    return heading + _with_clues(figure, rows, lambda column: indent + stride * column)
 
 
 def _with_clues(figure: Figure, rows: list[str], offset: Callable[[int], int]) -> list[str]:
@@ -107,8 +133,13 @@ def _with_clues(figure: Figure, rows: list[str], offset: Callable[[int], int]) -
     return [*rows, pointers, *legend] if legend else rows
 
 
+def ascii_palette(palette: Palette) -> Palette:
+    """The palette whose characters stand for this one's in a grid of text."""
+    if len(palette) == 2 or not all(" " < colour.char <= "~" for colour in palette):
+        return default_palette(len(palette) - 1)
+    return palette
+
+
 def _ascii_chars(palette: Palette) -> list[str]:
     """The character of each colour, and last, that of an undecided cell."""
-    if len(palette) == 2 or not all(" " < colour.char <= "~" for colour in palette):
-        palette = default_palette(len(palette) - 1)
-    return [colour.char for colour in palette] + [UNKNOWN_CHAR]
+    return [colour.char for colour in ascii_palette(palette)] + [UNKNOWN_CHAR]

@@ -1,6 +1,7 @@
 """A nonogram as it is printed: a title, one or two grids, and a caption.
 
-Clues lie on the top and left, and there is a heavier rule every five cells.
+Clues lie on the top and left, and there is a heavier rule every five cells. If the rows and
+columns are numbered, that is on the right and below.
 """
 
 import warnings
@@ -38,6 +39,8 @@ HEAVY_RULE = "#4a525c"
 UNDECIDED = "#d5deea"
 MARKED_LINE = "#ffc933"
 HEAVY_EVERY = 5
+NUMBER_SIZE = 10  # of a row's or column's number: two digits fit under the smallest cell with clues
+NUMBER_ROOM = 16
 SMALLEST_RULED_CELL = 6
 MAX_CELL_SYMBOLS = 10_000
 """Question marks, crosses or outlined cells. Beyond this many, colour alone has to do."""
@@ -71,7 +74,8 @@ def draw(figures: Sequence[Figure]) -> Drawing:
     smallest = SMALLEST_CELL_WITH_CLUES if clued else 1
     cell = max(smallest, min(LARGEST_CELL, USUAL_SIDE // max(across, down)))
 
-    sheet = Sheet(across * cell)
+    number_room = NUMBER_ROOM if first.has_numbers else 0
+    sheet = Sheet(across * cell + number_room)
     if first.puzzle:
         sheet.heading(first.puzzle.title)
         sheet.remark(_credits(first.puzzle))
@@ -80,7 +84,9 @@ def draw(figures: Sequence[Figure]) -> Drawing:
         left = sheet.left + (before + number * (picture.width + 1)) * cell
         grid = Grid(left, sheet.top + above * cell, cell, picture.height, picture.width)
         sheet.add(_draw_panel(figure, grid, None if number else clued), 0)
-    sheet.add([], down * cell)
+        if figure.has_numbers:
+            sheet.add(_line_numbers(figure, grid), 0)
+    sheet.add([], down * cell + number_room)
     if caption := f"{first.caption} {CLUES_LEFT_OUT if first.puzzle and not clued else ''}".strip():
         sheet.skip()
         sheet.remark(caption[0].upper() + caption[1:])
@@ -172,6 +178,25 @@ def _clues(puzzle: Puzzle, grid: Grid) -> list[Shape]:
             else:
                 labels.append(grid.label(row, column, number, INK if colour else FAINT_INK))
     return [*(Fill(boxes, colour) for colour, boxes in tiles.items()), *labels]
+
+
+def _line_numbers(figure: Figure, grid: Grid) -> list[Shape]:
+    """A number for each row and column, or where they would touch, for every 5th, 10th..."""
+    marked = {(line.axis, line.index) for line in figure.marked_lines}
+    x, y, width, height = grid.area
+    labels: list[Shape] = []
+    for axis, count in (("row", grid.rows), ("column", grid.columns)):
+        ems = 1.2 if axis == "row" else 0.7 * len(str(count))
+        every = next(n for n in (1, 5, 10, 25, 50) if n * grid.cell >= ems * NUMBER_SIZE)
+        for number in range(every, count + 1, every):
+            along = (number - 0.5) * grid.cell
+            colour = ACCENT if (axis, number - 1) in marked else FAINT_INK
+            if axis == "row":
+                place = x + width + NUMBER_SIZE / 2, y + along
+            else:
+                place = x + along, y + height + NUMBER_SIZE
+            labels.append(Label(*place, str(number), NUMBER_SIZE, colour, axis == "column"))
+    return labels
 
 
 def _rules(grid: Grid, above: int, before: int) -> list[Shape]:

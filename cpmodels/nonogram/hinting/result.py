@@ -60,4 +60,4 @@ class Hint(SelfDrawing):
 
     def _figure_(self) -> Figure:
         cells, lines = frozenset(self.cells), frozenset(self.lines)
-        return Figure(self.puzzle, self.picture, cells, lines, self.sentence)
+        return Figure(self.puzzle, self.picture, cells, lines, self.sentence, numbered=True)

@@ -80,7 +80,8 @@ class Repair(SelfDrawing):
         return f"<Repair {self}>"
 
     def _figure_(self) -> Figure:
-        return Figure(self.puzzle, self.picture, frozenset(self.changes), caption=str(self))
+        changes = frozenset(self.changes)
+        return Figure(self.puzzle, self.picture, changes, caption=str(self), numbered=bool(changes))
 
 
 def repair(
