@@ -25,6 +25,9 @@ MAX_SEED = 2**31 - 1  # CP-SAT's seed is an int32
 MAX_WORKERS = 1024
 LOADING = "loading"  # the stage of importing a library or compiling the kernels
 
+running_stages: list[str] = []
+"""The stages that are under way in this process, the latest last, for showing progress."""
+
 
 @dataclass
 class Stats:
@@ -111,9 +114,11 @@ class Budget:
     def stage(self, name: str) -> Iterator[None]:
         """Time a block as a stage. Any loading inside it counts as a stage of its own."""
         start = self.solving_time
+        running_stages.append(name)
         try:
             yield
         finally:
+            running_stages.remove(name)
             seconds = self.solving_time - start
             for stats in self._ledgers():
                 stats.stages[name] = stats.stages.get(name, 0.0) + seconds

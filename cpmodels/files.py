@@ -6,10 +6,12 @@ On the command line, an input is a file, `-` for standard input, or `example:NAM
 import os
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from cpmodels.budget import Budget
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_FILE_BYTES
 
@@ -19,6 +21,7 @@ CHUNK_BYTES = 2**16
 
 EXAMPLE = "example:"
 STANDARD_INPUT = "<stdin>"
+AWAITING_INPUT = "input"  # the stage of reading it
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -47,15 +50,18 @@ def _check_size(size: int, name: str) -> None:
         raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
 
 
-def check_destination(path: PathLike, source: PathLike) -> None:
-    """Refuse an output in a folder that is missing, or one that would replace the input."""
+def check_destination(path: PathLike, source: PathLike = "") -> None:
+    """Refuse, before the work, an output that cannot be written or would replace the input."""
     target = Path(path)
-    if not Path(os.path.realpath(target)).parent.is_dir():
-        raise InputError(f"{target}: cannot write: there is no such folder")
     if source == "-":
         source = "/dev/stdin"  # which may have been redirected from the very file
-    if os.path.isfile(source) and target.exists() and target.samefile(source):  # noqa: PTH113
-        raise InputError(f"{target}: the output would replace the input; choose another name")
+    with _naming_failure(target):
+        if os.path.isfile(source) and target.exists() and target.samefile(source):  # noqa: PTH113
+            raise InputError(f"{target}: the output would replace the input; choose another name")
+        _check_writable(target)
+        if not _is_device(target):
+            with _draft_beside(target) as draft:  # only a trial tells what a folder allows
+                draft.touch()
 
 
 def write_atomically(path: PathLike, content: bytes | str | Iterable[bytes]) -> None:
@@ -63,30 +69,52 @@ def write_atomically(path: PathLike, content: bytes | str | Iterable[bytes]) -> 
     data = content.encode() if isinstance(content, str) else content
     chunks = [data] if isinstance(data, bytes) else data
     target = Path(path)
-    try:
-        if target.exists() and not target.is_file():
-            with target.open("wb") as stream:  # a device or a pipe must not be replaced
+    with _naming_failure(target):
+        _check_writable(target)
+        if _is_device(target):
+            with target.open("wb") as stream:
                 stream.writelines(chunks)
-        else:
-            _replace(Path(os.path.realpath(target)), chunks)
-    except OSError as error:
-        raise InputError(f"{target}: cannot write: {error.strerror or error}") from error
+            return
+        with _draft_beside(target) as draft:
+            with draft.open("xb") as stream:
+                stream.writelines(chunks)
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            draft.replace(os.path.realpath(target))
 
 
-def _replace(target: Path, chunks: Iterable[bytes]) -> None:
-    draft = target.with_name(f".cpmodels-{os.urandom(6).hex()}.tmp")
+def _check_writable(target: Path) -> None:
+    if not Path(os.path.realpath(target)).parent.is_dir():
+        raise FileNotFoundError("there is no such folder")
+    with suppress(FileNotFoundError):
+        if stat.S_ISDIR(target.stat().st_mode):
+            raise IsADirectoryError("it is a folder")
+        if not os.access(target, os.W_OK):
+            raise PermissionError("the file is read-only")
+
+
+def _is_device(target: Path) -> bool:
+    """A device or a pipe is written to, and never replaced."""
+    return target.exists() and not target.is_file()
+
+
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
+    draft = Path(os.path.realpath(target)).with_name(f".cpmodels-{os.urandom(6).hex()}.tmp")
     try:
-        with draft.open("xb") as stream:
-            stream.writelines(chunks)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists():
-            if not os.access(target, os.W_OK):
-                raise PermissionError("the file is read-only")
-            draft.chmod(stat.S_IMODE(target.stat().st_mode))
-        draft.replace(target)
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _naming_failure(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{target}: cannot write: {error.strerror or error}") from error
 
 
 def name_of(argument: str) -> str:
@@ -100,4 +128,5 @@ def contents_of(argument: str) -> bytes:
         return read_bytes(argument)
     if sys.stdin is None:
         raise InputError(f"{STANDARD_INPUT}: cannot read: it is closed")
-    return read_stream(sys.stdin.buffer, STANDARD_INPUT)
+    with Budget().stage(AWAITING_INPUT):
+        return read_stream(sys.stdin.buffer, STANDARD_INPUT)

@@ -14,9 +14,11 @@ from typing import NoReturn
 import click
 
 from cpmodels import __version__
+from cpmodels.budget import Budget
 from cpmodels.cli import exits
 from cpmodels.cli.options import example
 from cpmodels.cli.output import error_fields, note, show_json
+from cpmodels.cli.progress import showing_progress
 from cpmodels.errors import InputError, VerificationError
 
 BUG = "This is a bug; please report it."
@@ -132,11 +134,13 @@ def main() -> NoReturn:
     """Run `cpmodels` as a process."""
     _prepare_process()
     try:
-        code = run()
-        if code != exits.INTERRUPTED:
-            # A time limit may end the command first. Unless kernels get cached, it always will.
-            for thread in _threads("kernels"):
-                thread.join()
+        with showing_progress():
+            code = run()
+            if code != exits.INTERRUPTED:
+                # A time limit may end the command first. Unless kernels get cached, it always will.
+                with Budget().stage("compiling the kernels, for next time"):
+                    for thread in _threads("kernels"):
+                        thread.join()
     except KeyboardInterrupt:
         code = exits.INTERRUPTED
     if _threads("cpsat") or code in (exits.INTERRUPTED, exits.CLOSED_PIPE):

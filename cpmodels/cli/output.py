@@ -3,11 +3,17 @@
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import NoReturn, TypeVarTuple
 
 import click
 
+from cpmodels.budget import Budget
+from cpmodels.errors import InputError
 from cpmodels.text import printable
+
+Arguments = TypeVarTuple("Arguments")
 
 error_fields: dict[str, str] = {}
 """What a command wants said of it in the JSON of an error, such as its puzzle's name."""
@@ -36,5 +42,22 @@ def show_json(record: Mapping[str, object]) -> None:
 
 
 def note(sentence: str) -> None:
-    """Print progress, a warning or an error."""
-    click.echo(printable(sentence), sys.stderr)
+    """Print progress, a warning or an error. That no one is listening does not stop the work."""
+    with suppress(OSError):
+        click.echo(printable(sentence), sys.stderr)
+
+
+def save_first(save: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
+    """Save a result before it is printed, since a closed pipe ends the command.
+
+    If saving fails, the error waits for the command's end, so that the result is still printed.
+    """
+    try:
+        with Budget().stage("saving"):
+            save(*arguments)
+    except InputError as error:
+
+        def fail(error: InputError = error) -> NoReturn:
+            raise error
+
+        click.get_current_context().call_on_close(fail)

@@ -11,7 +11,7 @@ import click
 
 from cpmodels.cli import exits
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
-from cpmodels.cli.output import error_fields, is_terminal, note, show, show_json
+from cpmodels.cli.output import error_fields, is_terminal, note, save_first, show, show_json
 from cpmodels.files import EXAMPLE, check_destination, contents_of, name_of, write_atomically
 from cpmodels.tetromino.formats import FORMATS, grid_in
 from cpmodels.tetromino.puzzle import Grid, Puzzle
@@ -106,9 +106,9 @@ def command(
         workers=workers,
         seed=seed,
     )
-    _report(result, top=top, drawn=show, as_json=as_json)
     if output is not None:
-        _write(result, output)
+        save_first(_write, result, output)
+    _report(result, top=top, drawn=show, as_json=as_json)
     return EXIT_CODES.get(result.status, exits.FOUND)
 
 

@@ -8,7 +8,7 @@ from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.nonogram.outputs import check_answer_path, picture_option
 from cpmodels.cli.options import budget_options, example, json_option
-from cpmodels.cli.output import is_terminal, say, show, show_json
+from cpmodels.cli.output import is_terminal, save_first, say, show, show_json
 from cpmodels.nonogram import display
 from cpmodels.nonogram.explaining.diagnosis import explain
 from cpmodels.nonogram.explaining.result import Explanation
@@ -42,12 +42,12 @@ def command(
     if output:
         check_answer_path(output, source)
     answer = explain(puzzle, time_limit=time_limit, workers=workers, seed=seed)
+    if output:
+        save_first(display.save, answer, output)
     if as_json:
         show_json({"name": name, **answer.to_dict()})
     else:
         _report(answer)
-    if output:
-        display.save(answer, output)
     return EXIT_CODES[answer.status]
 
 

@@ -8,7 +8,7 @@ from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import load, load_progress, puzzle_argument
 from cpmodels.cli.nonogram.outputs import check_answer_path, picture_option
 from cpmodels.cli.options import budget_options, example, json_option
-from cpmodels.cli.output import is_terminal, note, say, show, show_json
+from cpmodels.cli.output import is_terminal, note, save_first, say, show, show_json
 from cpmodels.errors import InputError
 from cpmodels.nonogram import display
 from cpmodels.nonogram.hinting.hints import hint
@@ -56,12 +56,12 @@ def command(
     if output:
         check_answer_path(output, source, progress)
     answer = hint(puzzle, grid, time_limit=time_limit, workers=workers, seed=seed)
+    if output:
+        save_first(display.save, answer, output)
     if as_json:
         show_json({"name": name, **answer.to_dict()})
     else:
         _report(answer)
-    if output:
-        display.save(answer, output)
     return EXIT_CODES.get(answer.kind, exits.FOUND)
 
 

@@ -7,7 +7,7 @@ import click
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.outputs import check_puzzle_path, puzzle_option, save_puzzle
 from cpmodels.cli.options import budget_options, example, json_option
-from cpmodels.cli.output import is_terminal, say, show, show_json
+from cpmodels.cli.output import is_terminal, save_first, say, show, show_json
 from cpmodels.files import contents_of
 from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram import display
@@ -97,7 +97,7 @@ def command(
             seed=seed,
         )
     if output and result.status == "unique":
-        save_puzzle(result.puzzle, output)
+        save_first(save_puzzle, result.puzzle, output)
     if as_json:
         show_json(result.to_dict())
     else:

@@ -32,13 +32,18 @@ puzzle_option = _output_option(
 
 
 def check_answer_path(
-    output: Path, *sources: str | None, suffixes: Sequence[str] = display.PICTURE_SUFFIXES
+    output: Path,
+    *sources: str | None,
+    suffixes: Sequence[str] = display.PICTURE_SUFFIXES,
+    like: Puzzle | None = None,
 ) -> None:
-    """Refuse, before the work, an output that has another suffix or would replace an input."""
+    """Refuse, before the work, an output that could not hold the answer to a puzzle `like` this."""
     if output.suffix.lower() not in suffixes:
         raise _wrong_suffix(output, suffixes)
     for source in filter(None, sources):
         check_destination(output, source)
+    if like and output.suffix.lower() in GOAL_SUFFIXES:
+        check_puzzle_path(output, "", like)
 
 
 def check_puzzle_path(output: Path, source: str, like: Puzzle) -> None:

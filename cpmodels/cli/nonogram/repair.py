@@ -10,7 +10,7 @@ from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.nonogram.outputs import check_puzzle_path, puzzle_option, save_puzzle
 from cpmodels.cli.options import budget_options, example, json_option
-from cpmodels.cli.output import is_terminal, say, show, show_json
+from cpmodels.cli.output import is_terminal, save_first, say, show, show_json
 from cpmodels.errors import InputError
 from cpmodels.nonogram import display
 from cpmodels.nonogram.palette import EMPTY
@@ -73,7 +73,7 @@ def command(
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     if output and result.unique:
-        save_puzzle(result.puzzle, output)
+        save_first(save_puzzle, result.puzzle, output)
     if as_json:
         show_json({"name": name, **result.to_dict()})
     else:

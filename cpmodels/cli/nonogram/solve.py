@@ -10,7 +10,7 @@ from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.nonogram.outputs import ANSWER_SUFFIXES, check_answer_path, save_answer
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
-from cpmodels.cli.output import is_terminal, note, say, show, show_json
+from cpmodels.cli.output import is_terminal, note, save_first, say, show, show_json
 from cpmodels.nonogram import display
 from cpmodels.nonogram.models import MODEL_NAMES, ModelName
 from cpmodels.nonogram.pipeline import COMMAND_HEAD_START, PRESOLVE, Plan
@@ -82,7 +82,7 @@ def command(
     budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
     if output:
-        check_answer_path(output, source, suffixes=ANSWER_SUFFIXES)
+        check_answer_path(output, source, suffixes=ANSWER_SUFFIXES, like=puzzle)
     wanted = 1 if first else 2
     if engine == "reference":
         result = solve_by_reference(puzzle, budget.part(), wanted)
@@ -93,14 +93,14 @@ def command(
         )
     if confirm:
         result = confirmed(result, budget, model)
+    if output:
+        save_first(save_answer, result, name, output)
     if as_json:
         show_json({"name": name, **result.to_dict()})
     else:
         _report(result)
     if result.status == "impossible":
         note(f"To find the fault, run: {_explain_command(source, format, index)}")
-    if output:
-        save_answer(result, name, output)
     return EXIT_CODES.get(result.status, exits.FOUND)
 
 
