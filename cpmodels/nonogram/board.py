@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -36,7 +36,8 @@ class Board:
         if puzzle.givens:
             return cls.of_picture(puzzle, puzzle.givens)
         colours = len(puzzle.palette)
-        return cls(puzzle, [((1 << line.size) - 1,) * colours for line in puzzle.lines])
+        row, column = (((1 << size) - 1,) * colours for size in (puzzle.width, puzzle.height))
+        return cls(puzzle, [row] * puzzle.height + [column] * puzzle.width)
 
     @classmethod
     def of_picture(cls, puzzle: Puzzle, known: Picture) -> Board:
@@ -101,22 +102,26 @@ class Board:
 
     def picture(self) -> Picture:
         """The decided cells."""
-        rows = []
-        for row in range(self.puzzle.height):
-            # Read as base 256, a mask's binary digits put each cell in a byte of its own.
-            undecided = self.open_cells(row)
-            octets = _spread(undecided) * (UNKNOWN & 255)
-            for colour in range(1, len(self.masks[row])):
-                octets += _spread(self.masks[row][colour] & ~undecided) * colour
-            rows.append(tuple(array("b", octets.to_bytes(self.puzzle.width, "little"))))
+        width, height = self.puzzle.width, self.puzzle.height
+        by_colour = [_spread(masks, width) for masks in zip(*self.masks[:height], strict=True)]
+        once = twice = 0
+        for allowed in by_colour:
+            once, twice = once | allowed, twice | once & allowed
+        octets = twice * (UNKNOWN & 255)
+        for colour, allowed in enumerate(by_colour):
+            octets += (allowed & ~twice) * colour
+        cells = tuple(array("b", octets.to_bytes(width * height, "little")))
+        rows = [cells[first : first + width] for first in range(0, len(cells), width)]
         return Picture(tuple(rows), self.puzzle.palette)
 
 
 _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
 
-def _spread(mask: int) -> int:
-    return int.from_bytes(f"{mask:b}".encode().translate(_DIGIT_VALUES), "big")
+def _spread(rows: Sequence[int], width: int) -> int:
+    """The rows' bits, each in a byte of its own: their binary digits, read as base 256."""
+    digits = "".join([bin(mask | 1 << width)[3:] for mask in reversed(rows)])
+    return int.from_bytes(digits.encode().translate(_DIGIT_VALUES), "big")
 
 
 def positions(mask: int) -> Iterator[int]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from cpmodels.errors import InputError, whole_number
@@ -77,7 +78,7 @@ class Picture(SelfDrawing):
     def to_strings(self) -> list[str]:
         """Each row in the palette's characters, with `?` for an undecided cell."""
         chars = [colour.char for colour in self.palette] + [UNKNOWN_CHAR]  # index -1 is the last
-        return ["".join([chars[cell] for cell in row]) for row in self.cells]
+        return ["".join(itemgetter(*row)(chars)) for row in self.cells]
 
     def differences(self, other: Picture) -> list[Cell]:
         """The cells where the two pictures differ, in reading order."""

@@ -55,10 +55,10 @@ USUAL = Plan()
 
 def run(board: Board, findings: Findings, budget: Budget, plan: Plan) -> None:
     """Work until `findings` is done, narrowing `board`. Raises `GaveUpError` if it cannot."""
-    if fault := arithmetic.overlong_line(board.puzzle):
-        findings.exhaust("clues", fault[1])
-    elif reason := arithmetic.unequal_totals(board.puzzle):
-        findings.exhaust("clues", reason)
+    if not arithmetic.adds_up(board.puzzle):
+        overlong = arithmetic.overlong_line(board.puzzle)
+        reason = overlong[1] if overlong else arithmetic.unequal_totals(board.puzzle)
+        findings.exhaust("clues", reason or "")
     elif "lines" not in plan.stages:
         _built(findings, None, budget, plan).run(findings, budget)
     elif line := apply_line_logic(board, budget):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from cpmodels.errors import InputError
@@ -97,6 +98,11 @@ class Puzzle(SelfDrawing):
         """The rows, then the columns."""
         return (*_lines("row", self.rows, self.width), *_lines("column", self.columns, self.height))
 
+    @cached_property
+    def _is_plain(self) -> bool:
+        blocks = chain(*self.rows, *self.columns)
+        return not self.is_coloured and set(map(type, blocks)) <= {int}
+
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
@@ -110,6 +116,11 @@ def require_puzzle(puzzle: object) -> None:
     """Refuse anything else where a public function takes a puzzle."""
     if not isinstance(puzzle, Puzzle):
         raise InputError(f"puzzle: expected a nonogram.Puzzle, not {puzzle!r:.40}")
+
+
+def is_plain(puzzle: Puzzle) -> bool:
+    """Whether it is black and white with every length known, so that each block is an integer."""
+    return puzzle._is_plain
 
 
 def fitting_picture(puzzle: Puzzle, picture: PictureLike, name: str) -> Picture:

@@ -29,6 +29,10 @@ def is_solution(
 
 def meets(line: Line, clue: Clue) -> bool:
     """Are the runs in this line the blocks of the clue?"""
+    if {EMPTY, 1}.issuperset(line):  # black and white has a quick way to say yes
+        lengths = [len(run) for run in bytes(list(line)).split(b"\0") if run]
+        if lengths == list(clue):
+            return True
     runs = [(len(list(run)), colour) for colour, run in groupby(line) if colour != EMPTY]
     wanted = blocks(clue)
     return runs == wanted or (

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cpmodels import InputError, nonogram
-from cpmodels.nonogram import Puzzle, grading
+from cpmodels.nonogram import Puzzle
 from tests.nonogram.generators import random_picture
 from tests.nonogram.repairing.trials import check_grade, grade_trial
 
@@ -49,7 +49,7 @@ def test_a_time_out_is_no_grade():
 
 
 def test_running_out_of_work_is_no_proof(monkeypatch):
-    monkeypatch.setattr(grading, "CPSAT_WORK", 1e-6)
+    monkeypatch.setattr("cpmodels.nonogram.pipeline.loading_work", lambda *_: 1e6)
     grade = nonogram.grade(nonogram.example("hard"))
     assert (grade.level, grade.proved) == ("search", False)
 

@@ -32,6 +32,7 @@ def test_piped_output_is_the_picture_and_the_verdict(cli, cat, options):
 def test_json(cli, cat):
     record = json.loads(cli("nonogram", "solve", cat, "--json", "--confirm").out)
     assert record.pop("seconds") >= 0
+    assert record.pop("stats")["stages"].keys() >= {"lines", "building", "cpsat"}
     assert record == {
         "name": str(cat),
         "status": "unique",

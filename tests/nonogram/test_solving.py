@@ -132,7 +132,7 @@ def test_a_wrong_picture_is_never_returned(monkeypatch, workers):
 def test_probing_that_loses_a_known_solution_raises(monkeypatch):
     nonogram.solve(DIAGONALS)
     verdicts = iter([True, False])  # before the first guess, and after it
-    monkeypatch.setattr(PackedBoard, "probe", lambda *_: next(verdicts))
+    monkeypatch.setattr(PackedBoard, "probe", lambda _, b, work: b.spend(work) or next(verdicts))
     with pytest.raises(VerificationError):
         solve_within(DIAGONALS, Budget(), 3, BATCH)
 

@@ -1,8 +1,26 @@
 """Faults in the clues that adding them up reveals."""
 
+from collections.abc import Sequence
+from operator import add
+from typing import cast
+
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.puzzle import Puzzle, is_plain
 from cpmodels.text import counted
+
+
+def adds_up(puzzle: Puzzle) -> bool:
+    """Whether every clue fits its line, and rows and columns can fill equally many cells."""
+    if not is_plain(puzzle):
+        return not (overlong_line(puzzle) or unequal_totals(puzzle))
+    # Most puzzles are plain, and need not have their `lines` spelled out.
+    rows, columns = (cast("Sequence[Sequence[int]]", c) for c in (puzzle.rows, puzzle.columns))
+    across, down = list(map(sum, rows)), list(map(sum, columns))
+    return (
+        sum(across) == sum(down)
+        and max(map(add, across, map(len, rows))) <= puzzle.width + 1
+        and max(map(add, down, map(len, columns))) <= puzzle.height + 1
+    )
 
 
 def overlong_line(puzzle: Puzzle) -> tuple[Line, str] | None:

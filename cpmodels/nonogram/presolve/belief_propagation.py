@@ -83,13 +83,19 @@ def _network(board: PackedBoard) -> Network:
     puzzle, allowed = board.puzzle, board.allowed()
     is_open = (allowed[:, EMPTY] & allowed[:, FILLED]).astype(bool)
     picture = np.where(is_open, np.uint8(OPEN), allowed[:, FILLED])
-    rows = _in_groups(board, np.flatnonzero(is_open.any(axis=1)).tolist())
-    columns = _in_groups(board, (np.flatnonzero(is_open.any(axis=0)) + puzzle.height).tolist())
+    # In its tightest packing, a line takes a cell for each block's length and the gap after it.
+    first_block, lengths = board.state.first_block, board.state.blocks[:, 0]
+    taken = np.diff(np.concatenate([[0], np.cumsum(lengths + 1)])[first_block]).clip(1).tolist()
+    rows = _in_groups(np.flatnonzero(is_open.any(axis=1)).tolist(), taken)
+    columns = _in_groups((np.flatnonzero(is_open.any(axis=0)) + puzzle.height).tolist(), taken)
     # Rows and columns take turns, so that news crosses the grid sooner.
     turns = [(n / len(side), group) for side in (rows, columns) for n, group in enumerate(side)]
     members = [group for _, group in sorted(turns)]
-    ends = [(puzzle.lines[group[0]], puzzle.lines[group[-1]]) for group in members]
-    groups = [(tight.size, tight.size - tight.slack + 1, loose.slack) for tight, loose in ends]
+    sizes = [puzzle.width if group[0] < puzzle.height else puzzle.height for group in members]
+    groups = [
+        (size, taken[group[0]], size + 1 - taken[group[-1]])
+        for size, group in zip(sizes, members, strict=True)
+    ]
     positions = max(puzzle.width, puzzle.height) + 2
     table = _aligned_table((1 + len(groups) * positions) * ROWS)
     net = Network(
@@ -112,9 +118,9 @@ def _network(board: PackedBoard) -> Network:
     return net
 
 
-def _in_groups(board: PackedBoard, lines: list[int]) -> list[list[int]]:
+def _in_groups(lines: list[int], taken: list[int]) -> list[list[int]]:
     """Lines of like slack go together, since a group works as hard as its extremes demand."""
-    lines.sort(key=lambda line: board.puzzle.lines[line].slack)
+    lines.sort(key=taken.__getitem__, reverse=True)
     return [lines[first : first + LANES] for first in range(0, len(lines), LANES)]
 
 

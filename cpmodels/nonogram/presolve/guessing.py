@@ -18,7 +18,7 @@ from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.presolve.kernels import load_kernels
 from cpmodels.nonogram.presolve.swaps import nearby_solution
-from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.puzzle import is_plain
 
 if TYPE_CHECKING:
     from cpmodels.nonogram.presolve.belief_propagation import Beliefs
@@ -56,11 +56,6 @@ GUESSING_SHARE = 1.5  # of CP-SAT's turn: guesses win more often
 MOST_REPEATS = 2  # finding only the known solutions again suggests that there are no others
 
 
-def can_guess(puzzle: Puzzle) -> bool:
-    """Belief propagation needs black and white, and every length known."""
-    return set(map(type, itertools.chain(*puzzle.rows, *puzzle.columns))) <= {int}
-
-
 Rival = Callable[[Budget, float], None]
 """Searches for at most some work, and adds to the same findings."""
 
@@ -84,7 +79,7 @@ class Guesser:
         self._swaps, self._vet = "swaps" in stages, vet
         self.fewest_wrong_lines = math.inf
         """How close the best guess came."""
-        self._is_able = "messages" in stages and can_guess(board.puzzle) and load_kernels(budget)
+        self._is_able = "messages" in stages and is_plain(board.puzzle) and load_kernels(budget)
         self._seeds = itertools.count()
         self._own: tuple[list[Masks], Beliefs] | None = None
         self._runs: Iterator[Anneal] | None = None

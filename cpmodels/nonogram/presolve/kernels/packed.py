@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from cpmodels.budget import NANOSECOND, Budget
 from cpmodels.nonogram.board import Board, Masks
 from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.palette import FILLED
 from cpmodels.nonogram.presolve.kernels import line_logic
 from cpmodels.nonogram.presolve.kernels.line_logic import (
     CONTRADICTION,
@@ -23,6 +24,7 @@ from cpmodels.nonogram.presolve.kernels.line_logic import (
     Probes,
     State,
 )
+from cpmodels.nonogram.puzzle import is_plain
 
 SLICE_WORK = 20_000_000  # in nanoseconds: a kernel notices neither the clock nor Ctrl-C
 
@@ -80,9 +82,18 @@ def _pack(board: Board) -> State:
         max(puzzle.width, puzzle.height),
     )
     words = longest // 64 + 1  # n cells have n + 1 positions
-    octets = b"".join([mask.to_bytes(8 * words, "little") for mask in chain(*board.masks)])
-    masks = np.frombuffer(octets, "<u8").astype(np.uint64).reshape(lines, -1)
-    blocks = [n or 0 for line in puzzle.lines for block in line.blocks for n in block]
+    if words == 1:
+        masks = np.fromiter(chain(*board.masks), np.uint64).reshape(lines, -1)
+    else:
+        octets = b"".join([mask.to_bytes(8 * words, "little") for mask in chain(*board.masks)])
+        masks = np.frombuffer(octets, "<u8").astype(np.uint64).reshape(lines, -1)
+    clues = puzzle.rows + puzzle.columns
+    first_block = np.fromiter(accumulate(map(len, clues), initial=0), np.int64)
+    blocks = np.full((first_block[-1], 2), FILLED, np.int64)
+    if is_plain(puzzle):
+        blocks[:, 0] = np.fromiter(chain(*clues), np.int64)
+    else:
+        blocks.flat[:] = [n or 0 for line in puzzle.lines for block in line.blocks for n in block]
     counters = np.zeros(COUNTERS, np.int64)
     counters[WAITING] = counters[TOUCHED] = lines
     return State(
@@ -90,8 +101,8 @@ def _pack(board: Board) -> State:
         width=puzzle.width,
         colours=colours,
         words=words,
-        first_block=np.array([0, *accumulate([len(ln.blocks) for ln in puzzle.lines])], np.int64),
-        blocks=np.array(blocks, np.int64).reshape(-1, 2),
+        first_block=first_block,
+        blocks=blocks,
         masks=masks,
         settled=masks.copy(),
         queue=np.arange(1 << lines.bit_length(), dtype=np.int64),
