@@ -7,6 +7,7 @@ helper is not a documented interface: `tests/test_cpsat.py` pins what we use of 
 
 from __future__ import annotations
 
+import json
 import math
 import os
 import sys
@@ -85,6 +86,12 @@ def load(model: HasProto, fields: Iterable[str], budget: Budget) -> None:
             raise AssertionError(f"CP-SAT could not parse {text[:200]}")
 
 
+def add_booleans(model: HasProto, names: Iterable[str], budget: Budget) -> None:
+    """Add a Boolean for each name, which may be empty. They are numbered in order."""
+    fields = (f"name:{json.dumps(name)}" if name else "" for name in names)
+    load(model, (f"variables{{{field} domain:[0,1]}}" for field in fields), budget)
+
+
 def require_any(model: HasProto, literals: Sequence[int]) -> None:
     """At least one of the numbered literals is true."""
     model.proto.constraints.add().bool_or.literals.extend(literals)
@@ -93,6 +100,46 @@ def require_any(model: HasProto, literals: Sequence[int]) -> None:
 def require_all(model: HasProto, literals: Sequence[int]) -> None:
     """Each of the numbered literals is true."""
     model.proto.constraints.add().bool_and.literals.extend(literals)
+
+
+def require_at_most_one(model: HasProto, literals: Sequence[int]) -> None:
+    """No two of the numbered literals are true."""
+    model.proto.constraints.add().at_most_one.literals.extend(literals)
+
+
+def require_exactly_one(model: HasProto, literals: Sequence[int]) -> None:
+    """Just one of the numbered literals is true."""
+    model.proto.constraints.add().exactly_one.literals.extend(literals)
+
+
+def require_sum(model: HasProto, variables: Sequence[int], least: int, most: int) -> None:
+    """The numbered variables add up to `least`, `most`, or something between."""
+    linear = model.proto.constraints.add().linear
+    linear.vars.extend(variables)
+    linear.coeffs.extend([1] * len(variables))
+    linear.domain.extend([least, most])
+
+
+def maximize(model: HasProto, weights: Sequence[int]) -> None:
+    """Maximise the weighted sum of the first variables, as CP-SAT does: minimise its negation."""
+    objective = model.proto.objective
+    objective.vars.extend(range(len(weights)))
+    objective.coeffs.extend([-weight for weight in weights])
+    objective.scaling_factor = -1
+
+
+def limit_maximum(model: HasProto, least: int, most: int) -> None:
+    """Allow only these values of what is maximised. The search ends at once on reaching `most`."""
+    model.proto.objective.domain.extend([-most, -least])
+
+
+def branching_in_order(model: HasProto, variables: Sequence[int]) -> BareModel:
+    """A copy in which `FIXED_SEARCH` takes the variables in turn, largest value first."""
+    copy = BareModel(model)
+    strategy = copy.proto.search_strategy.add()
+    strategy.variables.extend(variables)
+    strategy.domain_reduction_strategy = type(strategy).SELECT_MAX_VALUE
+    return copy
 
 
 def assume(model: HasProto, literals: Sequence[int]) -> None:
@@ -127,6 +174,13 @@ def starting_from(model: HasProto, values: Sequence[int]) -> BareModel:
 def has_objective(model: HasProto) -> bool:
     """Whether anything is to be minimised or maximised."""
     return model.proto.has_objective() or model.proto.has_floating_point_objective()
+
+
+def objective_text(model: HasProto) -> str:
+    """The objective written out, to tell whether it has been changed. Empty if there is none."""
+    if model.proto.has_floating_point_objective():
+        return str(model.proto.floating_point_objective)
+    return str(model.proto.objective) if model.proto.has_objective() else ""
 
 
 def size(model: HasProto) -> tuple[int, int]:

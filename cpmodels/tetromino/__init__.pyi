@@ -1,8 +1,9 @@
+from .building import Model as Model
+from .building import build_model as build_model
 from .display import save as save
 from .formats import parse as parse
 from .formats import read as read
-from .model import Model as Model
-from .model import build_model as build_model
+from .parameters import PARAMETERS as PARAMETERS
 from .puzzle import Puzzle as Puzzle
 from .puzzle import example as example
 from .result import Answer as Answer

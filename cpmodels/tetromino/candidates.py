@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -74,6 +74,19 @@ class Candidates:
         for shape, cells in zip(self.shape, self.cells, strict=True):
             spots = [divmod(cell, width) for cell in cells.tolist() if cell != NO_CELL]
             yield Placement(names[shape], tuple(spots))
+
+    def on(self, cell: int) -> list[int]:
+        """The placements on a cell."""
+        return list(self.by_cell[cell].tolist()) if cell in self.by_cell else []
+
+    @cached_property
+    def by_cell(self) -> dict[int, Indices]:
+        """The placements on each cell that has any, in reading order."""
+        order = np.argsort(self.cells, axis=None, kind="stable")
+        in_order = self.cells.ravel()[order]
+        starts = np.flatnonzero(np.diff(in_order, prepend=NO_CELL))  # the padding starts no group
+        groups = np.split(order // self.cells.shape[1], starts)[1:]
+        return dict(zip(in_order[starts].tolist(), groups, strict=True))
 
 
 def shapes_of(puzzle: Puzzle) -> list[tuple[int, Piece]]:
@@ -158,11 +171,6 @@ def largest(values: NDArray[Any], count: int) -> Indices:
     kept = values > least
     kept[np.flatnonzero(values == least)[: count - np.count_nonzero(kept)]] = True
     return np.flatnonzero(kept)
-
-
-def check_size(puzzle: Puzzle, budget: Budget) -> None:
-    """Raise `GaveUpError` if a model of every placement would be too large."""
-    _check_size(puzzle, cell_gains(puzzle, budget)[1], None, budget)
 
 
 def _check_size(

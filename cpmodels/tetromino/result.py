@@ -1,9 +1,13 @@
 """Where the pieces go, and what is proved about it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal
 
+from cpmodels import cpsat
+from cpmodels.budget import Stats
+from cpmodels.errors import InputError, NoSolutionError
 from cpmodels.tetromino.puzzle import Puzzle
 from cpmodels.tetromino.shapes import Cell
 from cpmodels.text import counted
@@ -50,8 +54,11 @@ class Result:
     bound: int | None
     """No answer has a better total. None when there is no answer, or no bound is known."""
     seconds: float
+    """The time taken, apart from any wait for libraries to load."""
     reason: str | None = None
     """Why the puzzle is impossible, or why the work stopped short."""
+    stats: Stats = field(default_factory=Stats, compare=False)
+    _values: Sequence[int] = field(default=(), compare=False)
 
     @property
     def total(self) -> int | None:
@@ -63,6 +70,14 @@ class Result:
         """The pieces of the best answer. With `at_most`, the best may be to place none."""
         return self.answers[0].placements if self.answers else ()
 
+    def value(self, variable: object) -> int:
+        """A variable of the solved `Model`, or a sum of them, in the best answer."""
+        if not self.answers:
+            raise NoSolutionError(f"no answer: the result is {self.status} ({self.reason})")
+        if not self._values:
+            raise InputError("value: only a result of `Model.solve` has variables")
+        return cpsat.evaluate(variable, self._values)
+
     def to_dict(self) -> dict[str, Any]:
         """The result as `--json` prints it."""
         record = {
@@ -72,6 +87,7 @@ class Result:
             "placements": [placement.to_dict() for placement in self.placements],
             "answers": [answer.to_dict() for answer in self.answers],
             "seconds": round(self.seconds, 6),
+            "stats": self.stats.to_dict(),
         }
         return record if self.reason is None else record | {"reason": self.reason}
 

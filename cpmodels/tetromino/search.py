@@ -1,86 +1,68 @@
 """The three ways to run CP-SAT: on the whole model, on a growing part of it, and for tilings."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from ortools.sat.python import cp_model
 
 from cpmodels import cpsat
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError
-from cpmodels.tetromino.candidates import Candidates, GainScale, Indices
-from cpmodels.tetromino.encoding import Encoding, forbid, rounded_up
+from cpmodels.tetromino.candidates import NO_CELL, Candidates, Indices
+from cpmodels.tetromino.encoding import Encoding, chosen_in, forbid, rounded_up
+from cpmodels.tetromino.parameters import LONE_PIECE, TILING, adapted
 from cpmodels.tetromino.presolve.bounding import OptimalityGap
 from cpmodels.tetromino.presolve.greedy import first_fit
 from cpmodels.tetromino.presolve.lagrangian import DualBounds
-from cpmodels.tetromino.puzzle import Puzzle, inventory_of
-from cpmodels.tetromino.result import Placement
 from cpmodels.tetromino.verdict import BestAnswers
 
-PACKING: cpsat.Parameters = {**cpsat.LEAN, "linearization_level": 2}
-"""Only at level 2 do the overlap rules enter the linear relaxation, which does all the proving."""
-EFFORT = {"max_deterministic_time": 1.0}
+EFFORT = 1.0
 """For a run that can only be a step on the way. It counts work, so the answer is repeatable."""
 
 LEAST_WIDTH = 19  # for one piece, the best position of each shape
 WIDTH_PER_PIECE = 8  # enough on random grids, and solved in a moment
 GROWTH = 3  # so the narrower models together cost less than the last
-SWEEP_EFFORT = 1.0
 SWEEP_EFFORT_PER_PLACEMENT = 2e-5  # a sweep that goes well takes time in step with the grid
 
 
-def solve_whole(candidates: Candidates, best: BestAnswers, top: int, budget: Budget) -> None:
-    """Record the `top` best answers, from one model of all the candidates."""
-    solve_and_forbid(
-        Encoding(candidates, budget).cp,
-        best,
-        top,
-        budget,
-        count=len(candidates),
-        decode=lambda chosen: candidates[chosen].placements(),
-        scale=candidates.scale,
-    )
-
-
-def solve_and_forbid(
-    cp: cp_model.CpModel,
+def solve_whole(
+    cp: cpsat.HasProto,
+    candidates: Candidates,
     best: BestAnswers,
     top: int,
     budget: Budget,
-    *,
-    count: int,
-    decode: Callable[[Indices], Iterable[Placement]],
-    scale: GainScale,
-    parameters: cpsat.Parameters | None = None,
+    parameters: cpsat.Parameters | None,
 ) -> None:
-    """Find the best answer, forbid it in `cp`, and go on until there are `top` or no more.
+    """Record the `top` best answers of a model whose first variables stand for the candidates.
 
-    The first `count` variables stand for placements, and `decode` says for which.
+    Find the best answer, forbid it in `cp`, and go on until there are `top` or no more.
     """
-    puzzle = best.puzzle
+    is_tiling, is_lone = best.puzzle.cover, candidates.inventory.most_pieces == 1
+    variables, _ = cpsat.size(cp)
+    # With variables of the user's own, an enumeration could give one tiling any number of times.
+    if is_tiling and top > 1 and variables == len(candidates):
+        _enumerate_tilings(cp, candidates, best, top, budget, parameters)
+        return
+    settings = adapted(parameters, TILING if is_tiling else LONE_PIECE if is_lone else {})
     for rank in range(top):
-        outcome = cpsat.run(cp, budget, _tuned(puzzle) if parameters is None else parameters)
+        outcome = cpsat.run(cp, budget, settings)
         if outcome.status == "infeasible":
             return
         if outcome.found:
-            chosen = np.flatnonzero(outcome.values[:count])
-            best.record(rank, decode(chosen))
+            chosen = chosen_in(outcome.values, candidates)
+            best.record(rank, candidates[chosen].placements(), outcome.values)
             if rank == 0 and outcome.status == "optimal":
                 best.tighten(best.answers[0].total)
-            elif rank == 0 and outcome.bound is not None and not puzzle.cover:
-                best.tighten(scale.total_for(rounded_up(outcome.bound)))
+            elif rank == 0 and outcome.bound is not None:
+                best.tighten(candidates.scale.total_for(rounded_up(outcome.bound)))
         if outcome.status != "optimal":
-            raise GaveUpError(OUT_OF_TIME)
+            raise _stopped(budget, parameters)
         if rank + 1 < top:
-            forbid(cp, chosen, count, inventory_of(puzzle).most_pieces)
+            forbid(cp, chosen, candidates)
 
 
-def _tuned(puzzle: Puzzle) -> cpsat.Parameters:
-    if puzzle.cover:
-        return cpsat.LEAN  # with no objective, the linear relaxation only costs time
-    is_one_piece = inventory_of(puzzle).most_pieces == 1
-    return {**PACKING, "cp_model_presolve": is_one_piece}  # it finds the lone best
+def _stopped(budget: Budget, parameters: cpsat.Parameters | None) -> GaveUpError:
+    return GaveUpError(OUT_OF_TIME if parameters is None or budget.expired else cpsat.STOPPED)
 
 
 class Widening:
@@ -93,8 +75,14 @@ class Widening:
     and for proving that there is none.
     """
 
-    def __init__(self, gap: OptimalityGap, dual: DualBounds, budget: Budget) -> None:
-        self._gap, self._dual, self._budget = gap, dual, budget
+    def __init__(
+        self,
+        gap: OptimalityGap,
+        dual: DualBounds,
+        budget: Budget,
+        parameters: cpsat.Parameters | None,
+    ) -> None:
+        self._gap, self._dual, self._budget, self._parameters = gap, dual, budget, parameters
         self._most_pieces = gap.candidates.inventory.most_pieces
         self._order = np.lexsort((-gap.candidates.gain, -dual.with_placement))
         self._width = LEAST_WIDTH + WIDTH_PER_PIECE * self._most_pieces
@@ -122,9 +110,9 @@ class Widening:
         encoding.limit_gain(bound, bound)
         for cell in self._dual.essential:
             encoding.require_cover(cell)
-        outcome = cpsat.run(encoding.cp, self._budget, {**cpsat.LEAN, **EFFORT})
+        outcome = cpsat.run(encoding.cp, self._budget, adapted(self._parameters, TILING), EFFORT)
         if outcome.found:
-            self._gap.offer(kept[encoding.chosen(outcome.values)])
+            self._gap.offer(kept[chosen_in(outcome.values, encoding.candidates)])
         elif outcome.status == "infeasible":
             self._gap.tighten(bound - 1)
 
@@ -137,14 +125,14 @@ class Widening:
         encoding.limit_gain(gap.gain, gap.bound)
         if gap.incumbent is not None:
             encoding.start_from(np.searchsorted(kept, gap.incumbent))
-        parameters = PACKING if is_last else {**PACKING, **EFFORT}
-        outcome = cpsat.run(encoding.cp, self._budget, parameters)
+        work = math.inf if is_last else EFFORT
+        outcome = cpsat.run(encoding.cp, self._budget, adapted(self._parameters, {}), work)
         if outcome.found:
-            gap.offer(kept[encoding.chosen(outcome.values)])
+            gap.offer(kept[chosen_in(outcome.values, encoding.candidates)])
         left_out = int(bounds[self._order[width]]) if width < len(self._order) else -math.inf
         gap.tighten(max(encoding.bound(outcome), left_out))
         if is_last and not gap.is_closed:
-            raise GaveUpError(OUT_OF_TIME)
+            raise _stopped(self._budget, self._parameters)
 
     def _encode(self, wanted: Indices) -> tuple[Encoding, Indices]:
         """The model on these candidates and the incumbent's, without the answers already proved."""
@@ -154,33 +142,59 @@ class Widening:
         encoding, present = Encoding(gap.candidates[kept], self._budget), set(kept.tolist())
         for answer in gap.proved:
             if present.issuperset(answer.tolist()):
-                forbid(encoding.cp, np.searchsorted(kept, answer), len(kept), self._most_pieces)
+                forbid(encoding.cp, np.searchsorted(kept, answer), encoding.candidates)
         return encoding, kept
 
 
-def find_tilings(candidates: Candidates, best: BestAnswers, top: int, budget: Budget) -> None:
+def find_tilings(
+    candidates: Candidates,
+    best: BestAnswers,
+    top: int,
+    budget: Budget,
+    parameters: cpsat.Parameters | None,
+) -> None:
     """Record `top` tilings, or all there are. All have the same total, so any will do."""
-    order = np.argsort(candidates.cells[:, 0], kind="stable")
-    by_luck = first_fit(candidates, order, budget)
+    with budget.stage("presolve"):
+        by_luck = first_fit(candidates, _sweep_order(candidates), budget)
     if by_luck is not None:
         best.record(0, candidates[by_luck].placements())
-    encoding = Encoding(candidates[order if by_luck is None or top > 1 else by_luck], budget)
+    kept = candidates if by_luck is None or top > 1 else candidates[by_luck]
+    _enumerate_tilings(Encoding(kept, budget).cp, kept, best, top, budget, parameters)
+
+
+def _enumerate_tilings(
+    cp: cpsat.HasProto,
+    candidates: Candidates,
+    best: BestAnswers,
+    top: int,
+    budget: Budget,
+    parameters: cpsat.Parameters | None,
+) -> None:
+    """One search lists them all: a sweep of the grid, or if that finds none, CP-SAT's own way."""
     seen = {frozenset(answer.placements) for answer in best.answers}
 
     def collect(values: Sequence[int]) -> bool:
-        placements = frozenset(encoding.candidates[encoding.chosen(values)].placements())
+        placements = frozenset(candidates[chosen_in(values, candidates)].placements())
         if placements not in seen:
             seen.add(placements)
-            best.record(len(best.answers), placements)
+            best.record(len(best.answers), placements, values)
         return len(seen) < top
 
-    # Sweeping the grid in reading order tiles large, easy grids. Where it gets stuck, CP-SAT's
-    # own choice of what to try next is better.
-    encoding.branch_in_order()
-    effort = SWEEP_EFFORT + SWEEP_EFFORT_PER_PLACEMENT * len(encoding.candidates)
-    sweep = {"search_branching": "FIXED_SEARCH", "max_deterministic_time": effort}
-    for parameters in ({**cpsat.LEAN, **sweep}, cpsat.LEAN):
-        if cpsat.enumerate_solutions(encoding.cp, budget, collect, parameters) or len(seen) == top:
-            return
-        encoding.branch_freely()
-    raise GaveUpError(OUT_OF_TIME)
+    def finishes(model: cpsat.HasProto, search: cpsat.Parameters, work: float = math.inf) -> bool:
+        return cpsat.enumerate_solutions(model, budget, collect, search, work) or len(seen) == top
+
+    free = adapted(parameters, TILING)
+    in_order = cpsat.branching_in_order(cp, _sweep_order(candidates).tolist())
+    sweep = in_order, {"search_branching": "FIXED_SEARCH", **free}
+    if finishes(*sweep, EFFORT + SWEEP_EFFORT_PER_PLACEMENT * len(candidates)):
+        return
+    if not (finishes(*sweep) if seen else finishes(cp, free)):
+        raise _stopped(budget, parameters)
+
+
+def _sweep_order(candidates: Candidates) -> Indices:
+    """Line by line along the grid's longer side, so that a gap left behind is soon noticed."""
+    height, width, cells = candidates.puzzle.height, candidates.puzzle.width, candidates.cells
+    places = cells if width <= height else cells % width * height + cells // width
+    firsts = places.min(axis=1, where=cells != NO_CELL, initial=height * width)
+    return np.argsort(firsts, kind="stable")

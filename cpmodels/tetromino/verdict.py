@@ -1,7 +1,7 @@
 """The best answers so far, each checked by the reference; and the reference as an engine."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -29,6 +29,8 @@ class BestAnswers:
     finished: bool = False
     """The answers are proved to be the best; if there are none, none exists."""
     reason: str | None = None
+    values: Sequence[int] = ()
+    """Those of the model's variables in the best answer."""
 
     @contextmanager
     def until_given_up(self) -> Iterator[None]:
@@ -39,13 +41,17 @@ class BestAnswers:
         except GaveUpError as stop:
             self.reason = str(stop)
 
-    def record(self, rank: int, placements: Iterable[Placement]) -> None:
+    def record(
+        self, rank: int, placements: Iterable[Placement], values: Sequence[int] = ()
+    ) -> None:
         """Make these placements the answer at `rank`, once the reference has checked them."""
         ordered = tuple(sorted(placements, key=lambda placement: placement.cells))
         plain = [(placement.piece, list(placement.cells)) for placement in ordered]
         if not reference.is_answer(self.puzzle.grid, plain, reference_rules(self.puzzle)):
             raise VerificationError("a placement breaks the rules of its puzzle")
         self.answers[rank : rank + 1] = [Answer(reference.total(self.puzzle.grid, plain), ordered)]
+        if rank == 0:
+            self.values = values
 
     def tighten(self, bound: int) -> None:
         """Take note of a proof that no answer has a better total."""
@@ -63,7 +69,8 @@ class BestAnswers:
             reason = reason or (NO_TILING if self.puzzle.cover else NO_FIT)
         elif self.answers and self.puzzle.cover:
             bound = self.answers[0].total
-        return Result(self.puzzle, status, tuple(self.answers), bound, budget.elapsed, reason)
+        answers, seconds = tuple(self.answers), budget.solving_time
+        return Result(self.puzzle, status, answers, bound, seconds, reason, budget.stats)
 
 
 def reference_rules(puzzle: Puzzle) -> reference.Rules:

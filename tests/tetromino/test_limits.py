@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from cpmodels import InputError, cpsat
+from cpmodels import InputError
 from cpmodels.budget import Budget
-from cpmodels.tetromino import Puzzle, build_model, example, solve
+from cpmodels.tetromino import PARAMETERS, Puzzle, build_model, example, solve
 
 MIXED = np.random.default_rng(0).integers(-50, 50, (60, 60))
 WAYS = [{}, {"presolve": False}, {"engine": "reference"}]
@@ -40,12 +40,10 @@ def test_time_may_run_out_anywhere(monkeypatch, way, rules):
 
 @pytest.mark.parametrize("minimize", [False, True])
 @pytest.mark.parametrize("presolve", [False, True])
-def test_an_unproved_answer_is_feasible_with_a_true_bound(monkeypatch, minimize, presolve):
+def test_an_unproved_answer_is_feasible_with_a_true_bound(minimize, presolve):
     puzzle = Puzzle(MIXED[:8, :8], 10, minimize=minimize)
-    best, run = solve(puzzle).total, cpsat.run
-    hasty = {"stop_after_first_solution": True}
-    monkeypatch.setattr(cpsat, "run", lambda cp, budget, given: run(cp, budget, {**given, **hasty}))
-    result = solve(puzzle, presolve=presolve)
+    best, hasty = solve(puzzle).total, PARAMETERS | {"stop_after_first_solution": True}
+    result = solve(puzzle, presolve=presolve, parameters=hasty)
     low, high = (result.bound, result.total) if minimize else (result.total, result.bound)
     assert low <= best <= high
     assert result.status == ("optimal" if low == high else "feasible")

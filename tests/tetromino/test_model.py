@@ -3,32 +3,66 @@ import random
 import pytest
 from ortools.sat.python import cp_model
 
-from cpmodels import InputError
-from cpmodels.budget import Budget
-from cpmodels.tetromino import Puzzle, build_model, example
-from cpmodels.tetromino.candidates import find_candidates
-from cpmodels.tetromino.encoding import Encoding
+from cpmodels import InputError, NoSolutionError
+from cpmodels.tetromino import Piece, Puzzle, build_model, building, example, solve
+from cpmodels.tetromino.model import add_puzzle
 from cpmodels_reference import tetromino as reference
 from tests.tetromino import trials
 
 
 def rules_of(cp):
-    """The constraints as text, and the objective's terms. Those of weight zero do not count."""
+    """The model as text, and the objective's terms. Those of weight zero do not count."""
     objective = cp.proto.objective
     terms = {
         x: weight for x, weight in zip(objective.vars, objective.coeffs, strict=True) if weight
     }
-    return [str(each) for each in cp.proto.constraints], terms, objective.scaling_factor
+    return (
+        [*map(str, cp.proto.variables), *map(str, cp.proto.constraints)],
+        terms,
+        objective.scaling_factor,
+    )
 
 
 @pytest.mark.parametrize("kind", [trials.one_piece, trials.crowded, trials.roomy, trials.tiling])
-def test_the_bulk_encoder_writes_the_plain_model(kind):
+def test_the_bulk_encoder_writes_the_plain_model(monkeypatch, kind):
+    monkeypatch.setattr(building, "MOST_PLAIN_PLACEMENTS", -1)
     rng = random.Random(6)
     for _ in range(50):
         puzzle = kind(rng)
-        plain, candidates = build_model(puzzle), find_candidates(puzzle, Budget())
-        assert list(plain.placements) == list(candidates.placements())
-        assert rules_of(plain.cp) == rules_of(Encoding(candidates, Budget()).cp), puzzle
+        plain, bulk = cp_model.CpModel(), build_model(puzzle)
+        used = add_puzzle(plain, puzzle)
+        assert [(p, x.index) for p, x in used.items()] == [
+            (p, x.index) for p, x in bulk.placements.items()
+        ]
+        assert rules_of(plain) == rules_of(bulk.cp), puzzle
+
+
+@pytest.mark.parametrize("side", [4, 40])
+def test_the_name_of_a_piece_stays_text(side):
+    name = '"} \\n\n\x00가🧩'
+    model = build_model(Puzzle([[1] * side] * side, Piece(".#/##", name)))
+    assert model.covering(0, 1)[0].name == f"{name}0_at_0_0"
+
+
+@pytest.mark.parametrize("cover", [False, True])
+def test_a_result_gives_variables_back(cover):
+    model = build_model(Puzzle(example().grid, 5 if cover else 2, cover=cover))
+    squares = model.cp.new_int_var(1, 5, "squares")
+    model.cp.add(squares == sum(x for p, x in model.placements.items() if p.piece == "O"))
+    result = model.solve(top=3)
+    assert result.value(2 * squares) == 2 * [p.piece for p in result.placements].count("O") > 0
+    assert {p for p, x in model.placements.items() if result.value(x)} == set(result.placements)
+    with pytest.raises(InputError, match=r"Model\.solve"):
+        solve(model.puzzle, presolve=False).value(squares)
+    model.cp.add(squares == 5)
+    with pytest.raises(NoSolutionError):
+        model.solve().value(squares)
+
+
+def test_a_free_variable_does_not_multiply_the_tilings():
+    model = build_model(Puzzle([[1] * 4] * 2, cover=True))
+    model.cp.new_int_var(0, 10**9, "free")
+    assert len(model.solve(top=10).answers) == 4
 
 
 def test_each_variable_is_named_for_its_shape_and_position():
@@ -72,9 +106,11 @@ def test_solving_leaves_the_model_as_it_was():
     assert str(model.cp.proto) == before
 
 
-def test_a_changed_objective_would_make_the_bound_a_lie():
-    model = build_model(example())
-    model.cp.minimize(sum(model.covering(3, 4)))
+@pytest.mark.parametrize("cover", [False, True])
+@pytest.mark.parametrize("weight", [1, 0.5])
+def test_a_changed_objective_would_make_the_bound_a_lie(cover, weight):
+    model = build_model(Puzzle(example().grid, cover=cover))
+    model.cp.minimize(weight * sum(model.covering(3, 4)))
     with pytest.raises(InputError, match="objective"):
         model.solve()
 

@@ -94,7 +94,7 @@ def test_the_search_is_right_with_no_head_start(monkeypatch, effort):
     monkeypatch.setattr(bounding, "first_fit", lambda *_: None)
     monkeypatch.setattr(search, "LEAST_WIDTH", 1)
     monkeypatch.setattr(search, "WIDTH_PER_PIECE", 0)
-    monkeypatch.setattr(search, "EFFORT", {"max_deterministic_time": effort})
+    monkeypatch.setattr(search, "EFFORT", effort)
     rng = random.Random(5)
     for _ in range(40):
         trials.compare(trials.crowded(rng), top=rng.choice([1, 3]))
