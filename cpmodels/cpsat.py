@@ -237,6 +237,7 @@ def enumerate_solutions(
     settings = _settings(budget, parameters or {}, work)
     # With more than one worker, CP-SAT loses solutions and still reports that it has them all.
     settings.enumerate_all_solutions, settings.num_workers = True, 1
+    settings.clear_keep_all_feasible_solutions_in_presolve()  # so does presolve, if this is False
     outcome = _run(model, budget, settings, listener := Listener())
     return outcome.status in ("optimal", "infeasible") and not listener.stopped
 

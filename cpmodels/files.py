@@ -3,9 +3,12 @@
 On the command line, an input is a file, `-` for standard input, or `example:NAME`.
 """
 
+import gzip
+import io
 import os
 import stat
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,6 +21,7 @@ from cpmodels.limits import MAX_FILE_BYTES
 PathLike = str | os.PathLike[str]
 
 CHUNK_BYTES = 2**16
+GZIP_MARK = b"\x1f\x8b"
 
 EXAMPLE = "example:"
 STANDARD_INPUT = "<stdin>"
@@ -43,6 +47,17 @@ def read_stream(stream: BinaryIO, name: str) -> bytes:
         _check_size(size, name)
         chunks.append(chunk)
     return b"".join(chunks)
+
+
+def unpacked(data: bytes, name: str) -> bytes:
+    """What a gzipped file holds. Any other is returned as it is."""
+    if not data.startswith(GZIP_MARK):
+        return data
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+            return read_stream(stream, f"{name}, unpacked")  # type: ignore[arg-type]
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{name}: cannot unpack: {error}") from None
 
 
 def _check_size(size: int, name: str) -> None:

@@ -84,7 +84,8 @@ def command(
     """Print the largest sum that the pieces can cover.
 
     FILE holds rows of integers, with x for a blocked cell, under an optional `n m` line. It may
-    also be CSV, TSV, JSON or example:statement. By default it is standard input.
+    also be CSV, TSV, JSON, a board drawn in # and ., or example:statement. By default it is
+    standard input.
     """
     if output is not None:
         check_destination(output, source)
@@ -108,7 +109,7 @@ def command(
     )
     if output is not None:
         save_first(_write, result, output)
-    _report(result, top=top, drawn=show, as_json=as_json)
+    _report(result, top=top, drawn=show or (cover and is_terminal()), as_json=as_json)
     return EXIT_CODES.get(result.status, exits.FOUND)
 
 

@@ -1,4 +1,4 @@
-"""Reading grids: the judge's format, bare rows, a spreadsheet's CSV or TSV, and JSON."""
+"""Reading grids: the judge's format, bare rows, a spreadsheet's CSV or TSV, JSON and art."""
 
 import csv
 import json
@@ -11,14 +11,17 @@ from decimal import Decimal
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from cpmodels.errors import InputError, error_at, one_of
-from cpmodels.files import PathLike, read_bytes
+from cpmodels.files import PathLike, read_bytes, unpacked
 from cpmodels.limits import MAX_TETROMINO_SIDE
+from cpmodels.tetromino.art import art_grid, is_art
 from cpmodels.tetromino.inventory import Pieces
 from cpmodels.tetromino.puzzle import BLOCKED, TOO_LARGE, Grid, Puzzle, Row, as_grid
 from cpmodels.text import counted, decode, normalise
 
-FORMATS = ("judge", "plain", "csv", "tsv", "json")
+FORMATS = ("judge", "plain", "csv", "tsv", "json", "art")
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
+PACKED_MARKS = (b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")  # .bz2, .xz, .zst, .7z
+_NOT_TEXT = re.compile("[\0-\x08]")
 
 
 class PuzzleOptions(TypedDict, total=False):
@@ -61,12 +64,23 @@ def grid_in(content: str | bytes, source: str, format: str | None) -> Grid:
     """The grid in a file's contents. Errors name `source`."""
     if format is not None:
         one_of("format", format, FORMATS)
-    if isinstance(content, bytes) and content.startswith(WORKBOOK_MARKS):
-        raise error_at(source, None, "this is a workbook or an archive; save the grid as CSV")
-    text = decode(content) if isinstance(content, bytes) else normalise(content)
+    text = _text(content, source) if isinstance(content, bytes) else normalise(content)
     if format == "json" or (format is None and _looks_like_json(text)):
         return _json_grid(text, source)
+    if format == "art" or (format is None and is_art(text)):
+        return art_grid(text, source, guessing=format is None)
     return _table_grid(text, source, format)
+
+
+def _text(content: bytes, source: str) -> str:
+    data = unpacked(content, source)
+    if data.startswith(WORKBOOK_MARKS):
+        raise error_at(source, None, "this is a workbook or an archive; save the grid as CSV")
+    if data.startswith(PACKED_MARKS):
+        raise error_at(source, None, "this is compressed, and not by gzip; unpack it first")
+    if _NOT_TEXT.search(text := decode(data)):
+        raise error_at(source, None, "this is a binary file; save the grid as text, such as CSV")
+    return text
 
 
 # JSON: an array of rows, alone or as the `grid` of an object. `null` or `"x"` is blocked.
@@ -139,6 +153,8 @@ MOST = MAX_TETROMINO_SIDE + MARGIN
 _BLANK = re.compile(r'[\s,;"]*')
 _COMMENT_MARK = re.compile(r"(?<!\S)(?:#(?![A-Z/\d]+[!?]|N/A|#+[,;\t])|//)")  # not #DIV/0!
 _WRAPPERS = ("sep=", "```")  # Excel's first line, and Markdown's fences
+_TWO_NUMBERS = re.compile(r"\d +[\d-]")
+_SPACED_THOUSANDS = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}(?: \d{3})+(?!\d)")
 _ROW_WITH_HASHES = re.compile(r"[\s\d#xX,;+-]*")
 
 
@@ -195,7 +211,7 @@ def _lines_of(text: str, source: str, format: str | None) -> list[TableLine]:
             lines.append(TableLine(source, number, line))
         if len(lines) > MOST:
             raise error_at(source, number, TOO_LARGE)
-    separator = _separator(lines[-1].text, format) if lines else None
+    separator = _separator(lines, format) if lines else None
     return [line._replace(separator=separator) for line in lines]
 
 
@@ -209,16 +225,29 @@ def _without_comment(line: str) -> str:
     return line if is_a_cell else line[: mark.start()]
 
 
-def _separator(last_line: str, format: str | None) -> str | None:
+def _separator(lines: list[TableLine], format: str | None) -> str | None:
     """Judged from the last line, since a title or the size line may come first."""
     if format in ("plain", "tsv"):
         return "\t" if format == "tsv" else None
-    unquoted = re.sub(r'"[^"]*"', "", last_line)
+    unquoted = re.sub(r'"[^"]*"', "", lines[-1].text)
     if ";" in unquoted:
         return ";"
-    if format != "csv" and "\t" in unquoted and not re.search(r"\d +[\d-]|,\t", unquoted):
+    is_tabbed = format != "csv" and "\t" in unquoted and ",\t" not in unquoted
+    if is_tabbed and (not _TWO_NUMBERS.search(unquoted) or _spaces_are_thousands(lines)):
         return "\t" if "\t" in unquoted.strip() else None
     return "," if format == "csv" or "," in unquoted else None
+
+
+def _spaces_are_thousands(lines: list[TableLine]) -> bool:
+    """Whether each space among the tabs is as in `1 200`, and no size line counts it as a gap."""
+    first, last = lines[0].text, lines[-1].text
+    if "\t" not in first and first.split()[1:] == [str(len(last.split()))]:
+        return False
+    rows = (line.text for line in lines if "\t" in line.text)
+    joined = (
+        _SPACED_THOUSANDS.sub("0", row) for row in rows if not any(map(_is_word, row.split()))
+    )
+    return not any(map(_TWO_NUMBERS.search, joined))
 
 
 # Grids in text: one row a line, perhaps under the judge's `n m` line.
@@ -236,6 +265,8 @@ def _table_grid(text: str, source: str, format: str | None) -> Grid:
     if format is None and not rest and _is_run_together(first.cells()):
         first.note("read as one row; if it starts with the size, give each row its own line")
     if not (format == "judge" or (format is None and _is_size_line(first, rest))):
+        if format is None:
+            _check_spaces(lines)
         return _rows(lines, len(first.cells()), f"as on line {first.number}")
     height, width = _size(first)
     grid = _rows(rest, width, f"as line {first.number} promises")
@@ -259,6 +290,27 @@ def _is_size_line(first: TableLine, rest: list[TableLine]) -> bool:
         raise first.error(f"this could be the size or the first row; use {choice}")
     first.note(f"read as the size, though it could be the first row; use {choice}")
     return True  # it is just what a judge would send
+
+
+def _check_spaces(lines: list[TableLine]) -> None:
+    """With no size line to count by, a space might part two values or the thousands of one."""
+    choice = "write thousands with digits alone, or use --format plain if spaces part the values"
+    for line in lines:
+        if line.separator == "\t" and (found := _SPACED_THOUSANDS.search(line.text)):
+            line.note(f"{found[0]} is read as one number; if it is not, use --format plain")
+            return
+        if line.separator is None and (doubtful := _doubtful_thousands(line.text)):
+            raise line.error(f"{doubtful:.40} could be one number or several; {choice}")
+
+
+def _doubtful_thousands(text: str) -> str | None:
+    """Values that are joined by quotes or by special spaces, or by the zeros of `5 000`."""
+    if '"' in text or not text.isascii():
+        for cell in re.findall(r'"[^"]*"|[^ \t"]+', text):
+            if _GROUPED.fullmatch(cell := cell.strip('"')) and len(cell.split()) > 1:
+                return " ".join(cell.split())
+    zeros = re.search(r"(?<!\d)[1-9]\d? 0\d\d(?!\d)", text) if " 0" in text else None
+    return zeros[0] if zeros else None
 
 
 def _is_run_together(cells: list[str]) -> bool:
@@ -366,7 +418,7 @@ MAX_DIGITS = 20_000  # reading and printing a number take time in the square of 
 
 _MINUS = str.maketrans("\u2212\u2013", "--")
 _WHOLE = re.compile(r"([+-]?\d+)(?:[.,]0+)?")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'\u00a0\u202f]\d{3})+(?:\.0+)?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'\u2019\s]\d{3})+(?:\.0+|,0{1,2})?")
 _THOUSANDS_OR_FRACTION = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,4})?")
 _MISSING = {"na", "n/a", "nan", "null", "none", "inf", "true", "false"}
@@ -404,7 +456,7 @@ def _number(cell: str, comma_groups: bool) -> int:
     if _THOUSANDS_OR_FRACTION.fullmatch(text) and not (comma_groups and "," in text):
         raise InputError(f"{cell} could be thousands or a decimal; write it with digits alone")
     if _GROUPED.fullmatch(text):
-        return _exact_integer(re.sub(r"\..*|[^\d-]", "", text))
+        return _exact_integer(re.sub(r"\..*|,0{1,2}$|[^\d-]", "", text))
     if whole := _WHOLE.fullmatch(text):
         return _exact_integer(whole[1])
     if len(text) <= MAX_DIGITS and _DECIMAL.fullmatch(text):

@@ -46,6 +46,18 @@ def test_text_tells_touching_pieces_apart():
     assert display.text(result, terminal=False).endswith("A A A .\n. A B .\n. B B B")
 
 
+def test_a_tiling_is_shown_by_its_pieces():
+    board = [[1, 1, 1, 1, 1], [None, 1, None, 1, 1]]
+    named = tetromino.solve(tetromino.Puzzle(board, "T,O", cover=True))
+    plain, coloured = (display.text(named, terminal=terminal) for terminal in (False, True))
+    assert plain == "T T T O O\nx T x O O"
+    assert coloured.count("\x1b[0m") == 8
+    assert [label.text for label in shapes(named, Label) if label.text.isdecimal()] == []
+    alike = tetromino.solve(tetromino.Puzzle([[1, 2, 3, 4]] * 2, "O:2", cover=True))
+    assert display.text(alike, terminal=False) == "A A B B\nA A B B"
+    assert len({fill.colour for fill in shapes(alike, Fill)}) == 2
+
+
 def test_touching_pieces_differ_even_when_shades_come_round_again():
     pieces = [tetromino.Placement("dot", (cell,)) for cell in [(0, 0), (5, 5), (7, 7), (0, 1)]]
     chosen = shades(pieces, 3)

@@ -30,6 +30,7 @@ def test_a_judge_gets_the_sum_alone(engine):
     )
     assert (done.returncode, done.stdout) == (0, "8\n")
     assert ("numpy" in done.stderr) == ("ortools" in done.stderr) == (engine == "cpsat")
+    assert "pandas" not in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -56,6 +57,19 @@ def test_json(run):
     record = json.loads(run(STATEMENT, "--json", "--top", 2).out)
     assert (record["status"], record["total"], record["bound"]) == ("optimal", 65, 65)
     assert [answer["total"] for answer in record["answers"]] == [65, 56]
+    assert record["stats"]["variables"] > 0 < record["stats"]["stages"]["cpsat"]
+
+
+def test_the_log_goes_to_standard_error(run):
+    code, out, err = run(STATEMENT, "--log")
+    assert (code, out, "CP-SAT" in err) == (0, "65\n", True)
+
+
+@pytest.mark.filterwarnings("ignore:.*read as a board")
+def test_a_drawn_board_is_tiled(run, grid):
+    assert run(grid(".##\n###\n###\n"), "--cover").out == "8\n"
+    shown = run(grid(".##\n###\n###\n"), "--cover", "--pieces", "O,L", "--show").out
+    assert shown in ("8\nx L L\nO O L\nO O L\n", "8\nx O O\nL O O\nL L L\n")
 
 
 def test_show_draws_under_the_total(run):

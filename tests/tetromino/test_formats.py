@@ -1,6 +1,10 @@
+import bz2
 import contextlib
+import gzip
 import io
 import json
+import lzma
+import pickle
 import warnings
 
 import numpy as np
@@ -129,6 +133,23 @@ def test_two_readings_name_the_option():
         ("[" * 100_000, "array of rows"),
         ('{"rows": []}', '"grid"'),
         ('{"grid": [[1]], "pieces": 2}', "as an option"),
+        (gzip.compress(b"1 2 3")[:-9], "cannot unpack"),
+        (bz2.compress(b"1 2 3"), "unpack it first"),
+        (lzma.compress(b"1 2 3"), "unpack it first"),
+        (pickle.dumps(GRID), "a binary file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\5", "a binary file"),
+        ("1 200  2 300\n4 100  5 000", "line 2: 5 000 could be one number or several"),
+        ("1\u00a0200 2\u00a0300\n4\u00a0100 5\u00a0100", "line 1: 1 200 could be one number"),
+        ("1\u2009200\n4\u2009100", "line 1: 1 200 could be one number"),
+        ('"1 200" "2 300"', "line 1: 1 200 could be one number"),
+        ("1 20;3;4", "line 1: column 1"),
+        ("###\n#o#\n###", "line 2: column 2: expected # .* not 'o'"),
+        (".##\n##\n###", "line 2: expected 3 cells, not 2"),
+        (".XX\nXXX", "expected # for a free cell"),
+        ("2 3\n.##\n###\n###", "3 rows by 3 columns, which is not"),
+        ("#######\n# top #\n#######\n###", "line 2: expected #"),
+        ("#" * 2001, "limit of 2000"),
+        ("#\n" * 100_000, "limit of 2000"),
         (b"PK\x03\x04", "save the grid as CSV"),
     ],
     ids=lambda value: repr(value)[:30],
@@ -136,6 +157,57 @@ def test_two_readings_name_the_option():
 def test_errors_name_the_place(text, message):
     with pytest.raises(InputError, match=f"<text>.*{message}"):
         parse(text)
+
+
+def test_a_gzipped_grid_is_read():
+    assert parse(gzip.compress(CLEAN[0].encode("utf-16"))).grid == GRID
+
+
+@pytest.mark.filterwarnings("ignore:.*is read as one number")
+@pytest.mark.parametrize("separator", "\t;,")
+@pytest.mark.parametrize("space", " \u00a0\u202f\u2009")
+@pytest.mark.parametrize("last", ["5 000", "5000", "5 000.00"])
+def test_thousands_with_spaces(separator, space, last):
+    text = f"1 200|2 300|7\n-1 004 100|x|{last}\n".replace(" ", space).replace("|", separator)
+    assert parse(text).grid == ((1200, 2300, 7), (-1_004_100, None, 5000))
+
+
+def test_spaces_among_tabs_can_be_read_either_way():
+    text = "1 200\t2 300\n4 100\t5 000\n"
+    with pytest.warns(UserWarning, match="line 1: 1 200 is read as one number"):
+        assert parse(text).grid == ((1200, 2300), (4100, 5000))
+    assert parse(text, format="plain").grid == ((1, 200, 2, 300), (4, 100, 5, 0))
+    assert parse("2 4\n" + text) == parse(text, format="plain")
+    assert parse("1 2\t3\n4 100\t5").grid == ((1, 2, 3), (4, 100, 5))
+    assert parse("1 200;2 300,00;1").grid == ((1200, 2300, 1),)
+    assert parse("001 200 007").grid == parse("1 3\n1 200 007").grid == ((1, 200, 7),)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ".##\n###\n##.\n",
+        " ##\n###\n##",
+        "    . # #\r\n    # # #\r\n\r\n    # # . \r\n",
+        "Board 7\n# by hand\n3 3\n_██\n███\n██_\n// the end",
+        "```\nx**\n***\n**x\n```",
+        ",#,#\n#,#,#\n#,#,\n",
+        "\t#\t#\n#\t#\t#\n#\t#\t\n",
+        '".";"#";"#"\n"#";"#";"#"\n"#";"#";"."\n;;\n',
+    ],
+)
+def test_a_board_drawn_as_art(text):
+    board = ((None, 1, 1), (1, 1, 1), (1, 1, None))
+    with pytest.warns(UserWarning, match="3 rows by 3 columns, with 7 free cells"):
+        assert parse(text).grid == board
+    assert parse(text, format="art").grid == board
+
+
+@pytest.mark.parametrize(
+    "text", ["1 2 3\n#####", "#####\n" * 3000 + "1 2 3"], ids=["below", "above"]
+)
+def test_a_rule_of_hashes_beside_numbers_is_a_comment(text):
+    assert parse(text).grid == ((1, 2, 3),)
 
 
 def test_numbers_longer_than_python_reads():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from cpmodels import InputError, VerificationError
+from cpmodels.budget import Budget
 from cpmodels.tetromino import Placement, Puzzle, build_model, example, solve
 from cpmodels.tetromino.verdict import BestAnswers
 from cpmodels_reference import tetromino as reference
@@ -59,6 +60,15 @@ def test_the_five_tetrominoes_tile_no_4_by_5(way):
 def test_the_twelve_pentominoes_tile_6_by_10():
     result = solve(Puzzle(ones(6, 10), PENTOMINOES, cover=True))
     assert (result.status, len({each.piece for each in result.placements})) == ("optimal", 12)
+
+
+@pytest.mark.parametrize("presolve", [True, False])
+@pytest.mark.parametrize("board", [ones(3, 20), ones(20, 3)], ids=["wide", "tall"])
+def test_one_search_lists_the_pentomino_tilings_of_3_by_20(monkeypatch, board, presolve):
+    runs = []
+    monkeypatch.setattr(Budget, "record_run", lambda _, run: runs.append(run))
+    result = solve(Puzzle(board, PENTOMINOES, cover=True), top=100, presolve=presolve)
+    assert (result.status, len(set(result.answers)), len(runs)) == ("optimal", 8, 1)
 
 
 def test_every_tiling_is_listed_once():

@@ -1,17 +1,14 @@
 """From a file or a text to its puzzles, or to the solutions of one that is known."""
 
-import gzip
-import io
 import json
 import os
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
 from cpmodels.errors import InputError, one_of, whole_number
-from cpmodels.files import PathLike, read_bytes, read_stream
+from cpmodels.files import PathLike, read_bytes, unpacked
 from cpmodels.limits import MAX_FILE_BYTES, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.catalogue import FORMATS, format_of_suffix
 from cpmodels.nonogram.formats.detection import detect, is_image
@@ -19,8 +16,6 @@ from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
 from cpmodels.text import counted, decode, normalise
-
-_GZIP = b"\x1f\x8b"
 
 _MAX_SOLUTION_BYTES = 20 * MAX_NONOGRAM_SIDE**2
 
@@ -109,7 +104,7 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
     if isinstance(data, bytes):
-        data = _unpacked(data, name) if data.startswith(_GZIP) else data
+        data = unpacked(data, name)
         if is_image(data):
             if format not in (None, "pbm", "png"):
                 raise InputError(f"{name}: expected the {format} format, but this is an image")
@@ -131,14 +126,6 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
         format = detect(source, suggested)
         source = source._replace(forced=True) if format == suggested == "csv" else source
     return source, format
-
-
-def _unpacked(data: bytes, name: str) -> bytes:
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-            return read_stream(stream, f"{name}, unpacked")  # type: ignore[arg-type]
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{name}: cannot unpack: {error}") from None
 
 
 def read_solutions(path: str, puzzle: Puzzle) -> list[Picture]:

@@ -19,6 +19,8 @@ MAX_MAP_SIDE = 200
 def text(result: Result, *, terminal: bool) -> str:
     """The best answer, with no final line end. Escape codes are used only if `terminal` is true."""
     puzzle, placements = result.puzzle, result.placements
+    if puzzle.cover and placements:  # every number is covered, so they would show nothing
+        return _letter_map(result, terminal)
     covered = shades(placements, len(PIECE_COLOURS))
     side, whole = max(puzzle.height, puzzle.width), Window.whole(puzzle)
     fits = side <= MAX_WHOLE_SIDE
@@ -26,7 +28,7 @@ def text(result: Result, *, terminal: bool) -> str:
         fits = len(_table(puzzle, whole, {}, False).partition("\n")[0]) < screen_width()
     parts = [_table(puzzle, whole, covered, terminal)] if fits else _close_ups(result, terminal)
     if len(placements) > (1 if fits else MAX_CLOSE_UPS) and side <= MAX_MAP_SIDE:
-        parts.append(_letter_map(result))
+        parts.append(_letter_map(result, terminal=False))
     return "\n\n".join(parts)
 
 
@@ -60,16 +62,20 @@ def _table(puzzle: Puzzle, window: Window, covered: Mapping[Cell, int], terminal
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _letter_map(result: Result) -> str:
+def _letter_map(result: Result, terminal: bool) -> str:
     """Brackets do not show where one piece ends and the next begins, but a letter for each does."""
-    letters = shades(result.placements, len(ascii_uppercase))
+    placements = result.placements
+    letters = {cell: placement.piece for placement in placements for cell in placement.cells}
+    if len(set(letters.values()) & set(ascii_uppercase)) < len(placements):  # names would not do
+        numbers = shades(placements, len(ascii_uppercase))
+        letters = {cell: ascii_uppercase[number] for cell, number in numbers.items()}
+    colours = shades(placements, len(PIECE_COLOURS)) if terminal else {}
 
-    def char(row: int, column: int, value: int | None) -> str:
-        if (row, column) in letters:
-            return ascii_uppercase[letters[row, column]]
-        return "x" if value is None else "."
+    def entry(cell: Cell, value: int | None) -> str:
+        letter = f"{letters.get(cell, 'x' if value is None else '.')} "
+        return paint(letter, PIECE_COLOURS[colours[cell]]) if cell in colours else letter
 
     return "\n".join(
-        " ".join(char(row, column, value) for column, value in enumerate(values))
+        "".join(entry((row, column), value) for column, value in enumerate(values)).rstrip()
         for row, values in enumerate(result.puzzle.grid)
     )

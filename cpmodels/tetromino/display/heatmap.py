@@ -1,6 +1,6 @@
 """The picture of a grid: the verdict, a heat map, and for a large grid, a close-up.
 
-The grid is blue, and orange under the pieces. Darker is larger.
+The grid is blue, and orange under the pieces. Darker is larger. A tiling has a colour a piece.
 """
 
 from collections.abc import Sequence
@@ -51,6 +51,11 @@ class HeatMap:
         ends = [end for row in rows if row for end in (min(row), max(row))] or [0]
         return min(ends), max(ends)
 
+    @property
+    def shows_heat(self) -> bool:
+        """If the numbers are all equal, or all covered, colour tells the pieces apart instead."""
+        return len(set(self.extremes)) > 1 and not (self.puzzle.cover and self.placements)
+
     @cached_property
     def _covered(self) -> dict[Cell, int]:
         return shades(self.placements, len(PIECE_COLOURS))
@@ -78,13 +83,14 @@ class HeatMap:
         if value is None:
             return _BLOCKED
         shade = self._covered.get((row, column))
-        if low == high:  # a tiling: with no heat to show, colour tells the pieces apart
+        if not self.shows_heat:
             return 1 if shade is None else _BLOCKED + 1 + shade
         return (value - low) * (LEVELS - 1) // (high - low) + (0 if shade is None else LEVELS)
 
     def _numbers(self, window: Window, grid: Grid) -> list[Label]:
         room = max(3, *(len(numeral(end)) for end in self.extremes))
-        if grid.label(0, 0, "", INK, room).size < SMALLEST_FONT:
+        is_bare_board = self.puzzle.cover and len(set(self.extremes)) == 1
+        if is_bare_board or grid.label(0, 0, "", INK, room).size < SMALLEST_FONT:
             return []
         return [
             grid.label(r, c, numeral(self.puzzle.grid[row][column]), ink, room)
@@ -116,10 +122,10 @@ def draw(thing: Puzzle | Result) -> Drawing:
     if isinstance(thing, Result):
         sheet.remark(_verdict(thing))
     grid = _add_map(sheet, heat, whole)
-    if grid.cell < SMALLEST_CLEAR_CELL and 0 < len(placements) <= MAX_FRAMES:
+    if grid.cell < SMALLEST_CLEAR_CELL and 0 < len(placements) <= MAX_FRAMES and not puzzle.cover:
         sheet.add(_frames(placements, grid), 0)
         _add_close_up(sheet, heat, placements[0])
-    if len(set(heat.extremes)) > 1:
+    if heat.shows_heat:
         sheet.skip()
         sheet.add(heat.key(sheet.left, sheet.top), KEY_HEIGHT)
     return sheet.drawing(f"A grid of {puzzle.height} rows by {puzzle.width} columns")
@@ -165,4 +171,6 @@ def _verdict(result: Result) -> str:
         "" if result.bound in (None, result.total) else f" The bound is {numeral(result.bound)}."
     )
     pieces = counted(len(result.placements), "piece")
+    if result.puzzle.cover:
+        return f"A tiling with {pieces}, for a total of {numeral(result.total)}."
     return f"{status}: a total of {numeral(result.total)} with {pieces}.{bound}"
