@@ -1,6 +1,8 @@
 """The tree of commands, and the message and exit code for whatever ends one."""
 
+import atexit
 import contextlib
+import gc
 import io
 import logging
 import os
@@ -172,3 +174,6 @@ def _prepare_process() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a title may not fit the console's encoding
     warnings.showwarning = lambda message, *_, **__: note(f"note: {message}")
+    # A command is short, and most of its objects live to the end: collecting them gains nothing.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)

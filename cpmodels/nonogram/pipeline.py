@@ -8,11 +8,13 @@ deduction and CP-SAT prove anything. Work is counted, not timed, and the order n
 what happens to be loaded, so one seed gives one answer.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Set
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cpmodels import cpsat
 from cpmodels.budget import MICROSECOND, Budget
@@ -23,10 +25,13 @@ from cpmodels.nonogram.models import ModelLike
 from cpmodels.nonogram.models.encoding import encode, loading_work
 from cpmodels.nonogram.models.search import Search
 from cpmodels.nonogram.presolve import arithmetic
-from cpmodels.nonogram.presolve.deduction import apply_line_logic, apply_probing
+from cpmodels.nonogram.presolve.deduction import apply_line_logic, pack
 from cpmodels.nonogram.presolve.guessing import FIRST_TURN, Guesser
 from cpmodels.nonogram.presolve.kernels import load_kernels, until_compiled
 from cpmodels.nonogram.result import Stage
+
+if TYPE_CHECKING:
+    from cpmodels.nonogram.presolve.kernels.packed import PackedBoard
 
 PRESOLVE = frozenset({"lines", "probing", "messages", "swaps"})
 """The optional stages. Tests and benchmarks leave some out; without `lines`, none runs."""
@@ -35,8 +40,9 @@ PRESOLVE = frozenset({"lines", "probing", "messages", "swaps"})
 COMMAND_HEAD_START = 0.6  # about what a new process would spend on loading the kernels
 CALL_HEAD_START = 0.12  # a program may have loaded them already, and may solve many puzzles
 
-GLANCE_WORK = 300 * MICROSECOND  # enough probing for most published puzzles
-MOST_PROBING_WORK = 1.0  # before a turn of CP-SAT; only huge boards need more
+GLANCE_WORK = 600 * MICROSECOND  # enough probing for most published puzzles
+PROBING_SHARE = 1 / 3  # of the turn of CP-SAT that follows: it carries on where it stopped
+LONGEST_PROBING = 3.0  # stands in for a turn with no end
 
 
 class Plan(NamedTuple):
@@ -77,7 +83,7 @@ class OpenBoard:
     _search: tuple[list[Masks], Search] | None = None
     _searched: float = 0.0
     """The longest turn that CP-SAT has had on the model as it stands."""
-    _is_probed: bool = False
+    _packed: PackedBoard | None = None
 
     def decide(self, budget: Budget) -> None:
         """Give each stage its turns."""
@@ -116,15 +122,18 @@ class OpenBoard:
         return False
 
     def _probe_then_cpsat(self, budget: Budget, work: float) -> None:
-        self._probe(budget, min(work, MOST_PROBING_WORK))
+        self._probe(budget, PROBING_SHARE * min(work, LONGEST_PROBING))
         self._cpsat(budget, work)
 
     def _probe(self, budget: Budget, work: float) -> None:
-        if self._is_probed or self.findings.done or "probing" not in self.plan.stages:
+        board, findings = self.board, self.findings
+        if findings.done or "probing" not in self.plan.stages:
             return
-        own, board, findings = budget.part(), self.board, self.findings
-        is_consistent = apply_probing(board, own, work)
-        self._is_probed = own.spent < work
+        self._packed = self._packed or pack(board)
+        if self._packed.is_probed:
+            return
+        with budget.stage("probing"):
+            is_consistent = self._packed.probe(budget, work)
         if not all(is_consistent and board.allows(known) for known in list(findings.solutions)):
             raise VerificationError("probing ruled out a picture that meets the clues")
         if is_consistent:

@@ -5,9 +5,8 @@ Both reach the same board, so the choice shows only in the time taken.
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from operator import or_
 from typing import TYPE_CHECKING, TypeVar
 
@@ -25,7 +24,7 @@ Outcome = TypeVar("Outcome")
 
 # Python does a process's deduction until it has spent what loading the kernels would cost. So an
 # easy puzzle never loads them, and a big one or a long batch loses at most this much.
-_python_seconds_left = 0.4
+_python_seconds_left = 0.7
 
 
 def deduce(board: Board, budget: Budget, probe: bool = False) -> bool:
@@ -40,21 +39,15 @@ def apply_line_logic(board: Board, budget: Budget) -> Line | None:
     with budget.stage("lines"):
         with suppress(_KernelsAreQuickerError):
             return _in_python(lines.propagate, board, budget)
-        with _packed(board) as packed:
-            return packed.propagate(budget)
+        return pack(board).propagate(budget)
 
 
-def apply_probing(board: Board, budget: Budget, work: float = math.inf) -> bool:
-    """Probe a board that line logic has finished with. False on a contradiction.
-
-    Only the kernels count `work`, so with a limit on that they must be loaded.
-    """
+def apply_probing(board: Board, budget: Budget) -> bool:
+    """Probe a board that line logic has finished with. False on a contradiction."""
     with budget.stage("probing"):
-        if work == math.inf:
-            with suppress(_KernelsAreQuickerError):
-                return _in_python(probe_in_python, board, budget)
-        with _packed(board) as packed:
-            return packed.probe(budget, work)
+        with suppress(_KernelsAreQuickerError):
+            return _in_python(probe_in_python, board, budget)
+        return pack(board).probe(budget)
 
 
 class _KernelsAreQuickerError(Exception):
@@ -100,13 +93,8 @@ def probe_in_python(board: Board, budget: Budget) -> bool:
     return True
 
 
-@contextmanager
-def _packed(board: Board) -> Iterator[PackedBoard]:
-    """The board as the kernels take it. What they deduce is kept, even if time runs out."""
+def pack(board: Board) -> PackedBoard:
+    """The board as the kernels take it. They must be loaded."""
     from cpmodels.nonogram.presolve.kernels.packed import PackedBoard
 
-    packed = PackedBoard(board)
-    try:
-        yield packed
-    finally:
-        board.masks = packed.masks()
+    return PackedBoard(board)

@@ -131,12 +131,13 @@ def cover(starts: np.uint64, length: int) -> np.uint64:
 def narrow_short(state: State, line: int, size: int) -> bool:
     """Leave in `state.used` the colours that some placement uses. For up to 63 cells."""
     masks, blocks, steps, used = state.masks, state.blocks, state.scratch, state.used
+    words = state.words  # the board's other lines may be longer
     first, stop = state.first_block[line], state.first_block[line + 1]
     empty, ends, previous = masks[line, 0], ONE, 0
     for block in range(first, stop):
         length, colour = blocks[block, 0], blocks[block, 1]
         reached = slide((ends & empty) << ONE if colour == previous else ends, empty)
-        allowed = masks[line, colour]
+        allowed = masks[line, colour * words]
         if length == 0:
             ends = slide((reached & allowed) << ONE, allowed)
         else:
@@ -152,12 +153,12 @@ def narrow_short(state: State, line: int, size: int) -> bool:
         between = cells_between(ends, starts, empty)
         ends &= between if colour == following else between | starts
         if length == 0:
-            inside = cells_between(reached, ends, masks[line, colour])
+            inside = cells_between(reached, ends, masks[line, colour * words])
             starts = reached & inside
         else:
             starts = ends >> np.uint64(length)
             inside = cover(starts, length)
-        used[colour] |= inside
+        used[colour * words] |= inside
         gaps, following = gaps | between, colour
     used[0] = gaps | cells_between(ONE, starts, empty)
     return True
@@ -251,7 +252,7 @@ def narrow_long(state: State, line: int, size: int) -> bool:
         state.scratch[end, word] &= ZERO if earlier == 64 else ~ZERO << np.uint64(earlier)
         accepted |= state.scratch[end, word]
     keep_backward(state, size, span)
-    state.counters[WORK] += 4 * size * span * state.colours
+    state.counters[WORK] += 8 * size * span * state.colours
     return bool(accepted)
 
 
@@ -294,10 +295,8 @@ def propagate(state: State, work_limit: int) -> int:
             return PAUSED
         line = state.queue[counters[HEAD]]
         size = state.width if line < state.height else state.height
-        counters[WORK] += 20 + 8 * (state.first_block[line + 1] - state.first_block[line])
-        is_met = (
-            narrow_short(state, line, size) if state.words == 1 else narrow_long(state, line, size)
-        )
+        counters[WORK] += 40 + 16 * (state.first_block[line + 1] - state.first_block[line])
+        is_met = narrow_short(state, line, size) if size < 64 else narrow_long(state, line, size)
         for colour in range(state.colours):
             for word in range(state.words):
                 slot = colour * state.words + word
@@ -415,7 +414,7 @@ def probe(state: State, probes: Probes, work: int) -> int:
         while counters[QUIET] < cells and not is_due(state, probes, counters[CURSOR]):
             counters[CURSOR] = (counters[CURSOR] + 1) % cells
             counters[QUIET] += 1
-            counters[WORK] += 5
+            counters[WORK] += 10
         if counters[QUIET] >= cells:
             return STABLE
         if counters[WORK] >= work_limit:

@@ -30,32 +30,37 @@ SLICE_WORK = 20_000_000  # in nanoseconds: a kernel notices neither the clock no
 
 
 class PackedBoard:
-    """A working copy of a board whose clues all fit their lines."""
+    """A board whose clues all fit their lines. What is deduced here is copied back to it."""
 
     def __init__(self, board: Board) -> None:
-        self.puzzle = board.puzzle
+        self.puzzle, self._board = board.puzzle, board
         self.state = _pack(board)
+        self.is_probed = False
+        """Whether probing has run to its end."""
         self._probes: Probes | None = None
 
     def propagate(self, budget: Budget) -> Line | None:
         """Run line logic to its end. Returns the line that cannot meet its clue, if any."""
         state, outcome = self.state, PAUSED
-        while outcome == PAUSED:
-            budget.check()
-            outcome = line_logic.propagate(state, int(state.counters[WORK]) + SLICE_WORK)
+        try:
+            while outcome == PAUSED:
+                budget.check()
+                outcome = line_logic.propagate(state, int(state.counters[WORK]) + SLICE_WORK)
+        finally:
+            self._board.masks = self.masks()
         if outcome == CONTRADICTION:
             return self.puzzle.lines[int(state.queue[state.counters[HEAD]])]
         return None
 
     def probe(self, budget: Budget, work: float = math.inf) -> bool:
-        """Probe to the end, or for about `work`. False on a contradiction."""
+        """Probe on, to the end or for about `work`. False on a contradiction."""
         self._probes = self._probes or _new_probes(self.state)
         outcome, counters, stop = PAUSED, self.state.counters, budget.spent + work
-        while outcome == PAUSED and (left := stop - budget.spent) > 0:
-            budget.check()
+        while outcome == PAUSED and (left := stop - budget.spent) > 0 and not budget.expired:
             before, steps = int(counters[WORK]), int(min(left / NANOSECOND + 1, SLICE_WORK))
             outcome = line_logic.probe(self.state, self._probes, steps)
             budget.spend((int(counters[WORK]) - before) * NANOSECOND)
+        self.is_probed = outcome != PAUSED
         return outcome != CONTRADICTION and not self.propagate(budget)
 
     def masks(self) -> list[Masks]:
