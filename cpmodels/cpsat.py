@@ -148,7 +148,8 @@ def assume(model: HasProto, literals: Sequence[int]) -> None:
 
 
 def suggest(model: HasProto, literals: Iterable[int]) -> None:
-    """Hint that the literals are true."""
+    """Hint that the literals are true, in place of any other hint."""
+    model.proto.clear_solution_hint()
     values = {max(literal, ~literal): int(literal >= 0) for literal in literals}
     model.proto.solution_hint.vars.extend(list(values))
     model.proto.solution_hint.values.extend(list(values.values()))

@@ -17,7 +17,7 @@ from cpmodels.nonogram.board import Board, Masks
 from cpmodels.nonogram.clues import Block
 from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.palette import EMPTY
-from cpmodels.nonogram.pipeline import OpenBoard, Plan
+from cpmodels.nonogram.pipeline import PRESOLVE, USUAL, OpenBoard, Plan
 from cpmodels.nonogram.presolve import arithmetic, lines
 from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
@@ -101,21 +101,22 @@ def grade(
     return grade_within(puzzle, Budget(time_limit, workers, seed))
 
 
-def grade_within(puzzle: Puzzle, budget: Budget) -> Grade:
+def grade_within(puzzle: Puzzle, budget: Budget, plan: Plan = USUAL) -> Grade:
     """`grade`, for callers that share a budget or may cancel it."""
     ascent, findings, level = Ascent(Board.start(puzzle), budget), Findings(puzzle, wanted=2), None
     with suppress(GaveUpError):
         if not (arithmetic.overlong_line(puzzle) or arithmetic.unequal_totals(puzzle)):
             level = ascent.climb()
         if level == "search":  # as `solve` goes on, but for a fixed amount of work
-            OpenBoard(ascent.board, findings, Plan(rounds=ROUNDS)).decide(budget)
+            plan = plan._replace(stages=PRESOLVE - {"probing"}, rounds=ROUNDS)
+            OpenBoard(ascent.board, findings, plan).decide(budget)
         else:
             if level:
                 findings.add(ascent.board.picture(), "lines")
             findings.exhaust("lines")
     if findings.status == "impossible":
-        return Grade(None, "impossible", {}, {}, budget.elapsed)
-    return Grade(level, findings.status, ascent.cells, ascent.rounds, budget.elapsed)
+        return Grade(None, "impossible", {}, {}, budget.solving_time)
+    return Grade(level, findings.status, ascent.cells, ascent.rounds, budget.solving_time)
 
 
 @dataclass
@@ -130,11 +131,11 @@ class Ascent:
 
     def climb(self) -> Level | None:
         """The weakest level that finishes the board. None if one of them finds a contradiction."""
-        left = self._undecided()
+        left = self.board.undecided
         for level in LEVELS[:-1]:
             if not self._apply(level):
                 return None
-            before, left = left, self._undecided()
+            before, left = left, self.board.undecided
             self.cells[level] = before - left
             if not left:
                 return level
@@ -158,10 +159,6 @@ class Ascent:
                 rounds = round_
         self.rounds[level] = rounds
         return True
-
-    def _undecided(self) -> int:
-        rows = range(self.board.puzzle.height)
-        return sum(self.board.open_cells(row).bit_count() for row in rows)
 
 
 def overlap(blocks: Sequence[Block], masks: Masks, size: int) -> Masks | None:

@@ -26,7 +26,7 @@ from cpmodels.nonogram.models.encoding import encode, loading_work
 from cpmodels.nonogram.models.search import Search
 from cpmodels.nonogram.presolve import arithmetic
 from cpmodels.nonogram.presolve.deduction import apply_line_logic, pack
-from cpmodels.nonogram.presolve.guessing import FIRST_TURN, Guesser
+from cpmodels.nonogram.presolve.guessing import FIRST_TURN, GROWTH, Guesser
 from cpmodels.nonogram.presolve.kernels import load_kernels, until_compiled
 from cpmodels.nonogram.result import Stage
 
@@ -57,6 +57,7 @@ class Plan(NamedTuple):
 
 
 USUAL = Plan()
+FOR_A_COMMAND = Plan(head_start=COMMAND_HEAD_START)
 
 
 def run(board: Board, findings: Findings, budget: Budget, plan: Plan) -> None:
@@ -93,7 +94,8 @@ class OpenBoard:
         if self.findings.done:
             return
         if not stages & {"probing", "messages"} or not self._wait_for_kernels(budget):
-            self._cpsat(budget, math.inf)
+            rounds = self.plan.rounds
+            self._cpsat(budget, math.inf if rounds is None else FIRST_TURN * GROWTH**rounds)
             return
         if self.findings.wanted > 1:
             self._probe(budget, GLANCE_WORK)
@@ -106,11 +108,12 @@ class OpenBoard:
         """Whether they can be used. While they are compiled, CP-SAT carries on.
 
         Its proof of a verdict stands at once. But its choice among several solutions would differ
-        from a later run's, so that is used only if time runs out.
+        from a later run's, so that is used only if time runs out. With `rounds`, a later run
+        might reach no verdict at all, so this one just waits.
         """
         spare = Findings(self.board.puzzle, self.findings.wanted)
         try:
-            if meanwhile := until_compiled(budget):
+            if self.plan.rounds is None and (meanwhile := until_compiled(budget)):
                 with suppress(GaveUpError):  # built apart, so as to leave no trace on later turns
                     _built(spare, self.board, meanwhile, self.plan).run(spare, meanwhile)
             if not spare.exhausted or len(spare.solutions) > 1:

@@ -4,13 +4,15 @@ from pathlib import Path
 
 import click
 
+from cpmodels.budget import Budget
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import load, puzzle_argument
 from cpmodels.cli.nonogram.outputs import check_answer_path, picture_option
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, save_first, say, show, show_json
 from cpmodels.nonogram import display
-from cpmodels.nonogram.counting.counts import DEFAULT_LIMIT, Count, count
+from cpmodels.nonogram.counting.counts import DEFAULT_LIMIT, Count, count_within
+from cpmodels.nonogram.pipeline import FOR_A_COMMAND
 from cpmodels.text import counted
 
 
@@ -47,10 +49,11 @@ def command(
 
     Exit code: 0 some found, 1 impossible, 2 bad input, 3 out of time with none.
     """
+    budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
     if output:
         check_answer_path(output, source)
-    answer = count(puzzle, limit=limit, time_limit=time_limit, workers=workers, seed=seed)
+    answer = count_within(puzzle, limit, budget.part(), FOR_A_COMMAND)
     if output:
         save_first(display.save, answer, output)
     if as_json:

@@ -25,6 +25,10 @@ _output_option = partial(
     click.option, "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), metavar="OUT"
 )
 picture_option = _output_option(help="Also save the answer as a picture: .svg, .png or .pdf.")
+game_option = _output_option(
+    help="Also save the grid, with the hint taken: as .txt for the next --progress, "
+    "or as a picture: .svg, .png or .pdf."
+)
 puzzle_option = _output_option(
     help="Save the puzzle, as .non, .xml, .json and so on; as a .txt picture; "
     "or as an .svg, .png or .pdf to print."

@@ -3,7 +3,11 @@
 A cell is settled by two solutions that differ on it, or by a proof that it has no other colour.
 """
 
+from __future__ import annotations
+
+import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from cpmodels import cpsat
 from cpmodels.budget import MICROSECOND, OUT_OF_TIME, Budget
@@ -11,7 +15,8 @@ from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board, Masks, positions
 from cpmodels.nonogram.findings import Findings, verify
 from cpmodels.nonogram.models.clauses import Literal
-from cpmodels.nonogram.models.encoding import encode
+from cpmodels.nonogram.models.encoding import encode, loading_work
+from cpmodels.nonogram.models.search import Search
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.presolve.guessing import LONGER_RUNS, Guesser
@@ -60,19 +65,24 @@ def _allowing(masks: Masks, colour: int, position: int) -> Masks:
     return (*masks[:colour], masks[colour] | 1 << position, *masks[colour + 1 :])
 
 
-def find_backbone(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
-    """Add solutions that change more cells to `seen`, and take what none has from the `board`."""
+def find_backbone(board: Board, seen: Seen, effort: int, budget: Budget, head_start: float) -> None:
+    """Add solutions that change more cells to `seen`, and take what none has from the `board`.
+
+    CP-SAT has a `head_start` of work, since guesses need the kernels.
+    """
+    if loading_work(board, budget) < head_start:
+        settle(board, seen, SolutionSpace(board, budget), effort, head_start)
     _by_guessing(board, seen, effort, budget)
-    if doubted := seen.doubted(board):
-        _by_cpsat(board, seen, doubted, effort, budget)
+    if seen.doubted(board):
+        settle(board, seen, SolutionSpace(board, budget), effort)
 
 
 def _by_guessing(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
     """Force each doubted colour in turn. A guess from scratch changes many other cells too."""
-    puzzle, budget = board.puzzle, budget.part()
+    puzzle, guessing = board.puzzle, budget.part()  # deduction's work depends on what is loaded
     for paint in filter(seen.lacks, seen.doubted(board)):
-        budget.spend(TRIAL_CELL_WORK * puzzle.width * puzzle.height)
-        if budget.spent > effort * GUESSING_WORK:
+        guessing.spend(TRIAL_CELL_WORK * puzzle.width * puzzle.height)
+        if guessing.spent > effort * GUESSING_WORK:
             return
         trial = board.copy()
         trial.assign(*paint)
@@ -82,35 +92,40 @@ def _by_guessing(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
             verify(puzzle, solution := trial.picture())
             seen.add(solution)
         else:
-            Guesser(trial, found := Findings(puzzle, wanted=1), budget).try_briefly(LONGER_RUNS)
+            Guesser(trial, found := Findings(puzzle, wanted=1), guessing).try_briefly(LONGER_RUNS)
             for solution in found.solutions:
                 seen.add(solution)
 
 
-def _by_cpsat(board: Board, seen: Seen, doubted: list[Paint], effort: int, budget: Budget) -> None:
-    space = SolutionSpace(board, budget)
-    runs = 1 + effort * PROOF_CLAUSES // cpsat.size(space.cp)[1]
+def settle(
+    board: Board, seen: Seen, space: SolutionSpace, effort: int, work: float = math.inf
+) -> None:
+    """CP-SAT's part of `find_backbone`, until it has had its effort, or done the `work`."""
+    doubted = seen.doubted(board)
+    clauses = max(1, cpsat.size(space.cp)[1])
     parameters = {**cpsat.LEAN, "max_number_of_conflicts": effort * PROOF_CONFLICTS}
-    for run, (solution, _) in enumerate(space.witnesses(doubted, parameters), 1):
-        seen.add(solution)
-        if run > runs:
-            return
-    for paint in filter(seen.lacks, doubted):
-        rule_out(board, paint)
+    with suppress(GaveUpError):  # what is left unsettled is reported as such
+        for run, (solution, _) in enumerate(space.witnesses(doubted, parameters, work), 1):
+            seen.add(solution)
+            if run > 1 + effort * PROOF_CLAUSES // clauses:
+                return
+        for paint in filter(seen.lacks, doubted):
+            rule_out(board, paint)
 
 
 class SolutionSpace:
-    """The solutions on a board that is known to have one."""
+    """The solutions on a board that is known to have one, or those of a user's model."""
 
-    def __init__(self, board: Board, budget: Budget) -> None:
+    def __init__(self, board: Board, budget: Budget, search: Search | None = None) -> None:
         self.board, self._budget = board.copy(), budget
         deduce(self.board, budget)
-        self.cp, self._cells = encode(board.puzzle, "runs", budget, self.board)
+        self._search = search or Search(*encode(board.puzzle, "runs", budget, self.board), "runs")
+        self.cp = self._search.cp
 
     def literal(self, paint: Paint) -> Literal:
         """True in the solutions where the cell has the colour."""
         row, column, colour = paint
-        return self._cells.literals[row][column][colour]
+        return self._search.cells.literals[row][column][colour]
 
     def never(self, paints: Iterable[Paint]) -> list[Paint]:
         """Those of the `paints` that no solution has."""
@@ -120,19 +135,26 @@ class SolutionSpace:
         return doubted
 
     def witnesses(
-        self, doubted: list[Paint], parameters: cpsat.Parameters = cpsat.LEAN
+        self,
+        doubted: list[Paint],
+        parameters: cpsat.Parameters = cpsat.LEAN,
+        work: float = math.inf,
     ) -> Iterator[tuple[Picture, list[Paint]]]:
         """Solutions that each have some of the `doubted` paints, with the paints left in doubt.
 
-        The end is a proof that no solution has any of those that are left.
+        The end is a proof that no solution has any of those that are left. Raises
+        `GaveUpError` if time runs out first, or the `work` does.
         """
+        budget = self._budget.part()
         while doubted:
-            outcome = cpsat.run(self._with_any(doubted), self._budget, parameters)
+            outcome = cpsat.run(
+                self._with_any(doubted), budget, parameters, max(0.0, work - budget.spent)
+            )
             if outcome.status == "infeasible":
                 return
             if not outcome.found:
                 raise GaveUpError(OUT_OF_TIME)
-            verify(self.board.puzzle, found := self._cells.picture(outcome.values))
+            found = self._search.record(outcome.values, Findings(self.board.puzzle, wanted=1))
             doubted = [(r, c, colour) for r, c, colour in doubted if found[r][c] != colour]
             yield found, doubted
 

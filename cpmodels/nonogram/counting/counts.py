@@ -6,16 +6,14 @@ from typing import Any
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, whole_number
-from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.counting.backbone import Seen, find_backbone
-from cpmodels.nonogram.counting.enumeration import other_solutions
+from cpmodels.nonogram.counting.backbone import Seen
+from cpmodels.nonogram.counting.listing import listing_of
 from cpmodels.nonogram.figure import Figure
+from cpmodels.nonogram.models.model import Model
 from cpmodels.nonogram.picture import Cell, Picture, SelfDrawing
-from cpmodels.nonogram.presolve.deduction import deduce
-from cpmodels.nonogram.presolve.kernels import kernels_loaded
-from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
+from cpmodels.nonogram.pipeline import USUAL, Plan
+from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import palette_field
-from cpmodels.nonogram.solving import solve_within
 from cpmodels.text import counted
 
 DEFAULT_LIMIT = 10_000
@@ -68,66 +66,60 @@ class Count(SelfDrawing):
 
 
 def solutions(
-    puzzle: Puzzle, *, time_limit: float | None = None, workers: int = 1, seed: int = 0
+    puzzle: Puzzle | Model, *, time_limit: float | None = None, workers: int = 1, seed: int = 0
 ) -> Iterator[Picture]:
-    """Every solution once, each found only when it is asked for.
+    """Every solution of a puzzle, or picture that a model admits, once. Work is done on demand.
 
     The iterator ends only when there are no more. It raises `TimeoutError` if it cannot tell
     within the time limit, which starts with this call.
     """
-    require_puzzle(puzzle)
-    return _solutions(puzzle, Budget(time_limit, workers, seed))
+    listing = listing_of(puzzle, Budget(time_limit, workers, seed))
 
+    def pictures() -> Iterator[Picture]:
+        try:
+            yield from listing
+        except GaveUpError as stop:
+            raise TimeoutError(str(stop)) from None
 
-def _solutions(puzzle: Puzzle, budget: Budget) -> Iterator[Picture]:
-    result = solve_within(puzzle, budget, 1)
-    if result.status == "unknown":
-        raise TimeoutError(result.reason)
-    try:
-        yield from result.solutions
-        if result.status == "solved":
-            board = Board.start(puzzle)
-            deduce(board, budget, probe=kernels_loaded())
-            yield from other_solutions(board, result.solution, budget)
-    except GaveUpError as stop:
-        raise TimeoutError(str(stop)) from None
+    return pictures()
 
 
 def count(
-    puzzle: Puzzle,
+    puzzle: Puzzle | Model,
     *,
     limit: int | None = DEFAULT_LIMIT,
     time_limit: float | None = None,
     workers: int = 1,
     seed: int = 0,
 ) -> Count:
-    """Count the solutions up to `limit`, or all if that is None, and find the cells they share."""
-    require_puzzle(puzzle)
+    """Count the solutions up to `limit`, or all if that is None, and find the cells they share.
+
+    Of a `Model`, it counts the pictures that meet all its constraints, whatever its objective.
+    """
     limit = None if limit is None else whole_number("limit", limit, 1)
-    budget = Budget(time_limit, workers, seed)
-    result = solve_within(puzzle, budget, 1)
-    if not result.solutions:
-        exact = result.status == "impossible"
-        common = None if exact else result.deduced or Board.start(puzzle).picture()
-        return Count(puzzle, 0, exact, common, (), budget.elapsed, result.reason)
-    if result.status == "unique":
-        return Count(puzzle, 1, True, result.solution, (), budget.elapsed)
-    return _count_from(puzzle, result.solution, limit, budget)
+    return count_within(puzzle, limit, Budget(time_limit, workers, seed))
 
 
-def _count_from(puzzle: Puzzle, first: Picture, limit: int | None, budget: Budget) -> Count:
-    board, seen = Board.start(puzzle), Seen(puzzle, first)
-    found, reason = 1, None
+def count_within(
+    subject: Puzzle | Model, limit: int | None, budget: Budget, plan: Plan = USUAL
+) -> Count:
+    """`count`, for callers that share a budget."""
+    listing = listing_of(subject, budget, plan)
+    puzzle, seen, found, reason = listing.board.puzzle, None, 0, None
     try:
-        deduce(board, budget, probe=kernels_loaded())
-        for solution in other_solutions(board, first, budget):
+        for solution in listing:
+            seen = seen or Seen(puzzle, solution)
             seen.add(solution)
             if found == limit:
                 reason = "the limit was reached"
-                find_backbone(board, seen, max(1, limit // DEFAULT_LIMIT), budget)
+                listing.find_backbone(seen, effort=max(1, limit // DEFAULT_LIMIT))
                 break
             found += 1
     except GaveUpError as stop:
         reason = reason or str(stop)
-    common = (board if reason else seen.board).picture()
-    return Count(puzzle, found, not reason, common, seen.varying(), budget.elapsed, reason)
+    if reason:
+        common, varying = listing.board.picture(), seen.varying() if seen else ()
+        return Count(puzzle, found, False, common, varying, budget.solving_time, reason)
+    if seen:
+        return Count(puzzle, found, True, seen.board.picture(), seen.varying(), budget.solving_time)
+    return Count(puzzle, 0, True, None, (), budget.solving_time, listing.findings.reason)

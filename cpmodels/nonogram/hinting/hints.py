@@ -8,12 +8,14 @@ from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError, VerificationError
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.counting.backbone import SolutionSpace
+from cpmodels.nonogram.hinting.progress import as_progress
 from cpmodels.nonogram.hinting.result import Hint
 from cpmodels.nonogram.hinting.tutor import Tutor
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Picture, PictureLike, painted
+from cpmodels.nonogram.pipeline import USUAL, Plan
 from cpmodels.nonogram.presolve.deduction import deduce
-from cpmodels.nonogram.puzzle import Puzzle, fitting_picture, require_puzzle
+from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.reasoning.chains import Paint
 from cpmodels.nonogram.reasoning.unsatisfiable_cores import shrink
 from cpmodels.nonogram.reasoning.wording import capitalised, cell_name, cell_names, colour_name
@@ -40,12 +42,10 @@ def hint(
 ) -> Hint:
     """The wrong cells in the `progress`, or if there are none, the easiest next deduction.
 
-    The progress has `?` or -1 for an undecided cell. By default it is the puzzle's saved game.
+    The progress has `?` or -1 for an undecided cell, and may have `x` for an empty one. By default
+    it is the puzzle's saved game.
     """
-    budget = Budget(time_limit, workers, seed)
-    start = _starting_grid(puzzle, progress)
-    solved = Hint(puzzle, "solved", "Solved: every clue is met.", start)
-    return next(_steps(puzzle, start, budget), solved)
+    return next(walk(puzzle, progress, Budget(time_limit, workers, seed)))
 
 
 def steps(
@@ -60,16 +60,18 @@ def steps(
 
     The time limit is for all of them, and starts with this call.
     """
-    budget = Budget(time_limit, workers, seed)
-    return _steps(puzzle, _starting_grid(puzzle, progress), budget)
+    hints = walk(puzzle, progress, Budget(time_limit, workers, seed))
+    return (step for step in hints if step.kind != "solved")
 
 
-def _starting_grid(puzzle: Puzzle, progress: PictureLike | None) -> Picture:
+def walk(
+    puzzle: Puzzle, progress: PictureLike | None, budget: Budget, plan: Plan = USUAL
+) -> Iterator[Hint]:
+    """The `steps`, for callers that share a budget. The last is `solved`, if they get so far."""
     require_puzzle(puzzle)
-    if progress is not None:
-        return _with_givens(puzzle, fitting_picture(puzzle, progress, "progress"))
     blank = Picture(((UNKNOWN,) * puzzle.width,) * puzzle.height, puzzle.palette)
-    return _with_givens(puzzle, puzzle.saved or blank)
+    start = (puzzle.saved or blank) if progress is None else as_progress(puzzle, progress)
+    return _steps(puzzle, _with_givens(puzzle, start), budget, plan)
 
 
 def _with_givens(puzzle: Puzzle, progress: Picture) -> Picture:
@@ -83,9 +85,9 @@ def _with_givens(puzzle: Puzzle, progress: Picture) -> Picture:
     return Picture(tuple(rows), puzzle.palette)
 
 
-def _steps(puzzle: Puzzle, progress: Picture, budget: Budget) -> Iterator[Hint]:
+def _steps(puzzle: Puzzle, progress: Picture, budget: Budget, plan: Plan) -> Iterator[Hint]:
     try:
-        for step in _corrections_then_deductions(puzzle, progress, budget):
+        for step in _corrections_then_deductions(puzzle, progress, budget, plan):
             progress = step.picture
             yield step
     except GaveUpError as stop:
@@ -93,19 +95,21 @@ def _steps(puzzle: Puzzle, progress: Picture, budget: Budget) -> Iterator[Hint]:
 
 
 def _corrections_then_deductions(
-    puzzle: Puzzle, progress: Picture, budget: Budget
+    puzzle: Puzzle, progress: Picture, budget: Budget, plan: Plan
 ) -> Iterator[Hint]:
     while True:
         try:
-            solution = _completion(puzzle, progress, budget.part(budget.remaining * CHECKING_SHARE))
+            checking = budget.part(budget.remaining * CHECKING_SHARE)
+            solution = _completion(puzzle, progress, checking, plan)
         except GaveUpError:
             yield from _unchecked_deductions(Tutor(puzzle, progress, budget))
             raise
         if solution:
             yield from _deductions(Tutor(puzzle, progress, budget), solution)
+            yield Hint(puzzle, "solved", "Solved: every clue is met.", solution)
             return
         is_blank = progress.undecided == puzzle.width * puzzle.height
-        solution = None if is_blank else _completion(puzzle, None, budget)
+        solution = None if is_blank else _completion(puzzle, None, budget, plan)
         if solution is None:
             yield Hint(puzzle, "impossible", "The puzzle has no solution.", progress)
             return
@@ -154,7 +158,9 @@ def _disagreements(progress: Picture, other: Picture) -> list[Paint]:
     ]
 
 
-def _completion(puzzle: Puzzle, progress: Picture | None, budget: Budget) -> Picture | None:
+def _completion(
+    puzzle: Puzzle, progress: Picture | None, budget: Budget, plan: Plan
+) -> Picture | None:
     """A solution that keeps the progress, which includes the givens. None if there is none."""
     if progress and puzzle.givens and _disagreements(progress, puzzle.givens):
         return None
@@ -163,7 +169,7 @@ def _completion(puzzle: Puzzle, progress: Picture | None, budget: Budget) -> Pic
         puzzle.rows, puzzle.columns, goal.cells, known.cells if known else None
     ):
         return goal
-    result = solve_within(replace(puzzle, givens=known), budget, 1)
+    result = solve_within(replace(puzzle, givens=known), budget, 1, plan)
     if result.status == "unknown":
         raise GaveUpError(result.reason)
     return result.solutions[0] if result.solutions else None

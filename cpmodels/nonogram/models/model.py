@@ -81,10 +81,7 @@ class Model:
         cpsat.check_parameters(parameters)
         search = replace(self._search, parameters=parameters)
         try:
-            if self._board and not self._board.is_decided:
-                _search_with_guesses(search, self._board, findings, budget)
-            else:
-                search.run(findings, budget)
+            run_search(search, self._board, findings, budget)
         except GaveUpError as stop:
             findings.give_up(stop, self._board or Board.start(self.puzzle))
             findings.reason = str(stop)  # even with enough solutions, the best may be unproved
@@ -115,6 +112,19 @@ def build_model(puzzle: Puzzle, model: ModelLike = "runs", *, presolve: bool = F
         raise InputError(str(too_large)) from None
     search = Search(cp, cells, model, is_extended=True)
     return Model(puzzle, cp, variables.colours, variables, search, deduced)
+
+
+def search_of(model: Model) -> tuple[Search, Board | None]:
+    """A copy of the model as it stands, less any objective, and what presolve has deduced."""
+    return replace(model._search, cp=cpsat.without_objective(model.cp)), model._board
+
+
+def run_search(search: Search, board: Board | None, findings: Findings, budget: Budget) -> None:
+    """Search until `findings` is done, with guesses too if presolve has left an open `board`."""
+    if board and not board.is_decided:
+        _search_with_guesses(search, board, findings, budget)
+    else:
+        search.run(findings, budget)
 
 
 def _search_with_guesses(search: Search, board: Board, findings: Findings, budget: Budget) -> None:

@@ -91,7 +91,7 @@ class Search:
             work -= outcome.work
             if outcome.found:
                 self.first = self.first if findings.solutions else outcome
-                forbid(cp, self.cells, self._record(outcome.values, findings))
+                forbid(cp, self.cells, self.record(outcome.values, findings))
             elif outcome.status == "infeasible":
                 findings.exhaust("cpsat", self._why_none())
             if outcome.status in ("feasible", "unknown"):
@@ -109,14 +109,15 @@ class Search:
         """One search for all that is wanted, so that the proof reuses what the finding learnt."""
 
         def go_on(values: Sequence[int]) -> bool:
-            self._record(values, findings)
+            self.record(values, findings)
             return not findings.done
 
         if cpsat.enumerate_solutions(cp, budget, go_on, parameters, work):
             findings.exhaust("cpsat")
         return findings.done
 
-    def _record(self, values: Sequence[int], findings: Findings) -> Picture:
+    def record(self, values: Sequence[int], findings: Findings) -> Picture:
+        """Check the picture in a solution of the model, and add it to `findings`."""
         picture, puzzle = self.cells.picture(values), findings.puzzle
         if not is_built_in(self.model) and not solves(puzzle, picture):
             wrong = (ln for ln in puzzle.lines if not meets(along(ln, picture.cells), ln.blocks))

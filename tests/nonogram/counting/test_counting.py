@@ -8,9 +8,14 @@ from itertools import islice
 import pytest
 
 from cpmodels import InputError, nonogram
-from cpmodels.nonogram.counting import backbone, enumeration
+from cpmodels.budget import Budget
+from cpmodels.errors import ModelError
+from cpmodels.nonogram.counting import backbone, backtracking, listing
+from cpmodels.nonogram.counting.counts import count_within
+from cpmodels.nonogram.models import automaton
+from cpmodels.nonogram.pipeline import Plan
 from tests.nonogram.generators import random_picture, reference_solutions
-from tests.nonogram.reasoning.trials import check_count, trial
+from tests.nonogram.reasoning.trials import all_cells, check_count, trial
 
 
 def rooks(side):
@@ -31,7 +36,8 @@ def test_the_count_is_exact_unless_there_are_more_than_the_limit(workers, limit,
 
 @pytest.mark.parametrize("seed", range(12))
 def test_branches_left_to_the_solver_lose_nothing(seed, monkeypatch):
-    monkeypatch.setattr(enumeration, "PATIENCE", 1)
+    monkeypatch.setattr(backtracking, "PATIENCE", 1)
+    monkeypatch.setattr(listing, "FEW", 1)
     picture = random_picture(random.Random(seed), 7, 7, 0.3, colours=1 + seed % 2)
     puzzle = nonogram.Puzzle.from_picture(picture)
     check_count(puzzle, reference_solutions(puzzle), limit=2)
@@ -46,8 +52,8 @@ def test_cells_that_are_not_settled_are_not_called_common(monkeypatch):
 
 
 def test_guesses_settle_a_sparse_grid_with_no_search(monkeypatch):
-    monkeypatch.delattr(backbone, "_by_cpsat")
-    answer = nonogram.count(rooks(12), limit=2)
+    monkeypatch.delattr(backbone, "settle")
+    answer = count_within(rooks(12), 2, Budget(), Plan(head_start=0))
     assert answer.common_exact
     assert len(answer.varying) == 144
 
@@ -65,6 +71,50 @@ def test_a_time_out_is_not_the_end_of_the_solutions():
     for seconds in (0, 0.2):
         answer = nonogram.count(rooks(20), limit=None, time_limit=seconds)
         assert (answer.exact, answer.reason) == (False, "time ran out")
+
+
+def with_a_free_variable(cp, line, cells):
+    automaton.add_line(cp, line, cells)
+    cp.new_int_var(0, 9, "free")
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_model_is_counted_by_its_pictures(seed):
+    rng = random.Random(seed)
+    puzzle = nonogram.Puzzle.from_picture(random_picture(rng, 6, 6, 0.22, colours=1 + seed % 2))
+    encoding = ["runs", "automaton", with_a_free_variable][seed % 3]
+    model = nonogram.build_model(puzzle, encoding, presolve=seed % 4 > 1)
+    cells, most = rng.sample(all_cells(puzzle), 12), rng.randint(1, 5)
+    total = sum(model.cells[row][column] for row, column in cells)
+    model.cp.add(total <= most)
+    model.cp.maximize(total)
+    model.cp.add_hint(model.cp.new_bool_var("free"), 1)
+    truth = [
+        each for each in reference_solutions(puzzle) if sum(each[r][c] for r, c in cells) <= most
+    ]
+    check_count(model, truth, limit=rng.choice([1, 2, None]))
+    assert model.solve().optimal or not truth  # its objective is still there
+
+
+def test_a_models_count_says_why_it_stopped():
+    model = nonogram.build_model(rooks(6))
+    model.cp.add(model.start(model.puzzle.lines[0], 0) == 2)
+    assert str(nonogram.count(model)) == "exactly 120 solutions"
+    answer = nonogram.count(model, limit=5)
+    assert (answer.puzzle, answer.reason) == (rooks(6), "the limit was reached")
+    assert answer.common.to_strings() == ["..#...", *["??.???"] * 5]
+    assert str(nonogram.count(model, time_limit=0)) == "no solution found: time ran out"
+    model.cp.add(model.cells[1][2] == 1)
+    assert "all the model's constraints" in nonogram.count(model).reason
+
+
+def test_a_model_that_admits_too_much_is_blamed():
+    def first_row_left_out(cp, line, cells):
+        if line.index:
+            automaton.add_line(cp, line, cells)
+
+    with pytest.raises(ModelError, match="first_row_left_out is at fault"):
+        nonogram.count(nonogram.build_model(rooks(3), first_row_left_out))
 
 
 @pytest.mark.parametrize("limit", [0, -1, 2.5, True])

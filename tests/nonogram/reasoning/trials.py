@@ -36,7 +36,9 @@ def check_count(puzzle, truth, limit, **options):
         return
     common = tuple(tuple(reference.overlap(rows)) for rows in zip(*truth, strict=True))
     assert answer.common.cells == common
-    assert list(answer.varying) == [(r, c) for r, c in all_cells(puzzle) if common[r][c] == UNKNOWN]
+    assert list(answer.varying) == [
+        (r, c) for r, c in all_cells(answer.puzzle) if common[r][c] == UNKNOWN
+    ]
 
 
 def random_progress(rng, puzzle, truth):

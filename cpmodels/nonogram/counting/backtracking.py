@@ -6,7 +6,7 @@ solution, so after some dead ends the solver decides that branch. Branches never
 count is right with any number of workers, and nothing runs between one solution and the next.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,7 +17,6 @@ from cpmodels.nonogram.board import Board, Masks, positions
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.presolve import lines
 from cpmodels.nonogram.presolve.deduction import deduce
-from cpmodels.nonogram.presolve.kernels import kernels_loaded
 from cpmodels.nonogram.reasoning.chains import ends_in_contradiction, follow
 from cpmodels.nonogram.solving import solve_within
 from cpmodels_reference.nonogram import agrees, meets
@@ -37,9 +36,9 @@ class _Branch(NamedTuple):
     """In the order of cells. All before it are decided."""
 
 
-def other_solutions(start: Board, solution: Picture, budget: Budget) -> Iterator[Picture]:
-    """The solutions on a board that line logic has finished with, apart from the known one."""
-    puzzle = start.puzzle
+def other_solutions(start: Board, known: Sequence[Picture], budget: Budget) -> Iterator[Picture]:
+    """The solutions on a board that line logic has finished with, apart from the `known` ones."""
+    puzzle, skipped = start.puzzle, {solution.cells for solution in known}
 
     # Solutions share most of their lines, so each line is read and checked just once.
     @lru_cache(maxsize=LINES_REMEMBERED)
@@ -53,11 +52,11 @@ def other_solutions(start: Board, solution: Picture, budget: Budget) -> Iterator
             return False
         return meets(cells, puzzle.lines[number].blocks)
 
-    for board in _Backtracker(start, solution, budget):
+    for board in _Backtracker(start, known[0], budget):
         rows = tuple(map(cells_of, board.masks[: puzzle.height]))
         if not all(map(passes, range(len(board.masks)), (*rows, *zip(*rows, strict=True)))):
             raise VerificationError("backtracking found a picture that does not meet the clues")
-        if rows != solution.cells:
+        if rows not in skipped:
             yield Picture(rows, puzzle.palette)
 
 
@@ -88,7 +87,7 @@ class _Backtracker:
 
     def _survives(self, board: Board, touched: list[int], probe: bool) -> bool:
         """Narrow a branch. Probing costs more, so it is kept for those that lead to dead ends."""
-        if probe and kernels_loaded():
+        if probe:
             return deduce(board, self._budget, probe=True)
         return not ends_in_contradiction(list(follow(board, touched, self._budget)))
 
@@ -108,7 +107,7 @@ class _Backtracker:
 
     def _find_guide(self, board: Board) -> bool:
         """Whether the board has a solution. If so, that one is followed from now on."""
-        if not deduce(board := board.copy(), self._budget, probe=kernels_loaded()):
+        if not deduce(board := board.copy(), self._budget, probe=True):
             return False
         result = solve_within(replace(board.puzzle, givens=board.picture()), self._budget, 1)
         if result.status == "unknown":
