@@ -1,13 +1,15 @@
 """Tetrominoes: whole commands, the three solvers side by side, and harder grids."""
 
 import json
+import os
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.report import CPMODELS, Table, duration, memory, run_command
-from cpmodels import tetromino
+from benchmarks.report import CPMODELS, OPTIONS, Table, duration, memory, run_command, timed
+from cpmodels import cpsat, tetromino
 from cpmodels_reference import tetromino as reference
 
 TIME_LIMIT = 10
@@ -16,6 +18,10 @@ WAYS = {"Pruned": {}, "Full model": {"presolve": False}, "Reference": {"engine":
 ROWS, COLUMNS = np.mgrid[:200, :200]
 EQUAL = np.ones((200, 200), int)
 HILL = 40_000 - (ROWS - 100) ** 2 - (COLUMNS - 100) ** 2
+PENTOMINOES = (
+    ".##/##./.#.,#####,####/#...,###./..##,###/##.,###/.#./.#.,"
+    "#.#/###,#../#../###,#../##./.##,.#./###/.#.,####/.#..,##./.#./.##"
+)
 
 
 def noise(side, low=1, high=1000):
@@ -32,6 +38,17 @@ def best_single_piece(grid):
     return max(best)
 
 
+def solve_file(grid, options, program=CPMODELS):
+    """The whole command, run away from this checkout so that a release loads its own code."""
+    ours = {} if program == CPMODELS else {"env": {**os.environ, "PYTHONPATH": ""}}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "grid.txt"
+        np.savetxt(path, grid, "%d", header="{} {}".format(*grid.shape), comments="")
+        command = [*program, "tetromino", "solve", path, *options, "--json"]
+        run = run_command(command, repeats=3, cwd=folder, **ours)
+    return run, json.loads(run.output)
+
+
 def commands():
     table = Table("Tetrominoes, whole command", ["Work", "Total", "Time", "Memory"])
     jobs = [
@@ -42,15 +59,36 @@ def commands():
         ("10 pieces, equal values", EQUAL, 10, "cpsat"),
         ("10 pieces, smooth hill", HILL, 10, "cpsat"),
     ]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "grid.txt"
-        for name, grid, pieces, engine in jobs:
-            np.savetxt(path, grid, "%d", header="{} {}".format(*grid.shape), comments="")
-            options = ["--pieces", pieces, "--engine", engine, "--json"]
-            run = run_command([*CPMODELS, "tetromino", "solve", path, *options], repeats=3)
-            record = json.loads(run.output)
-            check(grid, pieces, record)
-            table.add(name, record["total"], duration(run.seconds), memory(run.mebibytes))
+    for name, grid, pieces, engine in jobs:
+        run, record = solve_file(grid, ["--pieces", pieces, "--engine", engine])
+        check(grid, pieces, record)
+        table.add(name, record["total"], duration(run.seconds), memory(run.mebibytes))
+    return table
+
+
+def against_the_release(python):
+    headings = ["Work", "Time", "Memory", "Release's time", "Release's memory", "Speed-up"]
+    table = Table("Tetrominoes beside the release, whole command", headings)
+    tilings = ["--cover", "--top", 100, "--pieces", PENTOMINOES]
+    for name, grid, options, answers in [
+        ("One piece, 200×200", noise(200), [], 1),
+        ("Every tiling of 3×20 by the pentominoes", EQUAL[:3, :20], tilings, 8),
+    ]:
+        ours, record = solve_file(grid, options)
+        theirs, expected = solve_file(grid, options, [python, "-m", "cpmodels"])
+        assert record["status"] == expected["status"] == "optimal"
+        assert (record["total"], len(record["answers"])) == (expected["total"], answers)
+        costs = [(duration(run.seconds), memory(run.mebibytes)) for run in (ours, theirs)]
+        table.add(name, *costs[0], *costs[1], f"{theirs.seconds / ours.seconds:.1f}×")
+    return table
+
+
+def building():
+    table = Table("`build_model`, in process", ["Random grid, 5 pieces", "Placements", "Time"])
+    for side in (20, 200):
+        model, seconds = timed(partial(tetromino.build_model, tetromino.Puzzle(noise(side), 5)))
+        assert len(model.covering(side // 2, side // 2)) == 19 * 4
+        table.add(f"{side}×{side}", f"{cpsat.size(model.cp)[0]:,}", duration(seconds))
     return table
 
 
@@ -104,8 +142,9 @@ def outcome(result):
 
 
 def tables() -> list[Table]:
-    tetromino.solve(tetromino.example())  # so that no row pays for loading OR-Tools
-    return [commands(), side_by_side(), harder()]
+    tetromino.build_model(tetromino.example()).solve()  # so that no row pays for loading OR-Tools
+    beside = [against_the_release(OPTIONS["release"])] if OPTIONS.get("release") else []
+    return [commands(), *beside, building(), side_by_side(), harder()]
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """CP-SAT's parameters, as tuned for placing pieces."""
 
 from cpmodels import cpsat
+from cpmodels.budget import OUT_OF_TIME, Budget
+from cpmodels.errors import GaveUpError
 
 PACKING: cpsat.Parameters = {**cpsat.LEAN, "linearization_level": 2}
 """Only at level 2 do the overlap rules enter the linear relaxation, which does all the proving."""
@@ -21,3 +23,8 @@ def adapted(parameters: cpsat.Parameters | None, changes: cpsat.Parameters) -> c
         **given,
         **{name: changes[name] for name in changes if given.get(name) == PACKING[name]},
     }
+
+
+def stopped(budget: Budget, parameters: cpsat.Parameters | None) -> GaveUpError:
+    """Why a run ended with no proof. With our own parameters, only the clock can end one."""
+    return GaveUpError(OUT_OF_TIME if parameters is None or budget.expired else cpsat.STOPPED)

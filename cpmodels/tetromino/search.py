@@ -6,11 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from cpmodels import cpsat
-from cpmodels.budget import OUT_OF_TIME, Budget
-from cpmodels.errors import GaveUpError
+from cpmodels.budget import Budget
 from cpmodels.tetromino.candidates import NO_CELL, Candidates, Indices
 from cpmodels.tetromino.encoding import Encoding, chosen_in, forbid, rounded_up
-from cpmodels.tetromino.parameters import LONE_PIECE, TILING, adapted
+from cpmodels.tetromino.parameters import LONE_PIECE, TILING, adapted, stopped
 from cpmodels.tetromino.presolve.bounding import OptimalityGap
 from cpmodels.tetromino.presolve.greedy import first_fit
 from cpmodels.tetromino.presolve.lagrangian import DualBounds
@@ -56,13 +55,9 @@ def solve_whole(
             elif rank == 0 and outcome.bound is not None:
                 best.tighten(candidates.scale.total_for(rounded_up(outcome.bound)))
         if outcome.status != "optimal":
-            raise _stopped(budget, parameters)
+            raise stopped(budget, parameters)
         if rank + 1 < top:
             forbid(cp, chosen, candidates)
-
-
-def _stopped(budget: Budget, parameters: cpsat.Parameters | None) -> GaveUpError:
-    return GaveUpError(OUT_OF_TIME if parameters is None or budget.expired else cpsat.STOPPED)
 
 
 class Widening:
@@ -132,7 +127,7 @@ class Widening:
         left_out = int(bounds[self._order[width]]) if width < len(self._order) else -math.inf
         gap.tighten(max(encoding.bound(outcome), left_out))
         if is_last and not gap.is_closed:
-            raise _stopped(self._budget, self._parameters)
+            raise stopped(self._budget, self._parameters)
 
     def _encode(self, wanted: Indices) -> tuple[Encoding, Indices]:
         """The model on these candidates and the incumbent's, without the answers already proved."""
@@ -189,7 +184,7 @@ def _enumerate_tilings(
     if finishes(*sweep, EFFORT + SWEEP_EFFORT_PER_PLACEMENT * len(candidates)):
         return
     if not (finishes(*sweep) if seen else finishes(cp, free)):
-        raise _stopped(budget, parameters)
+        raise stopped(budget, parameters)
 
 
 def _sweep_order(candidates: Candidates) -> Indices:

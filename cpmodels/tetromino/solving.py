@@ -6,6 +6,7 @@ from typing import Literal
 from cpmodels import cpsat
 from cpmodels.budget import LOADING, Budget
 from cpmodels.errors import one_of, whole_number
+from cpmodels.tetromino import lone_piece
 from cpmodels.tetromino.presolve import arithmetic, exchange
 from cpmodels.tetromino.puzzle import Puzzle, require_puzzle
 from cpmodels.tetromino.result import Result
@@ -41,6 +42,10 @@ def solve(
             with budget.stage("reference"):
                 best.tighten(arithmetic.best_cells(puzzle, budget))
                 try_everything(best, top, budget)
+        elif presolve and (reason := arithmetic.obstacle(puzzle, budget)):
+            best.reason = reason
+        elif presolve and top == 1 and lone_piece.suits(puzzle):
+            lone_piece.find_best(best, budget, parameters)
         else:
             _solve_with_cpsat(best, top, presolve, budget, parameters)
     return best.result(budget)
@@ -53,10 +58,7 @@ def _solve_with_cpsat(
     with budget.stage("presolve" if presolve else "building"):
         if not presolve:
             best.tighten(arithmetic.best_cells(puzzle, budget))
-        elif reason := arithmetic.obstacle(puzzle, budget):
-            best.reason = reason
-            return
-        with budget.stage(LOADING):  # of numpy, which the reference engine does without
+        with budget.stage(LOADING):  # of numpy, which the other ways do without
             from cpmodels.tetromino import search
             from cpmodels.tetromino.candidates import find_candidates
             from cpmodels.tetromino.encoding import Encoding

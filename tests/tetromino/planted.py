@@ -55,6 +55,11 @@ _BY_FILE = {
         ("a plain tiling may have holes", "add_exactly_one", "add_at_most_one"),
         ("the plain model ignores minimize", "[sign * sum(", "[sum("),
     ],
+    "lone_piece.py": [
+        ("a piece wraps round the edge", "[0] * quota.size", "[0] * 0"),
+        ("a large value makes up for a blocked cell", "= 2 * quota.size *", "= 2 *"),
+        ("a lane overflows", "MAX_VALUE = 2**24", "MAX_VALUE = 2**25"),
+    ],
     "inventory.py": [
         ("optional quotas need a piece", "(quota) else 0", "(quota) else min(1, self.most(quota))"),
     ],

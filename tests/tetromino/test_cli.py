@@ -29,8 +29,14 @@ def test_a_judge_gets_the_sum_alone(engine):
         [*command, "--engine", engine], input=trap, text=True, capture_output=True
     )
     assert (done.returncode, done.stdout) == (0, "8\n")
-    assert ("numpy" in done.stderr) == ("ortools" in done.stderr) == (engine == "cpsat")
-    assert "pandas" not in done.stderr
+    assert ("ortools" in done.stderr) == (engine == "cpsat")
+    assert "numpy" not in done.stderr
+
+
+def test_several_pieces_do_not_wait_for_pandas():
+    command = [sys.executable, "-X", "importtime", "-m", "cpmodels", "tetromino", "solve"]
+    done = subprocess.run([*command, STATEMENT, "--pieces", "5"], text=True, capture_output=True)
+    assert (done.stdout, "pandas" in done.stderr) == ("120\n", False)
 
 
 @pytest.mark.parametrize(

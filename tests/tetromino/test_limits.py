@@ -17,16 +17,17 @@ WAYS = [{}, {"presolve": False}, {"engine": "reference"}]
 
 
 @pytest.mark.parametrize("way", WAYS)
-@pytest.mark.parametrize("rules", [{}, {"minimize": True}, {"cover": True}])
+@pytest.mark.parametrize("rules", [{}, {"minimize": True}, {"cover": True}, {"pieces": 1}])
 def test_time_may_run_out_anywhere(monkeypatch, way, rules):
-    puzzle = Puzzle(MIXED[:3, :4], 3, **rules)
-    best = solve(puzzle, top=2)
+    puzzle = Puzzle(MIXED[:3, :4], **{"pieces": 3, **rules})
+    top = 1 if "pieces" in rules else 2
+    best = solve(puzzle, top=top)
     sign, statuses = -1 if puzzle.minimize else 1, set()
     for patience in itertools.count():
         looks = itertools.count()
         clock = property(lambda _, n=patience, looks=looks: 60.0 * (next(looks) < n + n * n // 50))
         monkeypatch.setattr(Budget, "remaining", clock)
-        result = solve(puzzle, top=2, **way)
+        result = solve(puzzle, top=top, **way)
         statuses.add(result.status)
         if result.status == "optimal":
             assert [a.total for a in result.answers] == [a.total for a in best.answers]

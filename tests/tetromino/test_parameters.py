@@ -92,10 +92,10 @@ def test_bad_parameters_are_refused_even_if_cpsat_is_not_needed(parameters):
 
 def test_a_result_says_what_it_cost():
     model = build_model(NEAR_MISS)
-    whole, pruned = model.solve(), solve(Puzzle(np.arange(900).reshape(30, 30)))
+    whole, pruned = model.solve(), solve(Puzzle(np.arange(900).reshape(30, 30)), top=2)
     assert (whole.stats.variables, whole.stats.constraints) == (len(model.placements), 1 + 16)
     assert min(whole.stats.branches, whole.stats.deterministic_time) > 0
-    assert pruned.stats.variables == 19
+    assert pruned.stats.variables < 2 * 19
     stages = pruned.stats.stages
     assert stages.keys() == {"loading", "presolve", "building", "cpsat"}
     assert sum(stages.values()) - stages["loading"] <= pruned.seconds

@@ -7,7 +7,7 @@ import pytest
 
 from cpmodels import InputError, VerificationError
 from cpmodels.budget import Budget
-from cpmodels.tetromino import Placement, Puzzle, build_model, example, solve
+from cpmodels.tetromino import Placement, Puzzle, build_model, example, lone_piece, solve
 from cpmodels.tetromino.verdict import BestAnswers
 from cpmodels_reference import tetromino as reference
 from tests.tetromino.trials import compare, trial
@@ -106,6 +106,20 @@ def test_one_piece_takes_any_integers(base, at_most):
     for result in (solve(puzzle), solve(puzzle, presolve=False), build_model(puzzle).solve()):
         assert result.total == result.bound == (0 if at_most and base < 0 else 4 * base + 65)
         assert "optimal" in repr(result)
+
+
+def test_the_lanes_hold_the_largest_values_and_pieces():
+    rng, edge = random.Random(3), lone_piece.MAX_VALUE
+    for _ in range(150):
+        values = rng.choice([[edge], [-edge], [edge, -edge], [edge, -edge, None], [0, 1, 1, None]])
+        width = rng.randint(1, 9)
+        grid = [rng.choices(values, k=width) for _ in range(rng.randint(1, 9))]
+        pieces = rng.choice([1, "#", "########", "###/#.#/###", ".#/##"])
+        puzzle = Puzzle(grid, pieces, minimize=rng.random() < 0.5, rotate=rng.random() < 0.8)
+        assert lone_piece.suits(puzzle)
+        result = solve(puzzle)
+        assert result.total == result.bound == solve(puzzle, engine="reference").total, grid
+        assert result.answers == solve(puzzle, top=2).answers[:1], grid  # ties too, with numpy
 
 
 def test_several_pieces_are_exact_where_floats_are_not():
