@@ -142,6 +142,12 @@ def branching_in_order(model: HasProto, variables: Sequence[int]) -> BareModel:
     return copy
 
 
+def minimise_count(model: HasProto, variables: Sequence[int]) -> None:
+    """As few of the numbered Booleans as possible are true."""
+    model.proto.objective.vars.extend(variables)
+    model.proto.objective.coeffs.extend([1] * len(variables))
+
+
 def assume(model: HasProto, literals: Sequence[int]) -> None:
     """Hold the literals true, and let an infeasible run name those that are to blame."""
     model.proto.assumptions.extend(literals)

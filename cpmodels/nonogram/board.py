@@ -84,11 +84,7 @@ class Board:
 
     def open_cells(self, line: int) -> int:
         """The cells of a line that may still take two colours or more, as a bit mask."""
-        once = twice = 0
-        for mask in self.masks[line]:
-            twice |= once & mask
-            once |= mask
-        return twice
+        return open_in(self.masks[line])
 
     @property
     def is_decided(self) -> bool:
@@ -122,6 +118,15 @@ def _spread(rows: Sequence[int], width: int) -> int:
     """The rows' bits, each in a byte of its own: their binary digits, read as base 256."""
     digits = "".join([bin(mask | 1 << width)[3:] for mask in reversed(rows)])
     return int.from_bytes(digits.encode().translate(_DIGIT_VALUES), "big")
+
+
+def open_in(masks: Masks) -> int:
+    """The cells that two or more of the masks allow."""
+    once = twice = 0
+    for mask in masks:
+        twice |= once & mask
+        once |= mask
+    return twice
 
 
 def positions(mask: int) -> Iterator[int]:

@@ -112,12 +112,14 @@ def make(
             (t.inverted() if invert else t for t in tracings), budget
         )
     except GaveUpError:
-        return Creation("unknown", budget.elapsed, reason=OUT_OF_TIME)
+        return Creation("unknown", budget.solving_time, reason=OUT_OF_TIME)
     assert puzzle.goal
     verify(puzzle, puzzle.goal)
-    level = grade_within(puzzle, budget).level
+    level = None
+    with suppress(GaveUpError):
+        level = _level(puzzle, budget)
     titled = replace(puzzle, title=title)
-    return Creation("unique", budget.elapsed, level, tuple(sorted(flips)), _puzzle=titled)
+    return Creation("unique", budget.solving_time, level, tuple(sorted(flips)), _puzzle=titled)
 
 
 def make_random(
@@ -141,15 +143,27 @@ def make_random(
     with suppress(GaveUpError):
         for picture in pictures:
             puzzle = Puzzle.from_picture(picture, title=title)
-            has_level = Ascent(Board.start(puzzle), budget).climb() == grade
-            if has_level and grade_within(puzzle, budget).status == "unique":
-                return Creation("unique", budget.elapsed, grade, _puzzle=puzzle)
+            if _level(puzzle, budget) == grade and (
+                grade != "search" or _is_unique(puzzle, budget)
+            ):
+                verify(puzzle, picture)
+                return Creation("unique", budget.solving_time, grade, _puzzle=puzzle)
         budget.check()
         if are_all:
-            return Creation("impossible", budget.elapsed, reason=f"there is no {wanted}")
+            return Creation("impossible", budget.solving_time, reason=f"there is no {wanted}")
         advice = "a long search found no " + wanted + "; try a larger size or another seed"
-        return Creation("unknown", budget.elapsed, reason=advice)
-    return Creation("unknown", budget.elapsed, reason=OUT_OF_TIME)
+        return Creation("unknown", budget.solving_time, reason=advice)
+    return Creation("unknown", budget.solving_time, reason=OUT_OF_TIME)
+
+
+def _level(puzzle: Puzzle, budget: Budget) -> Level | None:
+    """Below `search`, the reasoning that finishes a puzzle also proves it unique."""
+    with budget.stage("grading"):
+        return Ascent(Board.start(puzzle), budget).climb()
+
+
+def _is_unique(puzzle: Puzzle, budget: Budget) -> bool:
+    return grade_within(puzzle, budget).status == "unique"
 
 
 def _checked_size(size: Any) -> int | tuple[int, int]:

@@ -27,8 +27,10 @@ from cpmodels.nonogram.repairing.greedy import complete
 
 WORK = 20.0  # less on a tiny grid, which is soon searched, and more on a huge one
 PUZZLE_WORK, CELL_WORK = 400 * MICROSECOND, 3 * MICROSECOND  # to build and probe a puzzle
+CAREFUL_WORK = 0.5  # of mending one picture; no one will miss the cells that haste flips
 FEW_PICTURES = 2**12  # a grid with no more than these has them all tried
 SMALL = 100  # cells; drawing so few again is up to five times as quick as mending them
+LONG_SIDE, DENSER = 50, 0.25  # long sparse lines give line logic no start, so they get more ink
 FIRST_INK = 0.8  # the share of one colour; with an even mix, overlap nearly always finishes
 
 CORE_SIDE = 15  # smaller grids are seldom hard, and larger ones are slow to make unique
@@ -73,6 +75,7 @@ class _Generator:
                 yield self._line_solvable(self._noise(self.size, self.palette, 0.6, blots))
             elif self.level == "lines":
                 density, blots = self.rng.uniform(0.35, 0.55), max(0, 1 - 15 / max(self.size))
+                density += DENSER * max(0, 1 - LONG_SIDE / max(self.size))
                 picture = self._mostly_one_ink(self._noise(self.size, self.palette, density, blots))
                 yield picture if width * height <= SMALL else self._line_solvable(picture)
             elif width * height <= CORE_CELLS:
@@ -105,7 +108,7 @@ class _Generator:
 
     def _line_solvable(self, picture: Picture, givens: Picture | None = None) -> Picture:
         flips = Flips(without_clues(picture, givens), picture, self.budget, self.rng)
-        return painted(picture, complete(flips, {}, hurry_at=2 * self.work))
+        return painted(picture, complete(flips, {}, hurry_at=self.budget.spent + CAREFUL_WORK))
 
     def _around(self, core: Picture, picture: Picture) -> Picture:
         """The core set into a picture that is otherwise easy.
@@ -143,9 +146,11 @@ class _Generator:
         """What keeps a hard picture from being unique at this level. None if it is not hard."""
         puzzle, cells = Puzzle.from_picture(picture), picture.width * picture.height
         draft = Draft.start(puzzle, picture, self.budget)
+        spent = self.budget.spent
         deduce(draft.board, self.budget)
         is_easy = draft.board.is_decided
         deduce(draft.board, self.budget, probe=True)
+        self.budget.spent = spent  # only the kernels count theirs, and they may not be loaded
         self.budget.spend(PUZZLE_WORK + CELL_WORK * cells)
         if self.level == "lookahead":
             return None if is_easy else list(islice(stalls(draft, self.rng), 1))

@@ -12,6 +12,7 @@ from random import Random
 
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.findings import Findings
+from cpmodels.nonogram.models.encoding import loading_work
 from cpmodels.nonogram.models.search import search
 from cpmodels.nonogram.picture import Cell
 from cpmodels.nonogram.puzzle import Puzzle
@@ -20,8 +21,10 @@ from cpmodels.nonogram.repairing.drafts import Draft
 Counterexample = list[Cell]
 
 SEEKING_WORK = 0.5  # for a first counterexample, before CP-SAT is asked
+SHRINKING_WORK = 1.0  # a stall that spans a large grid would be shrunk cell by cell, for minutes
 GATHERING_WORK = 0.025  # a few at once save 5% of the changes, but a draft may have very many
 LEAST_SEARCH_WORK = 0.05  # for CP-SAT, however little is left
+MOST_LOADING_WORK = 1.25  # for its model, unless more than that is left
 
 
 def stalls(draft: Draft, rng: Random) -> Iterator[Counterexample]:
@@ -38,6 +41,8 @@ def hard_rivals(draft: Draft, puzzle: Puzzle, work: float) -> list[Counterexampl
     """A rival from CP-SAT, or none if the draft's `puzzle` is unique. None if `work` runs out."""
     assert puzzle.goal
     findings, board = Findings(puzzle, wanted=2), Board(puzzle, draft.board.masks)
+    if loading_work(board, draft.budget) > max(work, MOST_LOADING_WORK):
+        return None
     findings.add(puzzle.goal, "clues")
     search(findings, draft.budget, board=board, work=max(work, LEAST_SEARCH_WORK))
     rivals = [puzzle.goal.differences(other) for other in list(findings.solutions)[1:]]
@@ -50,7 +55,7 @@ def _gathered(
     """The counterexamples in one smallest stall after another."""
     rest, start, patience = draft.copy(), draft.budget.spent, SEEKING_WORK
     while cells := rest.open_cells():
-        stall = _shrunk(rest, cells, rng.choice(cells))
+        stall = _shrunk(rest, cells, rng.choice(cells), start + SHRINKING_WORK)
         if found := find(stall):
             yield found
             patience = GATHERING_WORK
@@ -59,15 +64,16 @@ def _gathered(
         rest.reveal(stall.open_cells())
 
 
-def _shrunk(draft: Draft, cells: list[Cell], centre: Cell) -> Draft:
+def _shrunk(draft: Draft, cells: list[Cell], centre: Cell, until: float) -> Draft:
     """The draft with as many cells revealed as can be without letting line logic finish.
 
     Cells are revealed from afar toward the centre, in batches that halve when they finish it.
-    A random order leaves scattered stalls, and repairs with a tenth more flips.
+    A random order leaves scattered stalls, and repairs with a tenth more flips. It stops early
+    once the budget has spent `until`, and what is open then is still a stall.
     """
     cells.sort(key=lambda cell: math.dist(cell, centre), reverse=True)
     batch = len(cells)
-    while cells:
+    while cells and draft.budget.spent < until:
         batch = max(1, min(batch, len(cells) // 2))
         trial = draft.copy()
         trial.reveal(cells[:batch])

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from random import Random
 
 from cpmodels.budget import MICROSECOND, Budget
-from cpmodels.nonogram.board import Board, Masks, positions
+from cpmodels.nonogram.board import Board, Masks, open_in, positions
 from cpmodels.nonogram.clues import Block, blocks_of_cells
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN
 from cpmodels.nonogram.picture import Cell, Picture, painted
@@ -18,6 +18,7 @@ from cpmodels.nonogram.puzzle import Puzzle
 # The work of narrowing a line: a part for each block, and for each cell that it changes.
 LINE_WORK, BLOCK_WORK, CELL_WORK = 3 * MICROSECOND, 1.5 * MICROSECOND, MICROSECOND
 
+Blocks = tuple[Block, ...]
 Changes = dict[Cell, int]
 """The colour that each changed cell is flipped to, or revealed as."""
 
@@ -30,7 +31,7 @@ class Draft:
     """
 
     cells: list[tuple[int, ...]]
-    clues: list[tuple[Block, ...]]
+    clues: list[Blocks]
     board: Board
     budget: Budget
     progress: int = 0
@@ -83,7 +84,7 @@ class Draft:
 
     def assume(self, cell: Cell, colour: int) -> bool:
         """Give a cell a colour, and follow it up. False on a contradiction."""
-        return self.settle(self.board.assign(*cell, colour))
+        return self._propagate(self.board.assign(*cell, colour), self._checked)
 
     def reveal(self, cells: Iterable[Cell]) -> None:
         """Give some cells their colours in the picture, and follow it up."""
@@ -94,20 +95,47 @@ class Draft:
             self.budget.check()
         self.settle(disturbed)
 
-    def settle(self, numbers: Iterable[int]) -> bool:
-        """Run line logic to its end, starting from these lines. False on a contradiction."""
+    def settle(self, numbers: Iterable[int]) -> None:
+        """Run line logic to its end, starting from these lines, on a board true to the picture."""
+        self._propagate(numbers, self.narrowed)
+
+    def narrowed(self, clue: Blocks, masks: Masks, size: int) -> Masks:
+        """Line logic on a line that can be met. Its finished ends are left out, for speed."""
+        if not (undecided := open_in(masks)):
+            return masks
+        # The stretch runs from the decided gap before the first open cell to that after the last.
+        gaps, last = masks[EMPTY] & ~undecided, undecided.bit_length()
+        start = (gaps & (undecided & -undecided) - 1).bit_length()
+        beyond = (gaps | 1 << size) >> last
+        end = last + (beyond & -beyond).bit_length() - 1
+        heads = 0  # where the mask of a colour starts a run
+        for mask in masks[1:]:
+            heads |= mask & ~(mask << 1)
+        before, after = (heads & (1 << start) - 1).bit_count(), (heads >> end).bit_count()
+        stretch = (1 << end) - (1 << start)
+        inner = tuple([(mask & stretch) >> start for mask in masks])
+        found = self._checked(clue[before : len(clue) - after], inner, end - start)
+        assert found
+        return tuple([old & ~stretch | new << start for old, new in zip(masks, found, strict=True)])
+
+    def _checked(self, clue: Blocks, masks: Masks, size: int) -> Masks | None:
+        self.budget.spend(LINE_WORK + BLOCK_WORK * len(clue))
+        return lines.narrow(clue, masks, size)
+
+    def _propagate(
+        self, numbers: Iterable[int], narrow: Callable[[Blocks, Masks, int], Masks | None]
+    ) -> bool:
         height, width = len(self.cells), len(self.cells[0])
 
         def rule(number: int, masks: Masks) -> Masks | None:
-            return lines.narrow(self.clues[number], masks, width if number < height else height)
+            return narrow(self.clues[number], masks, width if number < height else height)
 
         looks = lines.revisions(self.board, numbers, rule, self.budget)
-        for _, number, _, after, crossing in looks:
+        for *_, after, crossing in looks:
             if after is None:
                 return False
             self.progress += len(crossing)
-            blocks = len(self.clues[number])
-            self.budget.spend(LINE_WORK + BLOCK_WORK * blocks + CELL_WORK * len(crossing))
+            self.budget.spend(CELL_WORK * len(crossing))
         return True
 
 
@@ -127,6 +155,14 @@ class Edits(ABC):
     @abstractmethod
     def colours(self, cell: Cell) -> list[int]:
         """The colours that a change may give a cell."""
+
+    @abstractmethod
+    def apply(self, draft: Draft, cell: Cell, colour: int) -> Iterable[int]:
+        """Make one change. Returns the lines to look at again."""
+
+    @abstractmethod
+    def preview(self, draft: Draft, line: int, position: int, colour: int) -> tuple[Blocks, Masks]:
+        """A line's clue and masks as one change would leave them."""
 
     @abstractmethod
     def draft(self, changes: Changes) -> Draft:
@@ -149,6 +185,15 @@ class Reveals(Edits):
 
     def colours(self, cell: Cell) -> list[int]:
         return [self._picture[cell[0]][cell[1]]]
+
+    def apply(self, draft: Draft, cell: Cell, colour: int) -> Iterable[int]:
+        return draft.board.assign(*cell, colour)
+
+    def preview(self, draft: Draft, line: int, position: int, colour: int) -> tuple[Blocks, Masks]:
+        masks = enumerate(draft.board.masks[line])
+        return draft.clues[line], tuple(
+            m if c == colour else m & ~(1 << position) for c, m in masks
+        )
 
     def draft(self, changes: Changes) -> Draft:
         draft = self._unchanged.copy()
@@ -179,6 +224,17 @@ class Flips(Edits):
         if self._puzzle.givens and self._puzzle.givens[row][column] != UNKNOWN:
             return []
         return [c for c in range(len(self._puzzle.palette)) if c != self._picture[row][column]]
+
+    def apply(self, draft: Draft, cell: Cell, colour: int) -> Iterable[int]:
+        draft.paint(cell, colour)
+        return draft.lines_through(cell)
+
+    def preview(self, draft: Draft, line: int, position: int, colour: int) -> tuple[Blocks, Masks]:
+        cells = list(draft.line(line))
+        cells[position] = colour
+        clue = blocks_of_cells(cells)
+        self.budget.spend(LINE_WORK + BLOCK_WORK * len(clue))
+        return clue, tuple([mask | 1 << position for mask in draft.board.masks[line]])
 
     def draft(self, changes: Changes) -> Draft:
         draft = self._unchanged.copy()

@@ -5,21 +5,15 @@ hit all those known so far. If these repair the puzzle, nothing smaller can. If 
 counterexamples. Greedy changes come first, and supply a repair to fall back on.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from cpmodels import cpsat
 from cpmodels.budget import MICROSECOND
+from cpmodels.nonogram.models.clauses import Clauses, Literal
 from cpmodels.nonogram.picture import Cell
 from cpmodels.nonogram.repairing import counterexamples
 from cpmodels.nonogram.repairing.drafts import Changes, Edits
 from cpmodels.nonogram.repairing.greedy import complete
-
-if TYPE_CHECKING:
-    from ortools.sat.python import cp_model
 
 LITERAL_WORK = 1.5 * MICROSECOND  # adding one to a clause
 
@@ -37,15 +31,13 @@ class HittingSet:
     """The model: a Boolean for each change that some counterexample has made worth considering."""
 
     def __init__(self, edits: Edits) -> None:
-        from ortools.sat.python import cp_model
-
         self._edits = edits
-        self._cp = cp_model.CpModel()
-        self._choices: dict[Cell, dict[int, cp_model.IntVar]] = {}
+        self._cp = Clauses()
+        self._choices: dict[Cell, dict[int, Literal]] = {}
 
     def forbid(self, changes: Changes, cells: Iterable[Cell]) -> None:
         """At least one of the cells differs from how `changes` leaves it."""
-        differences: list[cp_model.LiteralT] = []
+        differences: list[Literal] = []
         for cell in dict.fromkeys(cells):
             choices = self._choices_for(cell)
             differences += [~choices[changes[cell]]] if cell in changes else choices.values()
@@ -59,18 +51,19 @@ class HittingSet:
             for cell, choices in self._choices.items()
             for colour, variable in choices.items()
         }
-        self._cp.minimize(sum(chosen.values()))
-        outcome = cpsat.run(self._cp, self._edits.budget, PARAMETERS, work)
+        model = self._cp.to_model(self._edits.budget)
+        cpsat.minimise_count(model, list(chosen.values()))
+        outcome = cpsat.run(model, self._edits.budget, PARAMETERS, work)
         if outcome.status != "optimal":
             return None
-        return dict(change for change, variable in chosen.items() if outcome.values[variable.index])
+        return dict(change for change, variable in chosen.items() if outcome.values[variable])
 
-    def _choices_for(self, cell: Cell) -> dict[int, cp_model.IntVar]:
+    def _choices_for(self, cell: Cell) -> dict[int, Literal]:
         """A cell changes to one colour at most."""
         if cell not in self._choices:
             choices = {colour: self._cp.new_bool_var("") for colour in self._edits.colours(cell)}
             if len(choices) > 1:
-                self._cp.add_at_most_one(choices.values())
+                self._cp.add_exactly_one([*choices.values(), self._cp.new_bool_var("unchanged")])
             self._choices[cell] = choices
         return self._choices[cell]
 
@@ -85,6 +78,7 @@ class RepairSearch:
         self.at_least = 0
         """No repair has fewer changes."""
         self._until = 0.0
+        self._hitting_set = HittingSet(edits)
 
     def run(self, work: float) -> None:
         """Go on until the two sides meet, or `work` is done."""
@@ -104,10 +98,6 @@ class RepairSearch:
     @property
     def _work_left(self) -> float:
         return self._until - self.edits.budget.spent
-
-    @cached_property
-    def _hitting_set(self) -> HittingSet:
-        return HittingSet(self.edits)  # a picture that needs no repair never loads `CpModel`
 
     def _prune(self, changes: Changes) -> None:
         """Take back each change that a repair can do without: about a sixth of the flips."""

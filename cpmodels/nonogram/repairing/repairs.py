@@ -12,6 +12,7 @@ from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import solves, verify
 from cpmodels.nonogram.picture import Cell, Picture, PictureLike, SelfDrawing
+from cpmodels.nonogram.pipeline import COMMAND_HEAD_START, Plan
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing.drafts import Flips, Reveals
 from cpmodels.nonogram.repairing.hitting_set import RepairSearch
@@ -119,16 +120,17 @@ def repair_within(
                 "flipping writes out the lengths that the clues left unknown", stacklevel=3
             )
         kind = Flips if by == "flip" else Reveals
-        edits = kind(replace(puzzle, goal=picture), picture, budget, Random(budget.seed))
+        edits = kind(replace(puzzle, goal=picture), picture, budget.part(), Random(budget.seed))
         search = RepairSearch(edits, logic)
-        search.run(work)
+        with budget.stage("repairing"):
+            search.run(work)
     if search is None or search.best is None:
-        return Repair(puzzle, picture, picture, (), by, logic, False, 0, budget.elapsed)
+        return Repair(puzzle, picture, picture, (), by, logic, False, 0, budget.solving_time)
     repaired, changes = search.edits.puzzle(search.best), tuple(sorted(search.best))
     assert repaired.goal
     verify(repaired, repaired.goal)
-    proof = True, search.at_least
-    return Repair(repaired, repaired.goal, picture, changes, by, logic, *proof, budget.elapsed)
+    proof = True, search.at_least, budget.solving_time
+    return Repair(repaired, repaired.goal, picture, changes, by, logic, *proof)
 
 
 def _goal(puzzle: Puzzle, budget: Budget) -> Picture:
@@ -137,7 +139,7 @@ def _goal(puzzle: Puzzle, budget: Budget) -> Picture:
         if not solves(puzzle, puzzle.goal):
             raise InputError("the puzzle's goal does not agree with its clues and givens")
         return puzzle.goal
-    result = solve_within(puzzle, budget, 1)
+    result = solve_within(puzzle, budget, 1, Plan(head_start=COMMAND_HEAD_START))
     if result.status == "impossible":
         raise InputError(f"there is no picture to repair, since {result.reason}; try `explain`")
     if not result.solutions:

@@ -8,7 +8,11 @@ import pytest
 from PIL import Image
 
 from cpmodels import InputError, NoSolutionError, nonogram
+from cpmodels.budget import Budget
 from cpmodels.nonogram.making import generation, tracing
+from cpmodels.nonogram.palette import BLACK_AND_WHITE
+from cpmodels.nonogram.presolve import deduction
+from cpmodels.nonogram.presolve.kernels import load_kernels
 from tests.nonogram.making.drawings import house, landscape, logo
 from tests.nonogram.repairing.trials import make_trial
 
@@ -119,6 +123,18 @@ def test_random_puzzles_have_the_size_and_grade(size, grade, colours):
     assert np.asarray(puzzle.goal).max() == colours
     assert nonogram.grade(puzzle).level == grade
     assert nonogram.solve(puzzle).status == "unique"
+
+
+def test_the_kernels_change_no_count_of_work(monkeypatch):
+    def spent():
+        generator = generation._Generator(9, 9, BLACK_AND_WHITE, "lookahead", Budget())
+        return next(generator.pictures()), generator.budget.spent
+
+    load_kernels(Budget())
+    with_kernels = spent()
+    monkeypatch.setattr(deduction, "kernels_loaded", lambda: False)
+    monkeypatch.setattr(deduction, "_python_seconds_left", 1000)
+    assert spent() == with_kernels
 
 
 def test_a_seed_gives_one_puzzle():

@@ -1,6 +1,8 @@
 import json
 import pickle
 import random
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -8,7 +10,10 @@ import pytest
 from cpmodels import InputError, nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram import Puzzle
+from cpmodels.nonogram.clues import blocks_of_cells
+from cpmodels.nonogram.presolve import lines
 from cpmodels.nonogram.repairing import counterexamples, greedy, repairs
+from cpmodels.nonogram.repairing.drafts import Draft
 from tests.nonogram.generators import random_picture
 from tests.nonogram.making.drawings import doodle
 from tests.nonogram.repairing.trials import check_repair, repair_trial
@@ -33,7 +38,7 @@ def test_cpsat_alone_finds_enough_counter_examples(monkeypatch):
 
 def test_filling_cells_alone_ends_in_a_repair(monkeypatch):
     moves = greedy._moves  # as if every open cell had been flipped already
-    monkeypatch.setattr(greedy, "_moves", lambda *args: moves(*args[:3], done=args[2]))
+    monkeypatch.setattr(greedy, "_moves", lambda *args: moves(*args[:4], done=args[2]))
     monkeypatch.setattr(repairs, "WORK", 0)
     for seed in range(10):
         puzzle = Puzzle.from_picture(random_picture(random.Random(seed), 7, 7, 0.3, 1 + seed % 2))
@@ -69,11 +74,10 @@ def test_with_little_work_it_is_repeatable_and_only_the_best_found(by, monkeypat
 @METHODS
 def test_stopping_at_any_moment_gives_no_false_claim(by):
     class Fuse(Budget):
-        def check(self):
+        @property
+        def remaining(self):
             self.checks -= 1
-            if self.checks < 0:
-                self.cancel()
-            super().check()
+            return 0 if self.checks < 0 else 100
 
     puzzle, seen = Puzzle.from_picture(DIAGONAL), set()
     fewest = len(nonogram.repair(puzzle, by=by).changes)
@@ -155,6 +159,56 @@ def test_nothing_is_saved_when_time_runs_out(cli, drawing):
 
 
 @pytest.mark.parametrize("by", ["flip", "reveal"])
+def test_line_by_line_repairs_are_sound(by, monkeypatch):
+    monkeypatch.setattr(greedy, "MOST_OPEN_CELLS", 0)
+    monkeypatch.setattr(repairs, "WORK", 0)
+    for seed in range(24):
+        puzzle = Puzzle.from_picture(random_picture(random.Random(seed), 7, 6, 0.3, 1 + seed % 3))
+        check_repair(puzzle, nonogram.repair(puzzle, by=by, logic=True))
+
+
+def test_leaving_out_finished_ends_changes_no_deduction():
+    rng = random.Random(0)
+    for _ in range(2000):
+        colours, size = rng.randint(2, 4), rng.randint(1, 14)
+        cells = [rng.choice([0, *range(colours)]) for _ in range(size)]
+        clue = tuple(
+            block._replace(length=None) if rng.random() < 0.1 else block
+            for block in blocks_of_cells(cells)
+        )
+        masks = tuple(
+            sum((cell == colour or rng.random() < 0.2) << p for p, cell in enumerate(cells))
+            for colour in range(colours)
+        )
+        draft = Draft([], [], None, Budget())
+        assert draft.narrowed(clue, masks, size) == lines.narrow(clue, masks, size)
+
+
+def test_work_grows_little_faster_than_the_grid(monkeypatch):
+    monkeypatch.setattr(repairs, "WORK", 0)
+    monkeypatch.setattr(counterexamples, "SHRINKING_WORK", 0)
+    monkeypatch.setattr(counterexamples, "SEEKING_WORK", 0)
+    work = []
+    for side in (40, 80):
+        puzzle = Puzzle.from_picture(random_picture(random.Random(0), side, side, 0.5))
+        result = repairs.repair_within(puzzle, budget := Budget(), logic=True)
+        assert 0 < len(result.changes) < 0.07 * side**2
+        work.append(budget.spent)
+    assert work[1] < 8 * work[0]
+
+
+def test_neither_numba_nor_pandas_is_loaded():
+    program = """
+import sys
+from cpmodels import nonogram
+assert nonogram.repair(["#...", ".#..", "..#.", "...#"]).smallest
+assert nonogram.make([[0, 255], [255, 0]], 8).status == nonogram.make_random(15).status == "unique"
+assert not {"numba", "pandas"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@METHODS
 def test_a_hurried_repair_of_a_large_sparse_picture_is_still_unique(by, monkeypatch):
     monkeypatch.setattr(repairs, "WORK", 0)
     result = nonogram.repair(random_picture(random.Random(0), 30, 30, 0.15), by=by, logic=True)
