@@ -148,6 +148,20 @@ def minimise_count(model: HasProto, variables: Sequence[int]) -> None:
     model.proto.objective.coeffs.extend([1] * len(variables))
 
 
+def require_at_most(model: HasProto, weights: Mapping[int, int], most: int) -> None:
+    """The numbered Boolean variables that are true weigh no more than `most` together."""
+    total = model.proto.constraints.add().linear
+    total.vars.extend(list(weights))
+    total.coeffs.extend(list(weights.values()))
+    total.domain.extend([0, most])
+
+
+def minimise(model: HasProto, weights: Mapping[int, int]) -> None:
+    """Seek the least total weight of the numbered Boolean variables that are true."""
+    model.proto.objective.vars.extend(list(weights))
+    model.proto.objective.coeffs.extend(list(weights.values()))
+
+
 def assume(model: HasProto, literals: Sequence[int]) -> None:
     """Hold the literals true, and let an infeasible run name those that are to blame."""
     model.proto.assumptions.extend(literals)

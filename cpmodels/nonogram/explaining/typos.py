@@ -6,23 +6,19 @@ helps to refute the rest.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from cpmodels import cpsat
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram import pipeline
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.clues import Line, clue_of_blocks
-from cpmodels.nonogram.explaining.edits import Slip, plausible_edits
+from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.explaining.edits import Blocks, Slip, plausible_edits
+from cpmodels.nonogram.explaining.readings import Choices, ReadingModel, typed_line, with_lines
 from cpmodels.nonogram.explaining.result import Fix
 from cpmodels.nonogram.findings import Findings, verify
-from cpmodels.nonogram.models.cells import Cells, add_cells
-from cpmodels.nonogram.models.clauses import Clauses, Literal
-from cpmodels.nonogram.models.encoding import add_runs, check_model_size
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.presolve.guessing import LONGER_RUNS, Guesser
@@ -89,7 +85,7 @@ class Hunt:
         size = GROUP_CELLS // max(self._puzzle.width, self._puzzle.height)
         while group := list(self.pending)[:size]:
             for line, solution in _those_that_work(self._puzzle, group, self.pending, self._budget):
-                self._add(line, _edited(self._puzzle, line), solution)
+                self._add(line, with_lines(self._puzzle, [line]), solution)
                 self.guess(RENEWED_PATIENCE)
             for line in group:
                 self.pending.pop(line, None)
@@ -103,7 +99,7 @@ class Hunt:
 
     def _deduced(self, line: Line) -> Board | None:
         """What follows from the edit, unless a contradiction does. Easy puzzles load no kernels."""
-        board, budget = Board.start(_edited(self._puzzle, line)), self._budget
+        board, budget = Board.start(with_lines(self._puzzle, [line])), self._budget
         if not deduce(board, budget):
             return None
         can_probe = not board.is_decided and load_kernels(budget)
@@ -136,16 +132,6 @@ def _is_unique(puzzle: Puzzle, solution: Picture, budget: Budget) -> bool:
     return findings.status == "unique"
 
 
-def _edited(puzzle: Puzzle, line: Line) -> Puzzle:
-    """The other clues stay as they are, since `Puzzle` checks plain lengths far sooner."""
-    clues = [*puzzle.rows, *puzzle.columns]
-    clues[line.index + (puzzle.height if line.axis == "column" else 0)] = clue_of_blocks(
-        line.blocks
-    )
-    rows, columns = tuple(clues[: puzzle.height]), tuple(clues[puzzle.height :])
-    return replace(puzzle, rows=rows, columns=columns)
-
-
 def _those_that_work(
     puzzle: Puzzle, edited: Sequence[Line], wanted: Container[Line], budget: Budget
 ) -> Iterator[tuple[Line, Picture]]:
@@ -154,41 +140,18 @@ def _those_that_work(
     The caller takes each out of `wanted`, with any others that it has no more use for. The end is
     a proof that none of those still wanted works.
     """
-    cp, cells, chosen = _model(puzzle, edited, budget)
+    clues: dict[Line, dict[Blocks, int]] = {}
+    for line in edited:
+        typed = typed_line(puzzle, line)
+        clues.setdefault(typed, {typed.blocks: 0})[line.blocks] = 1
+    model = ReadingModel(budget)
+    cells = model.add_puzzle(puzzle, {line: Choices(costs) for line, costs in clues.items()})
     while True:
-        unwanted = [~literal for literal, line in chosen.items() if line not in wanted]
-        cpsat.require_all(cp, unwanted)
-        outcome = cpsat.run(cp, budget, cpsat.LEAN)
+        model.rule_out(line for line in edited if line not in wanted)
+        outcome = model.within(cost=1)
         if outcome.status == "infeasible":
             return
         if not outcome.found:
             raise GaveUpError(OUT_OF_TIME)
-        line = next(line for literal, line in chosen.items() if outcome.values[literal])
+        line = next(line for line in model.chosen(outcome) if line in wanted)
         yield line, cells.picture(outcome.values)
-
-
-def _model(
-    puzzle: Puzzle, edited: Sequence[Line], budget: Budget
-) -> tuple[cpsat.BareModel, Cells, dict[Literal, Line]]:
-    check_model_size(puzzle, "runs")
-    clauses = Clauses()
-    cells = add_cells(clauses, puzzle, budget)
-
-    # Exactly one edit is chosen, and its line shows the new clue.
-    chosen = {clauses.new_bool_var("edited"): line for line in edited}
-    clauses.add_exactly_one(list(chosen))
-    own = defaultdict(list)
-    for literal, line in chosen.items():
-        budget.check()
-        own[line.axis, line.index].append(literal)
-        with clauses.only_if(literal):
-            add_runs(clauses, cells, line)
-
-    # Every other line shows its clue as it stands.
-    for line in puzzle.lines:
-        budget.check()
-        unchanged = clauses.new_bool_var("unchanged")
-        clauses.add_exactly_one([unchanged, *own[line.axis, line.index]])
-        with clauses.only_if(unchanged):
-            add_runs(clauses, cells, line)
-    return clauses.to_model(budget), cells, chosen

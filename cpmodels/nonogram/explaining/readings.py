@@ -1,0 +1,223 @@
+"""The cheapest reading of doubtful clues under which a puzzle has a solution.
+
+Each clue that a line might have goes into the run model under a guard literal, and exactly one of
+the line's guards is true. Guards have costs, so this is weighted MaxSAT. CP-SAT's core-guided
+search suits it: it supposes every line to be right, and pays only where that is refuted.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from cpmodels import cpsat
+from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.clues import Line, blocks_of_cells, clue_of_blocks
+from cpmodels.nonogram.explaining.edits import Blocks
+from cpmodels.nonogram.findings import verify
+from cpmodels.nonogram.models.cells import Cells, add_cells, along
+from cpmodels.nonogram.models.clauses import Clauses, Literal
+from cpmodels.nonogram.models.encoding import add_runs, check_model_size
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.reasoning.chains import ends_in_contradiction, follow
+from cpmodels_reference.nonogram import meets
+
+# A puzzle that lacks some lines is far harder than the whole. By default CP-SAT solves many such
+# to shrink and to exhaust each core, which takes ten times as long as the search itself.
+CORE_GUIDED: cpsat.Parameters = {
+    **cpsat.LEAN,
+    "optimize_with_core": True,
+    "core_minimization_level": 1,
+    "cover_optimization": False,
+    "num_workers": 1,  # a team would run other searches instead
+}
+
+
+class Choices(NamedTuple):
+    """The clues that a line might have, each with a cost: a whole number, 0 or more."""
+
+    clues: Mapping[Blocks, int]
+    give_up: int | None = None
+    """The cost of letting the line show anything at all. None if it may not."""
+
+
+class Reading(NamedTuple):
+    """One clue for each line, and a picture that meets them all."""
+
+    puzzle: Puzzle
+    solution: Picture
+    cost: int
+    changed: tuple[Line, ...]
+    """The lines that differ from the puzzle as it was given, with their new clues."""
+
+
+class Cheapest(NamedTuple):
+    """What the search for the cheapest reading established."""
+
+    reading: Reading | None
+    proved: bool
+    """Whether none is cheaper or, without a `reading`, that none has a solution."""
+    tied: bool | None = None
+    """Whether another reading is as cheap, within the margin. None if that was not decided."""
+    rival: Reading | None = None
+    """If so, one such."""
+
+
+def cheapest_reading(
+    puzzle: Puzzle,
+    choices: Mapping[Line, Choices],
+    budget: Budget,
+    margin: int = 0,
+    work: float = math.inf,
+) -> Cheapest:
+    """Choose clues for some of `puzzle.lines`; the others stand. Running out of time is no error.
+
+    A rival may cost up to `margin` more. `work` limits the search for each of the two.
+    """
+    best = Cheapest(None, False)
+    with suppress(GaveUpError):
+        model = ReadingModel(budget)
+        cells = model.add_puzzle(puzzle, choices)
+        outcome = model.cheapest(work)
+        if not outcome.found:
+            return Cheapest(None, outcome.status == "infeasible")
+        reading = _reading(puzzle, choices, cells.picture(outcome.values))
+        best = Cheapest(reading, outcome.status == "optimal")
+        while outcome.found:
+            model.forbid(outcome)
+            outcome = model.within(reading.cost + margin, work)
+            work -= outcome.work
+            if outcome.found:
+                rival = _reading(puzzle, choices, cells.picture(outcome.values))
+                if rival.changed != reading.changed:
+                    return best._replace(tied=True, rival=rival)
+        return best._replace(tied=False if outcome.status == "infeasible" else None)
+    return best
+
+
+class ReadingModel:
+    """Guarded clues and their costs. Once it has been solved, it can only be narrowed."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.clauses = Clauses()
+        self.costs: dict[Literal, int] = {}
+        """What each of these variables costs if it is true."""
+        self._budget = budget
+        self._guards: dict[Line, Literal] = {}
+        self._options: list[Literal] = []
+        self._open: dict[Literal, list[Literal]] = {}  # guards that leave the clue to these cells
+        self._cp: cpsat.BareModel | None = None
+
+    def add_puzzle(self, puzzle: Puzzle, choices: Mapping[Line, Choices]) -> Cells:
+        """The cells and every line, less what line logic makes of the lines that are sure."""
+        check_model_size(puzzle, "runs")
+        board, numbers = Board.start(puzzle), range(len(puzzle.lines))
+        doubted = {n for n in numbers if puzzle.lines[n] in choices or puzzle.lines[n].slack < 0}
+        if ends_in_contradiction(list(follow(board, numbers, self._budget, doubted))):
+            self.clauses.add_bool_or([])
+            return Cells([], puzzle.palette)
+        cells = add_cells(self.clauses, puzzle, self._budget, board)
+        for number, line in enumerate(puzzle.lines):
+            if line in choices:
+                self.add_line(line, cells, choices[line])
+            elif number in doubted or board.open_cells(number):
+                self._budget.check()
+                add_runs(self.clauses, cells, line)
+        return cells
+
+    def add_line(self, line: Line, cells: Cells, choices: Choices) -> None:
+        """The line's cells show one of its clues, or the line is given up."""
+        costs: dict[Literal, int] = {}
+        own = [literal for cell in along(line, cells.literals) for literal in cell]
+        for blocks, cost in choices.clues.items():
+            self._budget.check()
+            guard = self._guards[read := replace(line, blocks=blocks)] = self.new_guard()
+            costs[guard] = cost
+            with self.clauses.only_if(guard):
+                add_runs(self.clauses, cells, read)
+            if any(block.length is None for block in set(blocks).difference(line.blocks)):
+                self._open[guard] = own
+        if choices.give_up is not None:
+            costs[guard := self.new_guard()] = choices.give_up
+            self._open[guard] = own
+        self.choose_one(costs)
+
+    def new_guard(self) -> Literal:
+        """A literal for one option of a choice."""
+        return self.clauses.new_bool_var("guard")
+
+    def choose_one(self, costs: Mapping[Literal, int]) -> None:
+        """Exactly one guard is true, and its cost is paid.
+
+        It is paid in steps, "this much or more", so that a core blames a choice as a whole.
+        """
+        self.clauses.add_exactly_one(list(costs))
+        self._options += costs
+        for lower, level in pairwise(sorted({0, *costs.values()})):
+            step = self.clauses.new_bool_var("step")
+            self.costs[step] = level - lower
+            dear = [guard for guard, cost in costs.items() if cost >= level]
+            self.clauses.add_bool_or([~step, *dear])
+            for guard in dear:
+                self.clauses.add_implication(guard, step)
+
+    def cheapest(self, work: float = math.inf) -> cpsat.Outcome:
+        """Search for the cheapest reading."""
+        cpsat.minimise(cp := cpsat.BareModel(self._loaded()), self.costs)
+        return cpsat.run(cp, self._budget, CORE_GUIDED, work)
+
+    def within(self, cost: int, work: float = math.inf) -> cpsat.Outcome:
+        """Search for any reading that costs no more than this."""
+        cpsat.require_at_most(cp := cpsat.BareModel(self._loaded()), self.costs, cost)
+        return cpsat.run(cp, self._budget, cpsat.LEAN, work)
+
+    def chosen(self, outcome: cpsat.Outcome) -> list[Line]:
+        """The lines that had a choice and were not given up, with the clues chosen."""
+        return [line for line, guard in self._guards.items() if outcome.values[guard]]
+
+    def rule_out(self, lines: Iterable[Line]) -> None:
+        """These lines may no longer have these clues."""
+        cpsat.require_all(self._loaded(), [~self._guards[line] for line in lines])
+
+    def forbid(self, outcome: cpsat.Outcome) -> None:
+        """Some choice differs from this solution's, or a cell of a line with an open clue does."""
+        values = outcome.values
+        held = [guard for guard in self._options if values[guard]]
+        held += [literal for guard in held for literal in self._open.get(guard, ())]
+        true = [lit for lit in held if (values[lit] if lit >= 0 else not values[~lit])]
+        cpsat.require_any(self._loaded(), [~literal for literal in true])
+
+    def _loaded(self) -> cpsat.BareModel:
+        self._cp = self._cp or self.clauses.to_model(self._budget)
+        return self._cp
+
+
+def typed_line(puzzle: Puzzle, line: Line) -> Line:
+    """The puzzle's own line in the same place."""
+    return puzzle.lines[line.index + (puzzle.height if line.axis == "column" else 0)]
+
+
+def with_lines(puzzle: Puzzle, lines: Iterable[Line]) -> Puzzle:
+    """The puzzle with new clues for some lines."""
+    clues = {"row": list(puzzle.rows), "column": list(puzzle.columns)}
+    for line in lines:
+        clues[line.axis][line.index] = clue_of_blocks(line.blocks)
+    return replace(puzzle, rows=tuple(clues["row"]), columns=tuple(clues["column"]))
+
+
+def _reading(puzzle: Puzzle, choices: Mapping[Line, Choices], solution: Picture) -> Reading:
+    """The clues and the cost are read from the picture, and need no trust in the model."""
+    cost, changed = 0, []
+    for line, (clues, give_up) in choices.items():
+        cells = along(line, solution.cells)
+        met = [price for blocks, price in clues.items() if meets(cells, blocks)]
+        cost += min(met if give_up is None else [*met, give_up])
+        if not meets(cells, line.blocks):
+            changed.append(replace(line, blocks=blocks_of_cells(cells)))
+    verify(mended := with_lines(puzzle, changed), solution)
+    return Reading(mended, solution, cost, tuple(changed))
