@@ -1,4 +1,4 @@
-"""How long hint, explain and count take on 25x20 puzzles, in a process that has warmed up."""
+"""How long hint and count take on 25x20 puzzles, in a process that has warmed up."""
 
 import random
 import statistics
@@ -8,9 +8,6 @@ from functools import partial
 from benchmarks.report import Table, duration, timed
 from cpmodels import nonogram
 from tests.nonogram.generators import random_picture
-
-SHORT_LIMIT = 2  # seconds: what an impatient user would allow
-TIME_LIMIT = 10  # for each typo, so that the hardest do not hold up the run
 
 
 def random_puzzles(density, number):
@@ -39,59 +36,6 @@ def hints():
     return table
 
 
-def with_typo(rng, puzzle, slip):
-    """The puzzle, made impossible by a changed, a missing, an extra or a swapped number."""
-    while True:
-        clues = [list(clue) for clue in puzzle.rows + puzzle.columns]
-        clue = rng.choice([clue for clue in clues if len(clue) > 1])
-        at = rng.randrange(len(clue) - 1)
-        one, two = clue[at : at + 2]
-        changed = max(1, one + rng.choice([-1, 1]))
-        clue[at : at + 2] = [[changed, two], [two], [one, 1, two], [two, one]][slip % 4]
-        typed = nonogram.Puzzle(clues[: puzzle.height], clues[puzzle.height :])
-        if nonogram.solve(typed, max_solutions=1, time_limit=2).status == "impossible":
-            return typed
-
-
-def lists(answer, meant):
-    is_listed = any(fix.puzzle.lines == meant.lines for fix in answer.fixes)
-    assert is_listed or not answer.complete
-    return is_listed
-
-
-def typos():
-    headings = [
-        "Puzzles",
-        "Typos",
-        "True clue listed",
-        f"Listed with a limit of {SHORT_LIMIT} s",
-        "All proved",
-        "Median",
-        "Slowest",
-    ]
-    table = Table(f"A planted typo, with up to {TIME_LIMIT} s each", headings)
-    families = {
-        "lighthouse": [nonogram.example("lighthouse")] * 20,
-        "random, 50% filled": random_puzzles(0.5, 12),
-        "random, 40% filled": random_puzzles(0.4, 4),
-        "hard": [nonogram.example("hard")] * 4,
-    }
-    for name, puzzles in families.items():
-        rng, times, found, in_time, proved = random.Random(0), [], 0, 0, 0
-        for slip, puzzle in enumerate(puzzles):
-            typed = with_typo(rng, puzzle, slip)
-            answer, seconds = timed(partial(nonogram.explain, typed, time_limit=TIME_LIMIT))
-            found += lists(answer, puzzle)
-            if seconds > SHORT_LIMIT:
-                in_time += lists(nonogram.explain(typed, time_limit=SHORT_LIMIT), puzzle)
-            else:
-                in_time += lists(answer, puzzle)
-            proved += answer.complete and (answer.minimal or answer.cause == "totals")
-            times.append(seconds)
-        table.add(name, len(puzzles), found, in_time, proved, *spread(times))
-    return table
-
-
 def counts():
     headings = ["Puzzle", "Solutions", "Common cells all settled", "Time"]
     table = Table("Counting up to 10,000 solutions", headings)
@@ -109,4 +53,4 @@ def counts():
 
 
 def tables():
-    return [hints(), typos(), counts()]
+    return [hints(), counts()]
