@@ -52,7 +52,7 @@ class HittingSet:
             for colour, variable in choices.items()
         }
         model = self._cp.to_model(self._edits.budget)
-        cpsat.minimise_count(model, list(chosen.values()))
+        cpsat.minimise(model, dict.fromkeys(chosen.values(), 1))
         outcome = cpsat.run(model, self._edits.budget, PARAMETERS, work)
         if outcome.status != "optimal":
             return None
