@@ -142,52 +142,6 @@ def branching_in_order(model: HasProto, variables: Sequence[int]) -> BareModel:
     return copy
 
 
-def require_at_most_one(model: HasProto, literals: Sequence[int]) -> None:
-    """No two of the numbered literals are true."""
-    model.proto.constraints.add().at_most_one.literals.extend(literals)
-
-
-def require_exactly_one(model: HasProto, literals: Sequence[int]) -> None:
-    """Just one of the numbered literals is true."""
-    model.proto.constraints.add().exactly_one.literals.extend(literals)
-
-
-def require_sum(model: HasProto, variables: Sequence[int], least: int, most: int) -> None:
-    """The numbered variables add up to `least`, `most`, or something between."""
-    linear = model.proto.constraints.add().linear
-    linear.vars.extend(variables)
-    linear.coeffs.extend([1] * len(variables))
-    linear.domain.extend([least, most])
-
-
-def maximize(model: HasProto, weights: Sequence[int]) -> None:
-    """Maximise the weighted sum of the first variables, as CP-SAT does: minimise its negation."""
-    objective = model.proto.objective
-    objective.vars.extend(range(len(weights)))
-    objective.coeffs.extend([-weight for weight in weights])
-    objective.scaling_factor = -1
-
-
-def limit_maximum(model: HasProto, least: int, most: int) -> None:
-    """Allow only these values of what is maximised. The search ends at once on reaching `most`."""
-    model.proto.objective.domain.extend([-most, -least])
-
-
-def branching_in_order(model: HasProto, variables: Sequence[int]) -> BareModel:
-    """A copy in which `FIXED_SEARCH` takes the variables in turn, largest value first."""
-    copy = BareModel(model)
-    strategy = copy.proto.search_strategy.add()
-    strategy.variables.extend(variables)
-    strategy.domain_reduction_strategy = type(strategy).SELECT_MAX_VALUE
-    return copy
-
-
-def minimise_count(model: HasProto, variables: Sequence[int]) -> None:
-    """As few of the numbered Booleans as possible are true."""
-    model.proto.objective.vars.extend(variables)
-    model.proto.objective.coeffs.extend([1] * len(variables))
-
-
 def require_at_most(model: HasProto, weights: Mapping[int, int], most: int) -> None:
     """The numbered Boolean variables that are true weigh no more than `most` together."""
     total = model.proto.constraints.add().linear
