@@ -295,6 +295,11 @@ def logging_to(stream: TextIO) -> Iterator[None]:
         _logs.remove(stream)
 
 
+def is_logging() -> bool:
+    """Whether `logging_to` is in force, for those who start other processes."""
+    return bool(_logs)
+
+
 def import_solver(budget: Budget) -> None:
     """Import OR-Tools now, so that the wait is counted as loading."""
     if "ortools.sat.python.cp_model_helper" not in sys.modules:

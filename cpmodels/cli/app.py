@@ -50,6 +50,7 @@ nonogram = LazyGroup(
     [
         "solve",
         "check",
+        "compare",
         "count",
         "hint",
         "explain",

@@ -40,7 +40,10 @@ class Sheet:
 
     def remark(self, text: str) -> None:
         """Add a caption or a credit, unless it is blank."""
-        self._write(text, 13, FAINT_INK)
+        size = 13
+        # A long one widens a narrow sheet, rather than be cut short. Wrapping wastes up to a line.
+        self.widen(min(_ems(text) * size / (MAX_LINES - 1), USUAL_WIDTH))
+        self._write(text, size, FAINT_INK)
 
     def skip(self) -> None:
         """Leave a gap, if there is anything above it."""

@@ -6,6 +6,11 @@ from .counting.counts import count as count
 from .counting.counts import solutions as solutions
 from .display import save as save
 from .examples import example as example
+from .experiments.plots import cactus_plot as cactus_plot
+from .experiments.racing import compare as compare
+from .experiments.validation import Counterexample as Counterexample
+from .experiments.validation import Validation as Validation
+from .experiments.validation import validate as validate
 from .explaining.diagnosis import explain as explain
 from .explaining.result import Explanation as Explanation
 from .explaining.result import Fix as Fix

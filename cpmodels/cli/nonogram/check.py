@@ -14,9 +14,10 @@ import click
 from cpmodels.budget import MAX_WORKERS
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import format_option
+from cpmodels.cli.nonogram.models import MODEL_CHOICES, ModelType
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import note, say
-from cpmodels.nonogram.batch.checked import STATUSES, Checked, Status, json_line
+from cpmodels.nonogram.batch.checked import STATUSES, TRACEBACK, Checked, Status, json_line
 from cpmodels.nonogram.batch.executors import connect
 from cpmodels.nonogram.batch.running import check
 from cpmodels.nonogram.batch.sources import Reader
@@ -34,6 +35,8 @@ REFRESH_SECONDS = 0.1  # of the progress bar
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--first", is_flag=True, help="Find one solution, and leave uniqueness open.")
+@click.option("--model", type=ModelType(), default="runs", help=f"The model: {MODEL_CHOICES}.")
+@click.option("--no-presolve", is_flag=True, help="Give CP-SAT each whole puzzle.")
 @click.option("--confirm", is_flag=True, help="Decide again with the other model and no presolve.")
 @click.option(
     "-j",
@@ -61,6 +64,7 @@ def command(
     """
     start, tally = time.perf_counter(), Counter[Status]()
     own_files = [path for name in ("output", "solutions") if (path := options[name])]
+    options["presolve"], tracebacks = not options.pop("no_presolve"), set[str]()
     reader = Reader(options["format"], own_files)
     try:
         with contextlib.ExitStack() as stack:
@@ -72,6 +76,7 @@ def command(
             for checked in stack.enter_context(contextlib.closing(results)):
                 tally[checked.status] += 1
                 report(json_line(checked) if as_json else _line(checked))
+                _note_traceback(checked, tracebacks)
     except KeyboardInterrupt:
         advice = ". Continue with --resume." if options["output"] else ""
         note(f"interrupted after {_summary(tally, start)}{advice}")
@@ -82,7 +87,18 @@ def command(
 
 def _line(checked: Checked) -> str:
     reason = f": {checked.reason}" if checked.reason else ""
-    return f"{checked.status:10}  {checked.error or checked.name + reason}"
+    error = (checked.error or "").partition(TRACEBACK)[0]
+    return f"{checked.status:10}  {error or checked.name + reason}"
+
+
+def _note_traceback(checked: Checked, shown: set[str]) -> None:
+    """A broken model fails on many puzzles, so each place in it is shown once."""
+    _, heading, rest = (checked.error or "").partition(TRACEBACK)
+    place = "".join(line for line in rest.splitlines() if line.startswith("  File"))
+    if heading and place not in shown:
+        shown.add(place)
+        for line in (heading + rest).strip().splitlines():
+            note(line)
 
 
 def _summary(tally: Counter[Status], start: float) -> str:

@@ -1,16 +1,19 @@
 """What a batch reports for one puzzle."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+import traceback
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args
 
-from cpmodels.errors import InputError, VerificationError
+from cpmodels.budget import Stats
+from cpmodels.errors import InputError, ModelError, VerificationError
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, as_palette
 from cpmodels.nonogram.picture import Picture, as_picture
 
 Status = Literal["unique", "multiple", "solved", "impossible", "unknown", "error"]
 STATUSES: tuple[Status, ...] = get_args(Status)
+TRACEBACK = "\nTraceback (most recent call last):\n"
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,6 +38,12 @@ class Checked:
         record = self.to_dict()
         palette = as_palette(record["palette"]) if "palette" in record else BLACK_AND_WHITE
         return tuple(as_picture(rows, palette) for rows in record.get("solutions", ()))
+
+    @property
+    def stats(self) -> Stats | None:
+        """What the verdict cost. None for an error, or a result that release 1.0.0 recorded."""
+        record = self.to_dict().get("stats")
+        return record and Stats(**{field.name: record[field.name] for field in fields(Stats)})
 
     def to_dict(self) -> dict[str, Any]:
         """The line that `--json` prints."""
@@ -67,7 +76,9 @@ def json_line(checked: Checked) -> str:
 
 def failure(name: str, cause: Exception) -> Checked:
     """The report of a puzzle that could not be read, or whose solving failed."""
-    if isinstance(cause, InputError):
+    if isinstance(cause, ModelError):
+        message = f"{name}: {cause}"
+    elif isinstance(cause, InputError):
         message = str(cause)  # it names the place
     elif isinstance(cause, MemoryError):
         message = f"{name}: out of memory"
@@ -75,6 +86,28 @@ def failure(name: str, cause: Exception) -> Checked:
         problem = str(cause) if isinstance(cause, VerificationError) else repr(cause)
         message = f"{name}: {problem}. This is a bug; please report it."
     return from_record({"name": name, "status": "error", "error": message})
+
+
+def model_failure(
+    name: str, model: str, cause: Exception, frames: Sequence[traceback.FrameSummary]
+) -> Checked:
+    """The report of a puzzle on which the user's model raised. `with_traceback` completes it."""
+    ending = "".join(traceback.format_exception_only(cause)).rstrip()
+    message = f"{name}: the model {model} raised {ending.splitlines()[0]}"
+    places = [(frame.filename, frame.lineno, frame.name, None) for frame in frames]
+    return from_record(
+        {"name": name, "status": "error", "error": message, "raised": [places, ending]}
+    )
+
+
+def with_traceback(checked: Checked) -> Checked:
+    """Add a model's traceback to its error. No worker can: only we have a notebook's source."""
+    if not checked.error or "raised" not in (record := checked.to_dict()):
+        return checked
+    places, ending = record.pop("raised")
+    frames = "".join(traceback.format_list(list(map(tuple, places))))
+    record["error"] += TRACEBACK + frames + ending
+    return from_record(record)
 
 
 def crash(name: str, cause: str | None) -> Checked:

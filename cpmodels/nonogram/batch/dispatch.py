@@ -9,7 +9,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from cpmodels.nonogram.batch.checked import Checked
+from cpmodels.nonogram.batch.checked import Checked, with_traceback
 from cpmodels.nonogram.batch.tasks import SLICE_SECONDS, Done, Task
 
 CHUNK_SECONDS = SLICE_SECONDS / 2  # so that few chunks are cut short
@@ -108,7 +108,7 @@ class Dispatcher:
 
     def _absorb(self, progress: Progress) -> None:
         for task, checked in progress.done:
-            self.finished[task.number] = (self._assigned.pop(task.number), checked)
+            self.finished[task.number] = (self._assigned.pop(task.number), with_traceback(checked))
         for task in progress.returned:
             heapq.heappush(self._ready, self._assigned.pop(task.number))
         if progress.done and progress.seconds:

@@ -24,7 +24,9 @@ from cpmodels.errors import InputError, error_at
 from cpmodels.files import PathLike, write_atomically
 from cpmodels.limits import MAX_FILE_BYTES
 from cpmodels.nonogram.batch.checked import STATUSES, Checked, from_record, json_line
+from cpmodels.nonogram.batch.fingerprints import fingerprint
 from cpmodels.nonogram.batch.tasks import Done, Settings, Task
+from cpmodels.nonogram.models import MODEL_NAMES
 
 VERSION = 1
 LINE_START = b'{"version": %d, "name": "' % VERSION
@@ -120,6 +122,18 @@ class GrowingFile:
         return InputError(f"{self.path}: cannot write: {error.strerror or error}")
 
 
+class Method(NamedTuple):
+    """How a verdict was reached. A line leaves out the usual, as release 1.0.0 did."""
+
+    model: str = "runs"
+    """Its fingerprint."""
+    presolve: bool = True
+
+    def trusts(self, other: "Method") -> bool:
+        """Our models all give the same verdicts. One of the user's speaks for itself alone."""
+        return self.model == other.model or {self.model, other.model} <= {*MODEL_NAMES}
+
+
 class Record(NamedTuple):
     """A line that was read back."""
 
@@ -129,11 +143,12 @@ class Record(NamedTuple):
     max_solutions: int
     time_limit: float
     crashed: bool
+    method: Method
 
-    def still_holds(self, task: Task, settings: Settings) -> bool:
-        """False after a crash or a change of input, or if this batch could establish more."""
+    def still_holds(self, task: Task, settings: Settings, method: Method) -> bool:
+        """False after a crash, a change of input or model, or if this batch may establish more."""
         status, confirmed = self.checked.status, self.checked.confirmed
-        if self.crashed or self.digest != task.digest:
+        if self.crashed or self.digest != task.digest or not method.trusts(self.method):
             return False
         if settings.confirm and confirmed is None and status not in ("unknown", "error"):
             return False
@@ -143,7 +158,7 @@ class Record(NamedTuple):
             or (settings.confirm and confirmed is False)
         )
         has_longer = _seconds(settings.time_limit) > self.time_limit
-        return not (ran_out and has_longer)
+        return not (ran_out and (has_longer or method != self.method))
 
 
 def _is_results(stream: BinaryIO) -> bool:
@@ -154,7 +169,7 @@ def _is_results(stream: BinaryIO) -> bool:
     return line.startswith(b"{") and b'"version"' in line and b'"status"' in line
 
 
-def _format_record(task: Task, checked: Checked, settings: Settings) -> bytes:
+def _format_record(task: Task, checked: Checked, settings: Settings, method: Method) -> bytes:
     """The line for a finished task."""
     limit = _seconds(settings.time_limit)
     batch = {
@@ -162,6 +177,7 @@ def _format_record(task: Task, checked: Checked, settings: Settings) -> bytes:
         "digest": task.digest,
         "max_solutions": settings.max_solutions,
         "time_limit": None if limit == math.inf else limit,
+        **({} if method == Method() else method._asdict()),
     }
     fields = json_line(checked)[1:-1]
     return f'{{"version": {VERSION}, {fields}, "batch": {json.dumps(batch)}}}\n'.encode()
@@ -180,6 +196,7 @@ def _parse_record(line: bytes, source: str, line_number: int | None = None) -> R
                 batch["max_solutions"],
                 _seconds(batch["time_limit"]),
                 fields.get("crashed", False),
+                Method(str(batch.get("model", "runs")), batch.get("presolve", True)),
             )
             if type(record.number) is int and record.checked.status in STATUSES:
                 return record
@@ -205,6 +222,8 @@ class Journal:
         self._file = file
         self._name = str(file.path)
         self._settings = settings
+        self._method = Method(fingerprint(settings.model), settings.presolve)
+        self._has_met_another_model = False
         self._must_replace = overwrite and file.size > 0
         self._in_order = True
         self._latest = ABSENT
@@ -229,7 +248,7 @@ class Journal:
             return
         self._latest = task.number
         self._in_order &= task.number >= len(self._earlier)
-        line = _format_record(task, checked, self._settings)
+        line = _format_record(task, checked, self._settings, self._method)
         if self._must_replace:  # the old results stay until there is a new one
             self._file.replace([line])
             self._must_replace = False
@@ -280,13 +299,17 @@ class Journal:
     def _recalled(self, task: Task, record: Record) -> Task:
         if record.checked.name != task.name:
             raise self._another_batch(f"has {record.checked.name} where this one has {task.name}")
-        if record.still_holds(task, self._settings):
+        if record.still_holds(task, self._settings, self._method):
             return task._replace(work=record.checked, recorded=True)
         if record.digest != task.digest:
             warnings.warn(
                 f"inputs that have changed since {self._name} was written are checked again",
                 stacklevel=1,
             )
+        elif not self._method.trusts(record.method) and not self._has_met_another_model:
+            self._has_met_another_model = True
+            another = "were reached with another model, or before it was edited"
+            warnings.warn(f"verdicts in {self._name} that {another}, are redone", stacklevel=1)
         return task
 
     def _another_batch(self, difference: str) -> InputError:

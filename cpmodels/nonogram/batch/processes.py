@@ -16,9 +16,11 @@ import subprocess
 import sys
 import threading
 import time
+import traceback
 import warnings
 from collections import deque
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import cloudpickle
@@ -233,7 +235,7 @@ Orders = queue.SimpleQueue[tuple[list[Task], Settings]]
 def serve() -> None:
     """Solve chunks until the parent goes away."""
     parent, orders = _Parent(), Orders()
-    threading.Thread(target=_listen, args=(sys.stdin.buffer, orders), daemon=True).start()
+    threading.Thread(target=_listen, args=(_take_standard_input(), orders), daemon=True).start()
     warnings.showwarning = lambda message, *_, **__: parent.send(Notice(str(message)))
     logger = logging.getLogger("cpmodels")
     logger.addHandler(parent)
@@ -243,10 +245,26 @@ def serve() -> None:
         _Chunk(tasks, parent).run(settings)
 
 
+def _take_standard_input() -> BinaryIO:
+    """Move the pipe to a descriptor that no library knows of, and leave an empty input behind.
+
+    On Windows, loading numpy inspects standard input, and that waits behind any thread's read of
+    the same pipe (numpy issue 24290). Ours would never end, since the parent waits for us.
+    """
+    orders = os.fdopen(os.dup(0), "rb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return orders
+
+
 def _listen(stream: BinaryIO, orders: Orders) -> None:
     """The stream ends when the parent does, however it died, and so then does this process."""
     try:
-        while True:
-            orders.put(pickle.load(stream))
+        with contextlib.suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                orders.put(pickle.load(stream))
+    except Exception:  # such as a module that the user's model needs, and that cannot be imported
+        traceback.print_exc()
+        os._exit(1)
     finally:
         os._exit(0)

@@ -8,6 +8,9 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import cloudpickle
+
+from cpmodels import cpsat
 from cpmodels.budget import MAX_WORKERS, Budget
 from cpmodels.errors import InputError, whole_number
 from cpmodels.files import PathLike
@@ -19,12 +22,15 @@ from cpmodels.nonogram.batch.journal import GrowingFile, Journal
 from cpmodels.nonogram.batch.processes import ProcessCrew
 from cpmodels.nonogram.batch.sources import Reader, Sources
 from cpmodels.nonogram.batch.tasks import Done, Settings, Task
+from cpmodels.nonogram.models import ModelLike, as_model, name_of
 
 
 def check(
     puzzles: Sources,
     *,
     max_solutions: int = 2,
+    model: ModelLike = "runs",
+    presolve: bool = True,
     time_limit: float | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,
@@ -42,22 +48,36 @@ def check(
     `puzzles` is a file, a folder or a `Puzzle`, or any iterable of them. `time_limit` is for each
     puzzle. `jobs` of them are solved at once, by default one a core, in processes of our own or
     on your `executor`. A puzzle that cannot be read, or crashes its worker, has status `error`.
-    With `confirm`, so has one that the other model decides differently.
+    With `confirm`, so has one that the other model decides differently. `model` and `presolve` are
+    as for `solve`. If your model raises, `error` has its traceback.
 
     `output` names a JSON Lines file of results, and `solutions` a file in the tournaments' format.
     If they exist, ask to `resume` or to `overwrite`. Closing the iterator stops the workers.
     """
     Budget(time_limit)  # refuses a bad limit now, and not once a puzzle
     wanted = whole_number("max_solutions", max_solutions, 1)
-    settings = Settings(wanted, time_limit, bool(confirm), Budget(None, workers, seed))
+    as_model(model)
+    method = model, bool(presolve), cpsat.is_logging()
+    settings = Settings(wanted, time_limit, bool(confirm), Budget(None, workers, seed), *method)
     jobs = _default_jobs(settings) if jobs is None else whole_number("jobs", jobs, 1)
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise InputError(f"executor: expected a concurrent.futures.Executor, not {executor!r:.40}")
     outputs = Outputs(output, solutions, resume, overwrite)
     tasks = Reader(format, outputs.paths).tasks(puzzles)
     if executor is None:
+        _require_portable(model)
         return _run(tasks, ProcessCrew(min(jobs, MAX_WORKERS), settings), settings, outputs)
     return _run(tasks, ExecutorCrew(executor, jobs, settings), settings, outputs)
+
+
+def _require_portable(model: ModelLike) -> None:
+    try:
+        cloudpickle.dumps(model)
+    except Exception as error:
+        raise InputError(
+            f"model: {name_of(model)} uses something that cannot be sent to a worker process "
+            f"({error}). Make that inside the function, or pass a ThreadPoolExecutor"
+        ) from error
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,20 @@
 """The unit of work, and how any worker does it."""
 
+import sys
 from collections.abc import Callable
-from typing import Final, NamedTuple
+from contextlib import nullcontext
+from importlib import import_module
+from typing import Any, NamedTuple, TextIO, cast
 
+import cloudpickle
+
+from cpmodels import cpsat
 from cpmodels.budget import Budget
-from cpmodels.nonogram.batch.checked import Checked, failure, from_record
+from cpmodels.nonogram.batch.checked import Checked, failure, from_record, model_failure
+from cpmodels.nonogram.models import ModelLike, frames_in_model, is_built_in, name_of
 from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.text import printable
 
-MODEL: Final = "runs"
 SLICE_SECONDS = 0.1
 """After this long, a worker hands back the part of its chunk that it has not begun."""
 
@@ -39,22 +46,50 @@ class Settings(NamedTuple):
     confirm: bool
     budget: Budget
     """Has the workers and the seed. Cancelling it stops the tasks that run in this process."""
+    model: ModelLike = "runs"
+    presolve: bool = True
+    log: bool = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # An executor's own pickle could not carry a model that a notebook has defined.
+        return _unpickled_settings, (cloudpickle.dumps(tuple(self)),)
+
+
+def _unpickled_settings(data: bytes) -> Settings:
+    return Settings(*cloudpickle.loads(data))
 
 
 def perform(task: Task, settings: Settings) -> Checked:
     """Read and solve one puzzle. Whatever goes wrong costs only this one."""
     # Only the workers need the solver, so the process that hands out the tasks stays light.
-    from cpmodels.nonogram.pipeline import Plan
+    from cpmodels.nonogram.pipeline import PRESOLVE, Plan
     from cpmodels.nonogram.solving import confirmed, solve_within
 
     if isinstance(task.work, Checked):
         return task.work
     try:
         puzzle = task.work()
+        if settings.model != "runs":  # or the first puzzle would spend its time limit on this
+            import_module("ortools.sat.python.cp_model")
+        plan = Plan(settings.model, PRESOLVE if settings.presolve else frozenset(), head_start=0)
         budget = settings.budget.part(settings.time_limit)
-        result = solve_within(puzzle, budget, settings.max_solutions, Plan(head_start=0))
-        if settings.confirm:
-            result = confirmed(result, budget, MODEL)
+        with cpsat.logging_to(cast(TextIO, _Log(task.name))) if settings.log else nullcontext():
+            result = solve_within(puzzle, budget, settings.max_solutions, plan)
+            if settings.confirm:
+                result = confirmed(result, budget, settings.model)
         return from_record({"name": task.name} | result.to_dict())
     except Exception as error:
-        return failure(task.name, error)
+        if is_built_in(settings.model) or (frames := frames_in_model(error)) is None:
+            return failure(task.name, error)
+        return model_failure(task.name, name_of(settings.model), error, frames)
+
+
+class _Log(NamedTuple):
+    """Workers share standard error, so each line of a log says whose it is."""
+
+    name: str
+
+    def write(self, text: str) -> None:
+        sys.stderr.write(
+            "".join(f"{printable(self.name)}: {line}" for line in text.splitlines(True))
+        )

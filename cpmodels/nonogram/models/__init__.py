@@ -4,12 +4,15 @@ A model is a function that constrains one line. `search.py` is the entry for sol
 `model.py` for a whole model that the user adds to.
 """
 
+import traceback
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal
 
 from cpmodels.errors import InputError
-from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.clues import Line, clue_of_blocks
 from cpmodels.nonogram.models import automaton, runs
+from cpmodels.text import counted
 
 LineModel = Callable[[Any, Line, Any], object]
 """Takes a `CpModel`, a line, and that line's colour variables."""
@@ -39,4 +42,36 @@ def is_built_in(model: ModelLike) -> bool:
 def name_of(model: ModelLike) -> str:
     """What messages and tables call a model."""
     own = (name for name, function in MODELS.items() if function is as_model(model))
-    return next(own, None) or str(getattr(model, "__name__", type(model).__name__))
+    named = model.func if isinstance(model, partial) else model
+    return next(own, None) or str(getattr(named, "__name__", type(named).__name__))
+
+
+def restricted(model: ModelLike, wanted: Callable[[Line], bool], name: str = "") -> LineModel:
+    """The model on just the lines that are wanted. Even one of ours is then treated as a user's."""
+    add_line = as_model(model)
+
+    def add_if_wanted(cp: Any, line: Line, cells: Any) -> None:
+        if wanted(line):
+            add_line(cp, line, cells)
+
+    add_if_wanted.__name__ = name or name_of(model)
+    return add_if_wanted
+
+
+def call_model(model: LineModel, cp: Any, line: Line, cells: Any) -> None:
+    """Have a model constrain a line. If it raises, a note says which line that was."""
+    try:
+        model(cp, line, cells)
+    except Exception as error:
+        clue = list(clue_of_blocks(line.blocks))
+        given = f"{line}, of {counted(line.size, 'cell')}, with the clue {clue}"
+        error.add_note(f"The model {name_of(model)} was given {given}")
+        raise
+
+
+def frames_in_model(error: BaseException) -> list[traceback.FrameSummary] | None:
+    """The part of a traceback that lies in a model. None if no model raised the error."""
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [place for place, frame in enumerate(frames) if frame.filename == __file__]
+    is_in_call = any(frames[place].name == call_model.__name__ for place in ours)
+    return frames[ours[-1] + 1 :] if is_in_call else None

@@ -14,7 +14,7 @@ from cpmodels.errors import GaveUpError
 from cpmodels.limits import MAX_MODEL_SIZE
 from cpmodels.nonogram.board import Board, Span, positions
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.models import ModelLike, as_model, automaton, name_of, runs
+from cpmodels.nonogram.models import ModelLike, as_model, automaton, call_model, name_of, runs
 from cpmodels.nonogram.models.cells import Cells, CellVariables, LineCells, add_cells, along
 from cpmodels.nonogram.models.clauses import Clauses
 from cpmodels.nonogram.presolve import lines
@@ -60,7 +60,7 @@ def encode_as_objects(
         if line.slack < 0:
             cp.add_bool_or([])  # no model need cope with a clue that does not fit
         else:
-            add_line(cp, line, variables.of_line(line))
+            call_model(add_line, cp, line, variables.of_line(line))
     return cp, cells, variables
 
 

@@ -1,0 +1,97 @@
+"""The lines and the puzzles that a model is validated on, smallest first."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import count, product, takewhile
+from typing import NamedTuple
+
+from cpmodels.nonogram.clues import Block, blocks_of_cells
+from cpmodels.nonogram.palette import default_palette
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels_reference.nonogram import count_placements
+
+# Sizes are in ways to paint a line, which is what a model that tries them all must get through.
+MOST_PAINTINGS = 256  # for every clue to be tried: 8 cells in black and white
+EXTRA_COST = 3  # how much fewer with colours, and again with unknown lengths, to keep it quick
+MOST_SAMPLED_PAINTINGS = 20_000  # for a few clues to be tried: 14 cells
+
+SAMPLED_CLUES = 4  # for each longer line
+MOST_SAMPLED_PLACEMENTS = 20  # each takes a run of CP-SAT
+SIDES = range(2, 7)
+PUZZLES_PER_SHAPE = 2  # in black and white; other kinds get one of each nearly square shape
+SHUFFLED = 0.25  # the share of puzzles whose columns are shuffled, which is usually impossible
+
+
+class Kind(NamedTuple):
+    """A kind of puzzle."""
+
+    colours: int
+    """Not counting the background."""
+    has_unknowns: bool
+
+
+def kinds(colours: bool, unknown_lengths: bool) -> list[Kind]:
+    """Every kind that a model with these abilities may meet."""
+    return [
+        Kind(inks, has_unknowns)
+        for inks in ((1, 2, 3) if colours else (1,))
+        for has_unknowns in ((False, True) if unknown_lengths else (False,))
+        if inks < 3 or not has_unknowns  # a third colour only shows who assumes that there are two
+    ]
+
+
+def lines(kinds: list[Kind]) -> list[Puzzle]:
+    """Puzzles of one row, whose columns mean nothing."""
+    cases = {
+        Puzzle([clue], [[]] * size, palette=default_palette(kind.colours)): None
+        for kind in kinds
+        for size, clue in _clues(kind)
+    }
+    return sorted(cases, key=lambda case: (case.width, len(case.palette), len(case.rows[0])))
+
+
+def puzzles(kinds: list[Kind]) -> list[Puzzle]:
+    """The tiniest puzzles, where lines most often share a clue, and then random ones."""
+    chance = random.Random(0)
+    cases = [
+        Puzzle.from_picture([cells[:2], cells[2:]], goal=None)
+        for cells in product((0, 1), repeat=4)
+    ]
+    for kind, height, width in product(kinds, SIDES, SIDES):
+        for _ in range(PUZZLES_PER_SHAPE if kind == kinds[0] else abs(height - width) == 1):
+            grid = [_painting(chance, kind, width, 0.45) for _ in range(height)]
+            rows = [_clue(chance, kind, row) for row in grid]
+            columns = [_clue(chance, kind, column) for column in zip(*grid, strict=True)]
+            if chance.random() < SHUFFLED:
+                chance.shuffle(columns)
+            cases.append(Puzzle(rows, columns, palette=default_palette(kind.colours)))
+    return sorted(dict.fromkeys(cases), key=lambda case: case.width * case.height)
+
+
+def _clues(kind: Kind) -> Iterator[tuple[int, tuple[Block, ...]]]:
+    """Every clue of each short line, and a few of each longer one."""
+    chance, base = random.Random(0), kind.colours + 1
+    most = MOST_PAINTINGS // EXTRA_COST ** (kind.has_unknowns + (kind.colours > 1))
+    for size in takewhile(lambda size: base**size <= MOST_SAMPLED_PAINTINGS, count(1)):
+        if base**size <= most:
+            for clue in sorted(set(map(blocks_of_cells, product(range(base), repeat=size)))):
+                blocks = [(b, b._replace(length=None))[: 1 + kind.has_unknowns] for b in clue]
+                yield from ((size, variant) for variant in product(*blocks))
+            continue
+        yield size, (Block(size - 1),)  # the longest block that can move, and the most blocks
+        yield size, (Block(1),) * (size // 2)
+        for _ in range(SAMPLED_CLUES):
+            clue = _clue(chance, kind, _painting(chance, kind, size, 0.65))
+            if count_placements(clue, size) <= MOST_SAMPLED_PLACEMENTS:
+                yield size, clue
+
+
+def _painting(chance: random.Random, kind: Kind, size: int, density: float) -> list[int]:
+    return [chance.randint(1, kind.colours) * (chance.random() < density) for _ in range(size)]
+
+
+def _clue(chance: random.Random, kind: Kind, cells: Sequence[int]) -> tuple[Block, ...]:
+    return tuple(
+        block._replace(length=None) if kind.has_unknowns and chance.random() < 1 / 3 else block
+        for block in blocks_of_cells(cells)
+    )
