@@ -1,9 +1,12 @@
 """The unit of work, and how any worker does it."""
 
+import io
+import marshal
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from importlib import import_module
+from types import CodeType
 from typing import Any, NamedTuple, TextIO, cast
 
 import cloudpickle
@@ -52,7 +55,17 @@ class Settings(NamedTuple):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # An executor's own pickle could not carry a model that a notebook has defined.
-        return _unpickled_settings, (cloudpickle.dumps(tuple(self)),)
+        _CodePickler(data := io.BytesIO()).dump(tuple(self))
+        return _unpickled_settings, (data.getvalue(),)
+
+
+class _CodePickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Keeps the name of each function's file, which cloudpickle drops and a traceback needs."""
+
+    def reducer_override(self, thing: Any) -> Any:
+        if isinstance(thing, CodeType):
+            return marshal.loads, (marshal.dumps(thing),)
+        return super().reducer_override(thing)
 
 
 def _unpickled_settings(data: bytes) -> Settings:

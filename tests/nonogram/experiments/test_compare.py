@@ -20,7 +20,10 @@ P98 = nonogram.example("p98")
 COLUMNS = "puzzle model parameters seed status seconds build_seconds variables constraints"
 COLUMNS = [*COLUMNS.split(), "conflicts", "branches", "deterministic_time"]
 EFFORT = COLUMNS[-5:]
-ENDLESS = nonogram.Puzzle([["?"]] * 41 + [[]], [[1]] * 40)  # 41 pigeons, 40 holes
+# 40 pigeons and 39 holes, with a last row and column that keep the totals from telling.
+ENDLESS = nonogram.Puzzle(
+    [["?"]] * 41, [[1]] * 39 + [["?"]], givens=["?" * 39 + "."] * 40 + ["." * 39 + "#"]
+)
 
 
 def test_there_is_a_row_for_each_run():
