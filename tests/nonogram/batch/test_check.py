@@ -21,7 +21,7 @@ def test_results_come_in_order_with_the_right_solutions():
 @pytest.mark.parametrize("puzzle", [easy(1), props.IMPOSSIBLE, nonogram.example("flower")])
 def test_a_result_says_what_solve_says(puzzle):
     (checked,), result = nonogram.check(puzzle), nonogram.solve(puzzle)
-    timeless = {"name": None, "seconds": None}
+    timeless = {"name": None, "seconds": None, "stats": None}
     assert checked.to_dict() | timeless == result.to_dict() | timeless
     assert (checked.status, checked.reason) == (result.status, result.reason)
     assert [found.cells for found in checked.solutions] == [s.cells for s in result.solutions]

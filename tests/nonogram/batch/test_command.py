@@ -50,7 +50,7 @@ def test_json_has_nothing_but_results(cli, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(non(easy(1)).encode())))
     finished = cli("nonogram", "check", "-", "broken.non", "--json")
     good, bad = map(json.loads, finished.out.splitlines())
-    assert list(good) == ["name", "status", "solutions", "decided_by", "seconds"]
+    assert list(good) == ["name", "status", "solutions", "decided_by", "seconds", "stats"]
     assert (good["name"], good["solutions"]) == ("<stdin>", [easy(1).goal.to_strings()])
     assert list(bad) == ["name", "status", "error"]
     assert "2 puzzles" in finished.err

@@ -210,7 +210,7 @@ def test_a_confirmation_that_ran_out_is_redone_only_with_more_time():
 
 
 def test_a_verdict_that_the_other_model_denies_is_an_error(monkeypatch):
-    monkeypatch.setattr(arithmetic, "unequal_totals", lambda _: "a planted mistake")
+    monkeypatch.setattr(arithmetic, "adds_up", lambda _: False)
     (checked,) = run(easy(1), confirm=True)
     assert checked.status == "error"
     assert checked.error.startswith("easy 1: the verdict was impossible, but the automaton model")
