@@ -100,7 +100,7 @@ class OpenBoard:
         if self.findings.wanted > 1:
             self._probe(budget, GLANCE_WORK)
         guesser = Guesser(self.board, self.findings, budget, stages)
-        guesser.try_briefly()
+        guesser.try_briefly(LONGER_RUNS if self.board.undecided <= SMALL_BOARD else 1)
         self._probe(budget, FIRST_TURN)
         guesser.take_turns(self._probe_then_cpsat, self.plan.rounds)
 

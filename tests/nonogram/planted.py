@@ -75,7 +75,7 @@ BUGS = [
     (
         "messages: a cell hears itself",
         PRESOLVE + "kernels/beliefs.py",
-        "(resting * load(table, at + ODDS))",
+        "resting / load(table, at + ODDS)",
         "resting",
     ),
     (

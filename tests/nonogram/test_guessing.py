@@ -37,9 +37,11 @@ def test_a_line_sends_the_odds_of_its_weighted_placements():
         for p in (p for p in range(11) if known[row][p] < 0):
             weights = [0, 0]
             for line in lines:
-                weights[line[p]] += math.prod(odds[q] for q in range(11) if line[q] and q != p)
+                weights[line[p]] += math.prod(
+                    float(odds[q]) for q in range(11) if line[q] and q != p
+                )
             most = beliefs.SUREST_MESSAGE
-            assert sent[p] == pytest.approx(min(max(weights[1] / weights[0], 1 / most), most))
+            assert sent[p] == pytest.approx(min(max(weights[1] / weights[0], 1 / most), most), 1e-4)
             compared += 1
     assert compared > 50
 

@@ -25,7 +25,7 @@ from cpmodels.nonogram.presolve.kernels.lanes import LANES, Table
 from cpmodels.nonogram.presolve.kernels.packed import SLICE_WORK, PackedBoard
 from cpmodels.nonogram.puzzle import Puzzle
 
-STEP_WORK = 2.5 * NANOSECOND  # one state of one cell, forward and backward, in eight lines
+STEP_WORK = 2.8 * NANOSECOND  # one state of one cell, forward and backward, in a group of lines
 
 
 class Guess(NamedTuple):
@@ -126,7 +126,7 @@ def _in_groups(lines: list[int], taken: list[int]) -> list[list[int]]:
 
 def _aligned_table(rows: int) -> Table:
     """Zeros, with each row in a cache line of its own."""
-    memory = np.zeros((rows + 1) * LANES)
+    memory = np.zeros((rows + 1) * LANES, np.float32)
     skip = -memory.__array_interface__["data"][0] // memory.itemsize % LANES
     return memory[skip : skip + rows * LANES].reshape(rows, LANES)
 

@@ -1,13 +1,14 @@
-"""Sweeps of belief propagation over a black-and-white puzzle, eight lines at a time.
+"""Sweeps of belief propagation over a black-and-white puzzle, sixteen lines at a time.
 
 A line is a walk through the states of its tightest packing: for the clue `2 1` those are
 `.##.#.`, and the walk may linger on each `.`. One sum forward and one backward over all walks
 give each cell's odds of being filled. `presolve/belief_propagation.py` describes the method.
 
-Eight rows, or eight columns, form a group, and each has one lane of the group's tables.
+Sixteen rows, or sixteen columns, form a group, and each has one lane of the group's tables. Single
+precision halves their size. A cell's two weights add up to 1, so that sums cannot overflow.
 
 numba's cache notices a change only in a kernel's own file, so a test keeps the imported modules'
-digest here: 789e1502.
+digest here: f8e31a2a.
 """
 
 from typing import NamedTuple
@@ -18,9 +19,11 @@ from numpy.typing import NDArray
 from cpmodels.nonogram.presolve.kernels.jit import kernel, step
 from cpmodels.nonogram.presolve.kernels.lanes import (
     LANES,
+    Lanes,
     Table,
     clamp,
     every,
+    flush_denormals,
     load,
     rough_power,
     store,
@@ -37,8 +40,8 @@ OPEN = 2  # in a picture, beside 0 for empty and 1 for filled
 SUREST_MESSAGE = 1e6  # as odds; 1e4 and 1e12 both needed more sweeps
 STRONGEST_FIELD = 100.0  # a cell stays free to change its mind when its lines insist
 FIELD_MEMORY = 0.4  # the share of the old field that is kept, which calms oscillation
-RESCALE_EVERY = 8  # cells; the odds of so few cannot overflow
-TINY = 1e-290  # keeps a divisor from being zero
+RESCALE_EVERY = 4  # cells; so few can hardly shrink a sum out of range
+TINY = 1e-36  # keeps a divisor from being zero
 
 
 class Network(NamedTuple):
@@ -47,7 +50,7 @@ class Network(NamedTuple):
     groups: NDArray[np.int64]
     positions: int  # for each group, whatever its size
     table: Table
-    flat: NDArray[np.float64]  # the same memory as `table`
+    flat: NDArray[np.float32]  # the same memory as `table`
     crossing: NDArray[np.uint32]  # by position and lane: the cell's slot in its other line
     slots: NDArray[np.uint32]  # by axis, row and column; 0 in a line that is decided
     picture: NDArray[np.uint8]  # the decided cells, and OPEN for the others
@@ -118,13 +121,27 @@ def listen(net: Network, group: int, power: float) -> None:
         field = clamp(rough_power(belief, every(power)), low, high) * load(table, at + NOISE)
         field = field * rough_power(old / field, every(FIELD_MEMORY))
         store(table, at + FIELD, field)
-        store(table, at + ODDS, heard * field)
+        odds = heard * field
+        store(table, at + ODDS, odds)
+        fill, rest = odds * load(table, at + MAY_FILL), load(table, at + MAY_REST)
+        scale: Lanes = every(1.0) / (fill + rest + every(TINY))
+        store(net.weights, 2 * (cell - first), fill * scale)
+        store(net.weights, 2 * (cell - first) + 1, rest * scale)
 
 
 @step
 def band(net: Network, group: int, cells: int) -> tuple[int, int]:
     """The first and last state that a walk of the group can be in after so many cells."""
     return max(0, cells - net.groups[group, SLACK]), min(cells, net.groups[group, LAST_STATE])
+
+
+@step
+def reciprocal_of_sum(sums: Table, first: int, last: int) -> Lanes:
+    """What scales these rows to a total of 1."""
+    total = every(TINY)
+    for row in range(first, last + 1):
+        total = total + load(sums, row)
+    return every(1.0) / total
 
 
 @step
@@ -135,16 +152,12 @@ def sum_forward(net: Network, group: int) -> None:
     store(sums, 0, every(1.0))
     store(sums, 1, every(0.0))
     for p in range(net.groups[group, SIZE]):
-        at, now, then = (first + p) * ROWS, p * stride, (p + 1) * stride
-        fill, rest = load(table, at + ODDS) * load(table, at + MAY_FILL), load(table, at + MAY_REST)
+        now, then = p * stride, (p + 1) * stride
+        fill, rest = load(net.weights, 2 * p), load(net.weights, 2 * p + 1)
         if p % RESCALE_EVERY == RESCALE_EVERY - 1:
-            total = every(TINY)
             low, high = band(net, group, p)
-            for s in range(low, high + 1):
-                total = total + load(sums, now + s)
-            fill, rest = fill / total, rest / total
-        store(net.weights, 2 * p, fill)
-        store(net.weights, 2 * p + 1, rest)
+            scale = reciprocal_of_sum(sums, now + low, now + high)
+            fill, rest = fill * scale, rest * scale
         low, high = band(net, group, p + 1)
         behind = load(sums, now + low - 1) if low else every(0.0)
         for s in range(low, high + 1):
@@ -165,6 +178,9 @@ def sum_backward(net: Network, group: int, damping: float) -> None:
     for p in range(net.groups[group, SIZE] - 1, -1, -1):
         fill, rest = load(net.weights, 2 * p), load(net.weights, 2 * p + 1)
         low, high = band(net, group, p + 1)
+        if p % RESCALE_EVERY == 0:
+            scale = reciprocal_of_sum(sums, low + 1, high + 1)
+            fill, rest = fill * scale, rest * scale
         filling, resting, onward = every(TINY), every(TINY), every(0.0)
         for s in range(high, low - 1, -1):
             ways, state = load(sums, s + 1), (first + s) * ROWS
@@ -175,7 +191,7 @@ def sum_backward(net: Network, group: int, damping: float) -> None:
             onward = rests * rest + fills * fill
         store(sums, low, onward)
         at = (first + p) * ROWS
-        news = filling / (resting * load(table, at + ODDS))  # without what the cell said itself
+        news = filling / resting / load(table, at + ODDS)  # without what the cell said itself
         news = clamp(news, every(1 / SUREST_MESSAGE), every(SUREST_MESSAGE))
         store(table, at + SENT, news * rough_power(load(table, at + SENT) / news, every(damping)))
 
@@ -208,7 +224,8 @@ def is_met(net: Network, line: int) -> bool:
 @kernel
 def sweep(net: Network, schedule: Schedule, first_turn: int, stop_turn: int) -> int:
     """Give the groups their turns, over and over. Returns the turn that solved it, or else -1."""
-    lines, suspect = len(net.first_block) - 1, 0
+    lines, suspect, solved_at = len(net.first_block) - 1, 0, -1
+    was_flushing = flush_denormals(True)
     for turn in range(first_turn, stop_turn):
         number, group = divmod(turn, len(net.groups))
         listen(net, group, schedule.first_power + schedule.rise * number)
@@ -219,8 +236,10 @@ def sweep(net: Network, schedule: Schedule, first_turn: int, stop_turn: int) -> 
             while met < lines and is_met(net, suspect):
                 met, suspect = met + 1, (suspect + 1) % lines
             if met == lines:
-                return turn
-    return -1
+                solved_at = turn
+                break
+    flush_denormals(was_flushing)
+    return solved_at
 
 
 @kernel

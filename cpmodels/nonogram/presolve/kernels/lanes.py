@@ -1,29 +1,28 @@
-"""Eight numbers in one vector register, so that one instruction works on eight lines.
+"""Sixteen numbers in vector registers, so that one instruction works on many lines.
 
 numba does not vectorise such short loops by itself. This module teaches it a `Lanes` type: a row
-of a table with eight columns. Without the JIT the functions run as written, on numpy rows.
+of a table with sixteen columns. Without the JIT the functions run as written, on numpy rows.
 """
 
 import operator
+import platform
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 from numpy.typing import NDArray
 
-LANES = 8
-Lanes = NDArray[np.float64]
-Table = NDArray[np.float64]
+LANES = 16
+Lanes = NDArray[np.float32]
+Table = NDArray[np.float32]
 
-# The float 2**52 + n holds the integer n in its low 52 bits. That converts between the two with
-# shifts alone, whereas converting eight 64-bit integers at once takes AVX-512.
-_SHIFT = 12
-_BITS_OF_2_TO_52 = 0x433 << 52
-_SHIFTED_ONE = float(2**52 + (0x3FF << 52 >> _SHIFT))
+_BITS_OF_ONE = 0x3F800000
+_FLUSH_TO_ZERO = 0x8000  # in the x86 register MXCSR
 
 
 def load(table: Table, row: int) -> Lanes:
@@ -38,7 +37,7 @@ def store(table: Table, row: int, lanes: Lanes) -> None:
 
 def every(number: float) -> Lanes:
     """The same number in each lane."""
-    return np.full(LANES, number)
+    return np.full(LANES, number, np.float32)
 
 
 def clamp(lanes: Lanes, low: Lanes, high: Lanes) -> Lanes:
@@ -48,9 +47,16 @@ def clamp(lanes: Lanes, low: Lanes, high: Lanes) -> Lanes:
 
 def rough_power(base: Lanes, exponent: Lanes) -> Lanes:
     """About `base ** exponent`: a float's bits, read as an integer, are near its logarithm."""
-    shifted = (base.view(np.uint64) >> _SHIFT | _BITS_OF_2_TO_52).view(np.float64)
-    scaled = (shifted - _SHIFTED_ONE) * exponent + _SHIFTED_ONE
-    return (scaled.view(np.uint64) << _SHIFT).view(np.float64)
+    logarithm = (base.view(np.int32) - _BITS_OF_ONE).astype(np.float32)
+    return ((logarithm * exponent).astype(np.int32) + _BITS_OF_ONE).view(np.float32)
+
+
+def flush_denormals(flush: bool) -> bool:
+    """Have this thread round the tiniest results to zero, or not. Returns how it was before.
+
+    Some x86 processors take a hundred times longer over those numbers.
+    """
+    return False
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -58,8 +64,9 @@ class _LanesType(types.Type):  # type: ignore[misc]
         super().__init__("Lanes")
 
 
-_LANES, _TABLE = _LanesType(), types.float64[:, ::1]
-_FLOATS, _INTEGERS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(64), LANES)
+_INT = ir.IntType(32)
+_LANES, _TABLE = _LanesType(), types.float32[:, ::1]
+_FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_INT, LANES)
 register_model(_LanesType)(lambda manager, type_: models.PrimitiveModel(manager, type_, _FLOATS))
 
 
@@ -82,12 +89,12 @@ def _compile_as(function: Callable[..., Any], signature: Any, emit: Callable[...
 
 
 def _emit_store(builder: Any, row: Any, lanes: Any) -> None:
-    builder.store(lanes, row, align=8)
+    builder.store(lanes, row, align=4)
 
 
 def _emit_every(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(_FLOATS(None), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    first = builder.insert_element(_FLOATS(None), builder.fptrunc(number, ir.FloatType()), _INT(0))
+    return builder.shuffle_vector(first, first, _INTEGERS(None))
 
 
 def _emit_clamp(builder: Any, lanes: Any, low: Any, high: Any) -> Any:
@@ -96,16 +103,35 @@ def _emit_clamp(builder: Any, lanes: Any, low: Any, high: Any) -> Any:
 
 
 def _emit_rough_power(builder: Any, base: Any, exponent: Any) -> Any:
-    shift, one = _INTEGERS([_SHIFT] * LANES), _FLOATS([_SHIFTED_ONE] * LANES)
-    bits = builder.lshr(builder.bitcast(base, _INTEGERS), shift)
-    shifted = builder.bitcast(builder.or_(bits, _INTEGERS([_BITS_OF_2_TO_52] * LANES)), _FLOATS)
-    scaled = builder.fadd(builder.fmul(builder.fsub(shifted, one), exponent), one)
-    return builder.bitcast(builder.shl(builder.bitcast(scaled, _INTEGERS), shift), _FLOATS)
+    one = _INTEGERS([_BITS_OF_ONE] * LANES)
+    logarithm = builder.sitofp(builder.sub(builder.bitcast(base, _INTEGERS), one), _FLOATS)
+    scaled = builder.fptosi(builder.fmul(logarithm, exponent), _INTEGERS)
+    return builder.bitcast(builder.add(scaled, one), _FLOATS)
 
 
-_compile_as(load, _LANES(_TABLE, types.intp), lambda b, row: b.load(row, align=8))
+def _emit_flush_denormals(builder: Any, flush: Any) -> Any:
+    if platform.machine().lower() not in ("x86_64", "amd64"):
+        return flush
+    state, kind = (
+        cgutils.alloca_once(builder, _INT),
+        ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t]),
+    )
+    read, write = (
+        cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.sse.{name}")
+        for name in ("stmxcsr", "ldmxcsr")
+    )
+    builder.call(read, [address := builder.bitcast(state, cgutils.voidptr_t)])
+    old = builder.load(state)
+    others = builder.and_(old, _INT(~_FLUSH_TO_ZERO))
+    builder.store(builder.select(flush, builder.or_(old, _INT(_FLUSH_TO_ZERO)), others), state)
+    builder.call(write, [address])
+    return builder.icmp_unsigned("!=", old, others)
+
+
+_compile_as(load, _LANES(_TABLE, types.intp), lambda b, row: b.load(row, align=4))
 _compile_as(store, types.none(_TABLE, types.intp, _LANES), _emit_store)
 _compile_as(every, _LANES(types.float64), _emit_every)
+_compile_as(flush_denormals, types.boolean(types.boolean), _emit_flush_denormals)
 _compile_as(clamp, _LANES(_LANES, _LANES, _LANES), _emit_clamp)
 _compile_as(rough_power, _LANES(_LANES, _LANES), _emit_rough_power)
 _compile_as(operator.add, _LANES(_LANES, _LANES), lambda b, x, y: b.fadd(x, y, flags=["contract"]))
