@@ -7,7 +7,6 @@ helper is not a documented interface: `tests/test_cpsat.py` pins what we use of 
 
 from __future__ import annotations
 
-import json
 import math
 import os
 import sys
@@ -86,10 +85,19 @@ def load(model: HasProto, fields: Iterable[str], budget: Budget) -> None:
             raise AssertionError(f"CP-SAT could not parse {text[:200]}")
 
 
-def add_booleans(model: HasProto, names: Iterable[str], budget: Budget) -> None:
-    """Add a Boolean for each name, which may be empty. They are numbered in order."""
-    fields = (f"name:{json.dumps(name)}" if name else "" for name in names)
-    load(model, (f"variables{{{field} domain:[0,1]}}" for field in fields), budget)
+def add_booleans(model: HasProto, count: int, budget: Budget) -> None:
+    """Add Booleans, numbered in order. Copying one is five times quicker than parsing them."""
+    boolean = _helper().IntegerVariableProto()
+    boolean.domain.extend([0, 1])
+    for first in range(0, count, FIELDS_PER_LOAD):
+        budget.check()
+        model.proto.variables.extend([boolean] * min(FIELDS_PER_LOAD, count - first))
+
+
+def name_variables(model: HasProto, names: Iterable[str]) -> None:
+    """Give each variable its name, in order."""
+    for variable, name in zip(model.proto.variables, names, strict=True):
+        variable.name = name
 
 
 def require_any(model: HasProto, literals: Sequence[int]) -> None:

@@ -31,18 +31,20 @@ def build_model(puzzle: Puzzle) -> "Model":
     if len(candidates) <= MOST_PLAIN_PLACEMENTS:
         add_puzzle(cp, puzzle)
     else:  # the same model, down to the names of its variables
-        Encoding(candidates, budget, cp, _names(candidates))
+        Encoding(candidates, budget, cp)
+        cpsat.name_variables(cp, _names(candidates))
     return Model(cp, candidates)
 
 
 def _names(candidates: Candidates) -> Iterator[str]:
     """What `model.py` calls each variable."""
-    width, quotas = candidates.puzzle.width, candidates.inventory.quotas
+    puzzle, quotas = candidates.puzzle, candidates.inventory.quotas
+    places = [f"{top}_{left}" for top in range(puzzle.height) for left in range(puzzle.width)]
     shapes = (numbered for quota in quotas for numbered in enumerate(quota.shapes))
     for number, (turn, shape) in enumerate(shapes):
-        _, indent = shape.cells[0]
-        for corner in (candidates.cells[candidates.shape == number, 0] - indent).tolist():
-            yield f"{shape.name}{turn}_at_{corner // width}_{corner % width}"
+        stem, (_, indent) = f"{shape.name}{turn}_at_", shape.cells[0]
+        corners = candidates.cells[candidates.shape == number, 0] - indent
+        yield from [stem + places[corner] for corner in corners.tolist()]
 
 
 class Model:

@@ -6,7 +6,7 @@ free, in which no time limit could be kept.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,16 +19,12 @@ class Encoding:
     """The model of a puzzle over the given candidates, written into `cp` or into a bare model."""
 
     def __init__(
-        self,
-        candidates: Candidates,
-        budget: Budget,
-        cp: cpsat.HasProto | None = None,
-        names: Iterable[str] | None = None,
+        self, candidates: Candidates, budget: Budget, cp: cpsat.HasProto | None = None
     ) -> None:
         self.candidates, self._budget = candidates, budget
         self.cp = cp or cpsat.BareModel()
         with budget.stage("building"):
-            cpsat.add_booleans(self.cp, names or [""] * len(candidates), budget)
+            cpsat.add_booleans(self.cp, len(candidates), budget)
             self._meet_quotas()
             if candidates.puzzle.cover:
                 self._cover_every_cell()

@@ -155,6 +155,7 @@ _COMMENT_MARK = re.compile(r"(?<!\S)(?:#(?![A-Z/\d]+[!?]|N/A|#+[,;\t])|//)")  # 
 _WRAPPERS = ("sep=", "```")  # Excel's first line, and Markdown's fences
 _TWO_NUMBERS = re.compile(r"\d +[\d-]")
 _SPACED_THOUSANDS = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}(?: \d{3})+(?!\d)")
+_ONLY_THOUSANDS = re.compile(r"(?:\s*+-?[1-9]\d?(?: \d{3})++)++\s*+")
 _ROW_WITH_HASHES = re.compile(r"[\s\d#xX,;+-]*")
 
 
@@ -229,7 +230,7 @@ def _separator(lines: list[TableLine], format: str | None) -> str | None:
     """Judged from the last line, since a title or the size line may come first."""
     if format in ("plain", "tsv"):
         return "\t" if format == "tsv" else None
-    unquoted = re.sub(r'"[^"]*"', "", lines[-1].text)
+    unquoted = re.sub(r'"[^"]*"', '""', lines[-1].text)
     if ";" in unquoted:
         return ";"
     is_tabbed = format != "csv" and "\t" in unquoted and ",\t" not in unquoted
@@ -301,6 +302,8 @@ def _check_spaces(lines: list[TableLine]) -> None:
             return
         if line.separator is None and (doubtful := _doubtful_thousands(line.text)):
             raise line.error(f"{doubtful:.40} could be one number or several; {choice}")
+    if all(line.separator is None and _ONLY_THOUSANDS.fullmatch(line.text) for line in lines):
+        lines[0].note(f"spaces are read as parting the values; {choice}")
 
 
 def _doubtful_thousands(text: str) -> str | None:

@@ -48,7 +48,7 @@ def find_best(best: BestAnswers, budget: Budget, parameters: cpsat.Parameters | 
     cpsat.import_solver(budget)
     with budget.stage("building"):
         cp, count = cpsat.BareModel(), len(ranked)
-        cpsat.add_booleans(cp, [""] * count, budget)
+        cpsat.add_booleans(cp, count, budget)
         cpsat.require_exactly_one(cp, range(count))
         # Of equal gains, the earliest on the grid wins.
         cpsat.maximize(cp, [count * gains[each] - rank for rank, each in enumerate(ranked)])

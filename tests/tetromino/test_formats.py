@@ -71,6 +71,7 @@ def test_headings_are_skipped_with_a_note(text):
     [
         ("y,a,b\n1,7,7\n2,7,7\n3,7,7", 3, "if it numbers the rows"),
         ("a,b,Total\n3,4,7\n5,1,6", 3, "'total' is read as values"),
+        ("1 200  12 300\n4 100  15 500", 4, "write thousands with digits alone"),
         ("2 3 6 -5 1400 3 x 0", 8, "if it starts with the size"),
     ],
 )
@@ -174,8 +175,9 @@ def test_thousands_with_spaces(separator, space, last):
 
 def test_spaces_among_tabs_can_be_read_either_way():
     text = "1 200\t2 300\n4 100\t5 000\n"
-    with pytest.warns(UserWarning, match="line 1: 1 200 is read as one number"):
-        assert parse(text).grid == ((1200, 2300), (4100, 5000))
+    for saved in (text, '"1 200"\t"2 300"\n"4 100"\t"5 000"'):
+        with pytest.warns(UserWarning, match="line 1: 1 200 is read as one number"):
+            assert parse(saved).grid == ((1200, 2300), (4100, 5000))
     assert parse(text, format="plain").grid == ((1, 200, 2, 300), (4, 100, 5, 0))
     assert parse("2 4\n" + text) == parse(text, format="plain")
     assert parse("1 2\t3\n4 100\t5").grid == ((1, 2, 3), (4, 100, 5))
