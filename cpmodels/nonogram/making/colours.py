@@ -1,6 +1,7 @@
 """Colours in CIELAB, where distances match what the eye sees, and how to group them."""
 
 from collections import Counter
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ Lab = NDArray[np.float32]
 """The last axis is lightness from 0 to 100, then green to red, then blue to yellow."""
 
 DISTINCT = 14.0  # two colours of a puzzle that are closer than this get mixed up in print
+OFF_BLEND = 75.0  # in RGB; JPEG and sharpening take an edge's pixels this far from a true blend
+FAINTEST = 0.25  # a blend with this much ink on the background may be a hairline, and is kept
 SAMPLES = 3000  # pixels are enough to choose a palette from
 
 # `Image.convert` would build this anew for every call.
@@ -45,7 +48,7 @@ def otsu_threshold(values: NDArray[Any]) -> float:
     return float(edges[1:-1][separation >= separation.max() * 0.999].mean())
 
 
-def main_colours(rgb: Pixels, most: int) -> Pixels:
+def main_colours(rgb: Pixels, most: int, least_share: float = 0.0) -> Pixels:
     """Up to `most` distinct colours that stand for these pixels, by k-means in CIELAB."""
     rng = np.random.default_rng(0)  # an image has one palette, whatever the puzzle's seed
     rgb = rgb[rng.permutation(len(rgb))[:SAMPLES]]
@@ -53,8 +56,28 @@ def main_colours(rgb: Pixels, most: int) -> Pixels:
     # Median cut, the default start, loses small parts that have a colour of their own.
     groups = np.asarray(points.quantize(most, Image.Quantize.MAXCOVERAGE, kmeans=1))[0]
     kept: list[Pixels] = []
-    for group, _ in Counter(groups.tolist()).most_common():
+    for group, members in Counter(groups.tolist()).most_common():
+        if members < least_share * len(groups):
+            break
         colour = np.median(rgb[groups == group], axis=0).astype(np.uint8)
         if all(np.linalg.norm(to_lab(colour) - to_lab(other)) > DISTINCT for other in kept):
             kept.append(colour)
-    return np.array(kept)
+    return np.array(kept, np.uint8).reshape(-1, 3)
+
+
+def unblended(rgb: Pixels, palette: Pixels) -> tuple[NDArray[np.intp], Mask]:
+    """Each pixel's main part as a blend of two colours of the palette, and whether it is one.
+
+    The palette's first colour is the background.
+    """
+    pixels, colours = rgb.astype(np.float32), palette.astype(np.float32)
+    parts, least = np.zeros(len(rgb), np.intp), np.linalg.norm(pixels - colours[0], axis=1)
+    for first, second in combinations(range(len(palette)), 2):
+        offsets, span = pixels - colours[first], colours[second] - colours[first]
+        share = (offsets @ span / max(span @ span, 1)).clip(0, 1)
+        part = np.where(share > (0.5 if first else FAINTEST), second, first)
+        error = np.linalg.norm(offsets - share[:, None] * span, axis=1)
+        # Of two that fit, take the purer, or that with the background: blue and yellow make grey.
+        error += 0.05 * np.minimum(share, 1 - share) * np.linalg.norm(span) * (2 if first else 1)
+        parts, least = np.where(error < least, part, parts), np.minimum(error, least)
+    return parts, least < OFF_BLEND

@@ -19,9 +19,8 @@ ImageLike = Any
 WORKING_SIDE = 1000  # a hairline in a large scan still shows after shrinking to this
 PALE = 200  # the brightness, of 255, above which ink is lost on white
 PLAIN = 24  # a pixel is background if no channel, of 255, is further off than this
+FLAT = 8  # likewise, for a pixel to be like its neighbour
 SAMPLES = 20_000  # pixels are enough to judge the background by
-TRIM_ZOOM = 2  # a drawing's margins are cut off when that makes it this much larger
-PIXEL_ART = 100  # in an image no larger than this, the margins are a part of the design
 
 
 def open_image(source: ImageLike) -> Image.Image:
@@ -87,17 +86,21 @@ def _flattened(image: Image.Image) -> Image.Image:
 
 
 def background_of(image: Image.Image) -> Pixels | None:
-    """A drawing's background: it has most of the image or of the border, beside a few inks."""
+    """A drawing's background: it has most of the image or of the border, beside a few inks.
+
+    Where those differ it is the lighter, so that a bold shape does not pass for the paper.
+    """
     pixels = np.asarray(image)
     border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     sample = pixels[_sample(image)]
+    found = []
     for region, share in ((sample, 0.65), (border, 0.5)):
         background: Pixels = np.quantile(region, 0.5, axis=0, method="higher").astype(np.uint8)
         inks = sample[~is_plain(sample, background)] // 16 @ np.array([256, 16, 1])
         scattered = np.sort(np.bincount(inks))[:-8].sum()  # all but the eight commonest
         if is_plain(region, background).mean() >= share and scattered < 0.2 * len(sample):
-            return background
-    return None
+            found.append(background)
+    return max(found, key=np.sum, default=None)
 
 
 def evenly_lit(image: Image.Image) -> Image.Image:
@@ -120,12 +123,26 @@ def evenly_lit(image: Image.Image) -> Image.Image:
 
 
 def trimmed(image: Image.Image, background: Pixels) -> Image.Image:
-    """The drawing without its margins, if it is lost among them."""
-    box = Image.fromarray(~is_plain(np.asarray(image), background)).getbbox()
-    if box is None or min(image.size) <= PIXEL_ART:
-        return image
-    side = max(box[2] - box[0], box[3] - box[1])
-    return image.crop(box) if side * TRIM_ZOOM < min(image.size) else image
+    """The drawing without its margins."""
+    return image.crop(Image.fromarray(~is_plain(np.asarray(image), background)).getbbox())
+
+
+def is_pixel_art(image: Image.Image, size: tuple[int, int]) -> bool:
+    """Whether the image is a grid of this size already, perhaps enlarged."""
+    if image.width % size[0] or image.height % size[1]:
+        return False
+    cells = image.resize(size, Image.Resampling.NEAREST)
+    return cells.resize(image.size, Image.Resampling.NEAREST).tobytes() == image.tobytes()
+
+
+def is_flat(image: Image.Image) -> Mask:
+    """Which pixels are like their neighbours, and so are no blend at a smoothed edge."""
+    padded = np.pad(np.asarray(image), ((1, 1), (1, 1), (0, 0)), mode="edge")
+    middle, sides = padded[1:-1, 1:-1], (np.s_[:-2], np.s_[2:])
+    neighbours = [*(padded[side, 1:-1] for side in sides), *(padded[1:-1, side] for side in sides)]
+    flat: Mask = np.logical_and.reduce([is_plain(other, middle, FLAT) for other in neighbours])
+    flat[[0, -1]] = flat[:, [0, -1]] = False  # what lay beyond the edge is not known
+    return flat
 
 
 def _sample(image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
@@ -133,7 +150,7 @@ def _sample(image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
     return rng.integers(image.height, size=SAMPLES), rng.integers(image.width, size=SAMPLES)
 
 
-def is_plain(pixels: Pixels, background: Pixels) -> Mask:
+def is_plain(pixels: Pixels, background: Pixels, tolerance: int = PLAIN) -> Mask:
     """Which of the pixels are bare background."""
-    near = np.abs(pixels.astype(np.int16) - background) <= PLAIN
+    near = np.abs(pixels.astype(np.int16) - background) <= tolerance
     return np.asarray(near[..., 0] & near[..., 1] & near[..., 2])

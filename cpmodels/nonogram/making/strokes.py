@@ -20,12 +20,15 @@ from cpmodels.nonogram.making.colours import (
     main_colours,
     otsu_threshold,
     to_lab,
+    unblended,
 )
-from cpmodels.nonogram.making.images import is_plain
+from cpmodels.nonogram.making.images import is_flat, is_plain
 
 DOTS, MOST_DOTS = 12, 600  # along a cell, and along the whole grid
 FAINT = 8.0  # a colour this close to the background is noise
 HUE_WEIGHT = 0.25  # in black and white, lightness counts for more than hue
+CORE = 0.95  # a stroke's own colour is bolder than this share of its dots
+CRISP_COLOURS = 16  # an image with no more has no smoothed edges
 BOLDNESS = 24  # the bit of a key at which a pixel's distance from the background starts
 
 
@@ -68,7 +71,10 @@ def sample(
     budget.check()
     keys = _without_fringes(keys) if dots > 3 else keys
     pixels = np.stack([keys & 255, keys >> 8 & 255, keys >> 16 & 255], axis=2).astype(np.uint8)
-    rgb, inks = _one_ink(pixels, background) if colours == 1 else _inks(pixels, background, colours)
+    if colours == 1:
+        rgb, inks = _one_ink(pixels, background)
+    else:
+        rgb, inks = _inks(pixels, _area_inks(image, background, size, colours), colours, dots)
     budget.check()
     boldest_last = np.argsort(_keys(rgb, background))[
         1:
@@ -108,20 +114,51 @@ def _one_ink(pixels: Pixels, background: Pixels) -> tuple[Pixels, Pixels]:
     return np.array([background, ink], np.uint8), is_inked.astype(np.uint8)
 
 
-def _inks(pixels: Pixels, background: Pixels, colours: int) -> tuple[Pixels, Pixels]:
-    dots = to_lab(pixels)
-    is_inked = np.linalg.norm(dots - to_lab(background), axis=2) > DISTINCT
-    is_inked &= ~is_plain(pixels, background)
+def _area_inks(image: Image.Image, background: Pixels, size: tuple[int, int], most: int) -> Pixels:
+    """The background, then the colours that cover half a cell or more, smoothed edges apart."""
+    pixels = np.asarray(image)
+    is_crisp = image.width <= size[0] or image.getcolors(CRISP_COLOURS)
+    areas = pixels.reshape(-1, 3) if is_crisp else pixels[is_flat(image)]
+    if not len(areas := areas[_is_inked(areas, background)]):
+        return background[None]
+    half_a_cell = image.width * image.height / (2 * size[0] * size[1])
+    return np.vstack([background, main_colours(areas, most, half_a_cell / len(areas))])
+
+
+def _inks(pixels: Pixels, rgb: Pixels, colours: int, dots: int) -> tuple[Pixels, Pixels]:
+    """Each dot's ink: one of `rgb`, or that of a stroke which is no blend of those."""
+    background = rgb[0]
+    is_inked = _is_inked(pixels, background)
     if not is_inked.any():
         return _one_ink(pixels, background)
-    rgb = np.vstack([background, main_colours(pixels[is_inked], colours)])
-    return rgb, (distances(dots, to_lab(rgb)).argmin(axis=2) * is_inked).astype(np.uint8)
+    # A few thousand shades stand for all the dots.
+    inked = pixels[is_inked]
+    _, first, shade = np.unique(inked // 4 @ [4096, 64, 1], return_index=True, return_inverse=True)
+    shades = inked[first]
+    parts, is_blend = unblended(shades, rgb)
+    while len(rgb) <= colours:
+        left = inked[~is_blend[shade]] if len(rgb) > 1 else inked
+        if len(rgb) > 1 and len(left) < dots**2:
+            break
+        rgb = np.vstack([rgb, left[_keys(left, background).argsort()[int(CORE * len(left))]]])
+        parts, is_blend = unblended(shades, rgb)
+    nearest = distances(to_lab(shades), to_lab(rgb)).argmin(axis=1)
+    inks = np.zeros(is_inked.shape, np.uint8)
+    inks[is_inked] = np.where(is_blend, parts, nearest)[shade]
+    return rgb, inks
+
+
+def _is_inked(pixels: Pixels, background: Pixels) -> Mask:
+    is_inked = ~is_plain(pixels, background)
+    if is_inked.any():
+        is_inked &= np.linalg.norm(to_lab(pixels) - to_lab(background), axis=-1) > DISTINCT
+    return is_inked
 
 
 def _strokes(inks: Pixels, ink: int, dots: int) -> ThinParts | None:
-    """The parts of an ink that are too thin to hold a disc two thirds of a cell wide."""
-    mask = inks == ink
-    solid = _dilated(~_dilated(~mask, dots // 3), dots // 3)
+    """The parts of an ink that are too thin to hold a disc nearly a cell wide."""
+    mask, radius = inks == ink, (dots - 1) // 2
+    solid = _dilated(~_dilated(~mask, radius), radius)
     thin = mask & ~_dilated(solid, dots // 2)
     edges = (thin[1:] != thin[:-1]).sum() + (thin[:, 1:] != thin[:, :-1]).sum()
     return ThinParts(ink, thin, float(2 * thin.sum() / edges)) if edges else None

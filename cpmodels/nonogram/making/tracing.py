@@ -29,7 +29,13 @@ from cpmodels.nonogram.making.colours import (
     otsu_threshold,
     to_lab,
 )
-from cpmodels.nonogram.making.images import background_of, evenly_lit, trimmed
+from cpmodels.nonogram.making.images import (
+    background_of,
+    evenly_lit,
+    is_flat,
+    is_pixel_art,
+    trimmed,
+)
 from cpmodels.nonogram.palette import BLACK, BLACK_AND_WHITE, Colour, Palette
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.puzzle import Puzzle
@@ -42,6 +48,7 @@ Size = tuple[int, int]
 STRETCH = 1.12  # the eye forgives this much distortion, and it saves empty lines
 STROKE_WIDTHS = (1.2, 1.7, 2.3, 3.0)  # in cells; bolder strokes need 2 to 6 flips, not 60 to 140
 WARMTH = 0.15  # as a photographer's orange filter does, this parts faces from sky and shadow
+MOSTLY_FLAT = 0.8  # such an image has its colours in its flat parts, and blends in the rest
 UNLIKE = 50  # the distance between two colours that have nothing in common
 LEAST_HARM = 0.15  # even a cell that is half covered should not flip for nothing
 SLIGHT = 0.03  # harm, for each cell of the subject, that is not worth bolder strokes
@@ -82,7 +89,8 @@ def tracings(
         inner, whole = _fitted(image.size, size)
         yield _framed(*_photo(image, inner, colours, budget), whole, colours, budget)
         return
-    image = trimmed(level, background)
+    is_design = is_pixel_art(image, _fitted(image.size, size)[0])  # its margins are a part of it
+    image = image if is_design else trimmed(level, background)
     inner, whole = _fitted(image.size, size)
     drawing = strokes.sample(image, background, inner, colours, budget)
     for width in STROKE_WIDTHS if drawing.strokes else STROKE_WIDTHS[:1]:
@@ -94,9 +102,11 @@ def _framed(rgb: Pixels, inner: NDArray[Any], size: Size, colours: int, budget: 
     light = to_lab(rgb)[:, 0]
     light[0] += 0 if colours == 1 else DISTINCT  # cream paper stays, despite a white glint
     order = np.argsort(-light, kind="stable")
+    if colours > 1:  # no colour is spent on what no cell shows
+        order = order[np.isin(order, [0, order[0], *np.unique(inner.argmin(axis=2))])]
     height, width, _ = inner.shape
     left, top = (size[0] - width) // 2, (size[1] - height) // 2
-    misfit = np.empty((len(rgb), size[1], size[0]), np.float32)
+    misfit = np.empty((len(order), size[1], size[0]), np.float32)
     for plane, colour in zip(misfit, order, strict=True):
         budget.check()
         plane[:] = colour != 0
@@ -121,7 +131,9 @@ def _photo(
     small = image.resize(size, Image.Resampling.BOX)
     cells = to_lab(np.asarray(small))
     if colours > 1:
-        rgb = main_colours(np.asarray(small).reshape(-1, 3), colours + 1)
+        flat = is_flat(image)
+        pixels = np.asarray(image)[flat] if flat.mean() > MOSTLY_FLAT else np.asarray(small)
+        rgb = main_colours(pixels.reshape(-1, 3), colours + 1)
         rgb = rgb[np.argsort(-to_lab(rgb)[:, 0], kind="stable")]
         misfit = np.empty((len(rgb), size[1], size[0]), np.float32)
         for row, in_row in enumerate(cells):

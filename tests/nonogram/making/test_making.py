@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from cpmodels import InputError, NoSolutionError, nonogram
 from cpmodels.budget import Budget
@@ -48,8 +48,9 @@ def test_small_puzzles_are_unique_and_of_their_grade():
 def test_hairlines_survive(is_dark):
     image = house("white", "black", stroke=1) if is_dark else house(stroke=1)
     strokes = made(image) == (0 if is_dark else 1)
-    crossed = (np.asarray(house(stroke=1).convert("L")) < 128).reshape(20, 40, 25, 40).sum((1, 3))
-    assert strokes[crossed >= 30].mean() > 0.9
+    ink = house("white", "black", stroke=1).convert("L")
+    crossed = np.asarray(ink.crop(ink.getbbox()).resize(SIZE, Image.Resampling.BOX))
+    assert strokes[crossed >= 6].mean() > 0.9
     assert strokes[crossed == 0].mean() < 0.12
 
 
@@ -60,11 +61,11 @@ def test_uneven_light_on_paper_is_ignored():
 
 
 def test_a_logo_keeps_its_colours_and_its_transparency_is_empty():
-    creation = nonogram.make(logo(), SIZE, colours=5)
+    creation = nonogram.make(logo(), 20, colours=5)
     assert {colour.rgb for colour in creation.puzzle.palette} == {"#ffffff", "#1040a0", "#e03020"}
-    opaque = np.asarray(logo().getchannel("A").resize(SIZE, Image.Resampling.BOX)) > 127
+    opaque = np.asarray(logo().crop(logo().getbbox()).resize((20, 20)))[..., 3] > 127
     assert ((np.asarray(creation.picture) > 0) == opaque).mean() > 0.95
-    assert (made(logo("white", "white"), invert=True) == opaque).mean() > 0.95
+    assert (made(logo("white", "white"), 20, invert=True) == opaque).mean() > 0.95
 
 
 def test_a_photo_keeps_its_light_and_its_colours():
@@ -98,10 +99,43 @@ def test_pixel_art_is_kept_cell_for_cell():
 
 
 def test_the_aspect_ratio_is_kept():
-    assert made(logo(), 30).shape == (24, 30)
+    assert made(house(), 30).shape == (24, 30)
     wide = made(logo(), "50x20")
     assert wide.shape == (20, 50)
     assert abs(wide.any(axis=0).sum() - wide.any(axis=1).sum()) <= 2
+
+
+@pytest.mark.parametrize("margin", [0, 10, 60, 400])
+@pytest.mark.parametrize("side", [40, 300])
+def test_margins_of_any_width_are_cut(side, margin):
+    image = Image.new("L", (side + 3 * margin, side + 2 * margin), 255)
+    ImageDraw.Draw(image).ellipse((margin, margin, margin + side - 1, margin + side - 1), fill=0)
+    disc = made(image, 21)
+    assert disc.shape == (21, 21)
+    assert disc.any(axis=0).all()
+    assert disc.any(axis=1).all()
+
+
+def test_pixel_art_keeps_its_margins_and_its_shades():
+    art = np.full((8, 10), 255, np.uint8)
+    art[2:6, 2:8], art[3, 3], art[4, 4:6] = 0, 90, 170
+    for zoom in (1, 7):
+        image = art.repeat(zoom, axis=0).repeat(zoom, axis=1)
+        assert (shown(nonogram.make(image, 10, colours=6))[..., 0] == art).all()
+
+
+@pytest.mark.parametrize(("side", "size"), [(50, 25), (125, 30), (500, 25), (250, 100)])
+def test_no_colour_is_spent_on_smoothed_edges(side, size):
+    smooth = logo().resize((side, side * 4 // 5), Image.Resampling.LANCZOS)
+    assert len(nonogram.make(smooth, size, colours=8).puzzle.palette) == 3
+
+
+def test_thin_strokes_keep_a_colour_of_their_own():
+    image = house("red", stroke=1)
+    ImageDraw.Draw(image).rectangle((760, 500, 940, 740), fill="navy")
+    palette = nonogram.make(image.reduce(2), SIZE, colours=6).puzzle.palette
+    assert [colour.rgb for colour in palette][::2] == ["#ffffff", "#000080"]
+    assert len(palette) == 3
 
 
 def test_a_blank_image_gets_a_notice():
