@@ -3,8 +3,13 @@ VENV ?= .venv
 MINUTES ?= 10
 BIN := $(VENV)/bin
 
+# Stops unless the Python $(1) is new enough, and then gives the advice $(2).
+require_python = @$(1) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+	echo "cpmodels needs Python 3.11 or later, but $(1) is $$($(1) --version 2>&1)." >&2; \
+	echo "$(2) a newer one, as in: make PYTHON=python3.13" >&2; exit 1; }
+
 .PHONY: demo test pytest lint test-notebooks test-browser test-install
-.PHONY: notebooks benchmarks soak fuzz planted
+.PHONY: notebooks benchmarks soak fuzz planted suitable-venv
 
 demo: $(VENV)/.installed
 	$(BIN)/cpmodels nonogram solve example:hard
@@ -45,12 +50,16 @@ planted: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.planted
 
 $(BIN)/python:
+	$(call require_python,$(PYTHON),Name)
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.installed: pyproject.toml | $(BIN)/python
+suitable-venv: $(BIN)/python
+	$(call require_python,$(BIN)/python,Delete $(VENV) and name)
+
+$(VENV)/.installed: pyproject.toml | suitable-venv
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
-$(VENV)/.installed-%: pyproject.toml | $(BIN)/python
+$(VENV)/.installed-%: pyproject.toml | suitable-venv
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	@touch $@
