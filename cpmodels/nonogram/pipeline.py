@@ -26,7 +26,13 @@ from cpmodels.nonogram.models.encoding import encode, loading_work
 from cpmodels.nonogram.models.search import Search
 from cpmodels.nonogram.presolve import arithmetic
 from cpmodels.nonogram.presolve.deduction import apply_line_logic, pack
-from cpmodels.nonogram.presolve.guessing import FIRST_TURN, GROWTH, Guesser
+from cpmodels.nonogram.presolve.guessing import (
+    FIRST_TURN,
+    GROWTH,
+    LONGER_RUNS,
+    SMALL_BOARD,
+    Guesser,
+)
 from cpmodels.nonogram.presolve.kernels import load_kernels, until_compiled
 from cpmodels.nonogram.result import Stage
 

@@ -106,6 +106,12 @@ def wire(net: Network, members: NDArray[np.int64]) -> None:
 
 
 @step
+def reciprocal(lanes: Lanes) -> Lanes:
+    """One over each number, which may be zero."""
+    return every(1.0) / (lanes + every(TINY))
+
+
+@step
 def listen(net: Network, group: int, power: float) -> None:
     """Take in what the crossing lines sent, and push each cell toward its own belief."""
     table, first = net.table, 1 + group * net.positions
@@ -124,7 +130,7 @@ def listen(net: Network, group: int, power: float) -> None:
         odds = heard * field
         store(table, at + ODDS, odds)
         fill, rest = odds * load(table, at + MAY_FILL), load(table, at + MAY_REST)
-        scale: Lanes = every(1.0) / (fill + rest + every(TINY))
+        scale = reciprocal(fill + rest)
         store(net.weights, 2 * (cell - first), fill * scale)
         store(net.weights, 2 * (cell - first) + 1, rest * scale)
 
@@ -138,10 +144,10 @@ def band(net: Network, group: int, cells: int) -> tuple[int, int]:
 @step
 def reciprocal_of_sum(sums: Table, first: int, last: int) -> Lanes:
     """What scales these rows to a total of 1."""
-    total = every(TINY)
-    for row in range(first, last + 1):
+    total = load(sums, first)
+    for row in range(first + 1, last + 1):
         total = total + load(sums, row)
-    return every(1.0) / total
+    return reciprocal(total)
 
 
 @step
