@@ -63,6 +63,7 @@ class Budget:
         self._start = time.perf_counter()
         self._end = self._start + _seconds(time_limit)
         self._parent: Budget | None = None
+        self._payer: Budget | None = None
 
     @property
     def elapsed(self) -> float:
@@ -98,17 +99,21 @@ class Budget:
     def spend(self, work: float) -> None:
         """Count some work."""
         self.spent += work
-        if self._parent is not None:
-            self._parent.spend(work)
+        if self._payer is not None:
+            self._payer.spend(work)
 
-    def record_run(self, run: Stats) -> None:
-        """Count one run of CP-SAT."""
-        for stats in self._ledgers():
-            stats.conflicts += run.conflicts
-            stats.branches += run.branches
-            stats.deterministic_time += run.deterministic_time
-            if run.constraints >= stats.constraints:
-                stats.variables, stats.constraints = run.variables, run.constraints
+    def record(self, cost: Stats) -> None:
+        """Count a run of CP-SAT, or the time of some stages."""
+        stats = self._stats
+        stats.conflicts += cost.conflicts
+        stats.branches += cost.branches
+        stats.deterministic_time += cost.deterministic_time
+        if (cost.constraints, cost.variables) > (stats.constraints, stats.variables):
+            stats.variables, stats.constraints = cost.variables, cost.constraints
+        for stage, seconds in cost.stages.items():
+            stats.stages[stage] = stats.stages.get(stage, 0.0) + seconds
+        if self._payer is not None:
+            self._payer.record(cost)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
@@ -119,12 +124,7 @@ class Budget:
             yield
         finally:
             running_stages.remove(name)
-            seconds = self.solving_time - start
-            for stats in self._ledgers():
-                stats.stages[name] = stats.stages.get(name, 0.0) + seconds
-
-    def _ledgers(self) -> list[Stats]:
-        return [self._stats, *(self._parent._ledgers() if self._parent else ())]
+            self.record(Stats(stages={name: self.solving_time - start}))
 
     def cancel(self) -> None:
         """End the time now. Another thread may call this to stop the work."""
@@ -136,14 +136,18 @@ class Budget:
         *,
         workers: int | None = None,
         seed: int | None = None,
+        counted: bool = True,
     ) -> Budget:
-        """A budget for one piece of the work, which ends no later than this one."""
+        """A budget for one piece of the work, which ends no later than this one.
+
+        Unless `counted`, its work and statistics are not added to this one's.
+        """
         part = Budget(
             time_limit,
             self.workers if workers is None else workers,
             self.seed if seed is None else seed % (MAX_SEED + 1),
         )
-        part._parent = self
+        part._parent, part._payer = self, self if counted else None
         return part
 
 

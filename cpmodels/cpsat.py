@@ -366,7 +366,7 @@ def _run(model: HasProto, budget: Budget, settings: SatParameters, listener: obj
     status, work = cast("Status", response.status.name.lower()), response.deterministic_time
     variables, constraints = size(model)
     budget.spend(START_WORK + CONSTRAINT_WORK * constraints + work)
-    budget.record_run(
+    budget.record(
         Stats(response.num_conflicts, response.num_branches, work, variables, constraints)
     )
     is_sound = not any(

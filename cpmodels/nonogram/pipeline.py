@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from cpmodels import cpsat
-from cpmodels.budget import MICROSECOND, Budget
+from cpmodels.budget import LOADING, MICROSECOND, Budget, Stats
 from cpmodels.errors import GaveUpError, VerificationError
 from cpmodels.nonogram.board import Board, Masks
 from cpmodels.nonogram.findings import Findings
@@ -118,17 +118,19 @@ class OpenBoard:
         might reach no verdict at all, so this one just waits.
         """
         spare = Findings(self.board.puzzle, self.findings.wanted)
+        if self.plan.rounds is None and (meanwhile := until_compiled(budget)):
+            with suppress(GaveUpError):  # built apart, so as to leave no trace on later turns
+                _built(spare, self.board, meanwhile, self.plan).run(spare, meanwhile)
+            if spare.exhausted and len(spare.solutions) <= 1:
+                budget.record(meanwhile.stats)
+                self.findings.adopt(spare)
+                return False
+            budget.record(Stats(stages={LOADING: meanwhile.elapsed}))
         try:
-            if self.plan.rounds is None and (meanwhile := until_compiled(budget)):
-                with suppress(GaveUpError):  # built apart, so as to leave no trace on later turns
-                    _built(spare, self.board, meanwhile, self.plan).run(spare, meanwhile)
-            if not spare.exhausted or len(spare.solutions) > 1:
-                return load_kernels(budget)
+            return load_kernels(budget)
         except GaveUpError:
             self.findings.adopt(spare)
             raise
-        self.findings.adopt(spare)
-        return False
 
     def _probe_then_cpsat(self, budget: Budget, work: float) -> None:
         self._probe(budget, PROBING_SHARE * min(work, LONGEST_PROBING))

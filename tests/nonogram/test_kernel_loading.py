@@ -1,5 +1,6 @@
 """Compiling and loading kernels, whatever state the cache is in."""
 
+import os
 import re
 import subprocess
 import sys
@@ -12,9 +13,12 @@ from tests.conftest import ROOT
 SOLVING = """
 from benchmarks.families import random_grids
 from cpmodels import nonogram
+from cpmodels.budget import Budget
+from cpmodels.nonogram.pipeline import Plan
+from cpmodels.nonogram.solving import solve_within
 
-for puzzle in random_grids(2, 25, 0.35):
-    assert nonogram.solve(puzzle).status == "multiple"
+for puzzle in random_grids(2, 15, 0.35):
+    assert solve_within(puzzle, Budget(), 2, Plan(head_start=0)).status == "multiple"
 assert nonogram.grade(nonogram.example("hard")).level == "search"
 """
 
@@ -26,10 +30,11 @@ FAULTS = {
 
 FORKING_WHILE_LOADING = """
 import os
+from benchmarks.families import random_grids
 from cpmodels import nonogram
 from cpmodels.nonogram.presolve.kernels import kernels_loaded
 
-nonogram.solve(nonogram.example("hard"), time_limit=0.1)
+nonogram.solve(next(random_grids(1, 60, 0.4)), time_limit=0.1)
 if os.fork() == 0:
     from cpmodels.nonogram.presolve import kernels
 
@@ -38,8 +43,39 @@ assert os.wait()[1] == 0
 """
 
 
-def run(code):
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
+LIGHT = """
+import sys
+from cpmodels import nonogram
+from cpmodels.cli.app import run
+
+assert nonogram.solve(nonogram.example("hard")).status == "unique"
+assert run(["nonogram", "solve", "example:hard", "--workers", "2"]) == 0
+assert not {"numba", "numpy", "pandas"} & sys.modules.keys()
+"""
+
+# One cold start serves several checks, since it is slow.
+COLD = """
+import dataclasses, sys
+from benchmarks.families import dominoes, random_grids
+from cpmodels import nonogram
+from cpmodels.budget import Budget
+from cpmodels.nonogram.pipeline import Plan
+from cpmodels.nonogram.solving import solve_within
+
+def solve(puzzle):
+    return solve_within(puzzle, Budget(seed=3), 2, Plan(head_start=0))
+
+assert solve(dominoes(4)).status == "unique"
+cold, warm = (solve(next(random_grids(1, 20, 0.3))) for _ in range(2))
+assert dataclasses.replace(cold, seconds=warm.seconds) == warm
+assert cold.stats.conflicts == warm.stats.conflicts
+assert cold.seconds < cold.stats.stages["loading"] and "loading" not in warm.stats.stages
+"""
+
+
+def run(code, **variables):
+    command, environment = [sys.executable, "-c", code], os.environ | variables
+    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=environment)
     assert done.returncode == 0, done.stderr
     return done.stderr
 
@@ -48,6 +84,25 @@ def run(code):
 def test_without_kernels_cpsat_does_the_work(fault):
     [notice] = run(FAULTS[fault] + SOLVING).splitlines()
     assert "kernels cannot be loaded" in notice
+
+
+def test_a_hard_puzzle_of_a_magazines_size_loads_nothing_heavy():
+    assert not run(LIGHT)
+
+
+def test_a_cold_cache_changes_no_answer(tmp_path):
+    [notice] = run(COLD, NUMBA_CACHE_DIR=str(tmp_path)).splitlines()
+    assert notice.startswith("Compiling")
+
+
+def test_a_short_batch_leaves_the_kernels_cached(tmp_path):
+    code = """
+from cpmodels import nonogram
+[checked] = nonogram.check(["example:hard"], time_limit=3)
+assert checked.status == "unique"
+"""
+    assert "Compiling" in run(code, NUMBA_CACHE_DIR=str(tmp_path))
+    assert not run(code, NUMBA_CACHE_DIR=str(tmp_path))
 
 
 def test_a_forked_child_never_inherits_half_a_load():

@@ -66,7 +66,7 @@ def test_the_twelve_pentominoes_tile_6_by_10():
 @pytest.mark.parametrize("board", [ones(3, 20), ones(20, 3)], ids=["wide", "tall"])
 def test_one_search_lists_the_pentomino_tilings_of_3_by_20(monkeypatch, board, presolve):
     runs = []
-    monkeypatch.setattr(Budget, "record_run", lambda _, run: runs.append(run))
+    monkeypatch.setattr(Budget, "record", lambda _, run: run.stages or runs.append(run))
     result = solve(Puzzle(board, PENTOMINOES, cover=True), top=100, presolve=presolve)
     assert (result.status, len(set(result.answers)), len(runs)) == ("optimal", 8, 1)
 

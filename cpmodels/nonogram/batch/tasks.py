@@ -4,7 +4,7 @@ import io
 import marshal
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from importlib import import_module
 from types import CodeType
 from typing import Any, NamedTuple, TextIO, cast
@@ -13,6 +13,7 @@ import cloudpickle
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.batch.checked import Checked, failure, from_record, model_failure
 from cpmodels.nonogram.models import ModelLike, frames_in_model, is_built_in, name_of
 from cpmodels.nonogram.puzzle import Puzzle
@@ -76,20 +77,27 @@ def perform(task: Task, settings: Settings) -> Checked:
     """Read and solve one puzzle. Whatever goes wrong costs only this one."""
     # Only the workers need the solver, so the process that hands out the tasks stays light.
     from cpmodels.nonogram.pipeline import PRESOLVE, Plan
+    from cpmodels.nonogram.presolve.kernels import finish_loading, load_kernels
     from cpmodels.nonogram.solving import confirmed, solve_within
 
     if isinstance(task.work, Checked):
         return task.work
     try:
         puzzle = task.work()
-        if settings.model != "runs":  # or the first puzzle would spend its time limit on this
-            import_module("ortools.sat.python.cp_model")
+        if settings.time_limit is not None:  # or the first puzzles would spend it on loading
+            with suppress(GaveUpError):
+                cpsat.import_solver(settings.budget)
+                if settings.model != "runs" or settings.confirm:
+                    import_module("ortools.sat.python.cp_model")
+                if settings.presolve:
+                    load_kernels(settings.budget)
         plan = Plan(settings.model, PRESOLVE if settings.presolve else frozenset(), head_start=0)
         budget = settings.budget.part(settings.time_limit)
         with cpsat.logging_to(cast(TextIO, _Log(task.name))) if settings.log else nullcontext():
             result = solve_within(puzzle, budget, settings.max_solutions, plan)
             if settings.confirm:
                 result = confirmed(result, budget, settings.model)
+        finish_loading(settings.budget)  # a worker is stopped as soon as its batch ends
         return from_record({"name": task.name} | result.to_dict())
     except Exception as error:
         if is_built_in(settings.model) or (frames := frames_in_model(error)) is None:

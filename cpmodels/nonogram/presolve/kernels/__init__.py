@@ -8,8 +8,10 @@ import logging
 import os
 import sys
 import threading
+from contextlib import suppress
 
 from cpmodels.budget import LOADING, POLL_SECONDS, Budget
+from cpmodels.errors import GaveUpError
 from cpmodels.text import printable
 
 COMPILING = "Compiling the solver's kernels. This happens once, and takes 10 to 20 seconds."
@@ -39,10 +41,13 @@ def load_kernels(budget: Budget, compiling: bool = True) -> bool:
 
 
 def until_compiled(budget: Budget) -> Budget | None:
-    """While the kernels are being compiled, a part of the budget that ends when they are."""
+    """While the kernels are being compiled, a part of the budget that ends when they are.
+
+    Its work is not counted, since a later run would not do it.
+    """
     if load_kernels(budget, compiling=False) or _finished.is_set():
         return None
-    part = budget.part()
+    part = budget.part(counted=False)
 
     def end_it() -> None:
         _finished.wait()
@@ -52,13 +57,15 @@ def until_compiled(budget: Budget) -> Budget | None:
     return part
 
 
-def _finish_loading() -> None:
+def finish_loading(budget: Budget | None = None) -> None:
+    """If the loading has begun, wait for its end, so that a compilation gets into the cache."""
     if _started.locked() and threading.current_thread().name != "kernels":
-        _finished.wait()
+        with suppress(GaveUpError):
+            load_kernels(budget or Budget())
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_finish_loading)  # a child would get the locks without the thread
+    os.register_at_fork(before=finish_loading)  # a child would get the locks without the thread
 
 
 def _load() -> None:
