@@ -16,11 +16,15 @@ _ENCODINGS = (
 _DOS_END_OF_FILE = "\x1a"
 
 
-def decode(data: bytes) -> str:
-    """The normalised text of a file, whatever saved it. A byte that makes no sense is U+FFFD."""
+def decode(data: bytes, names_its_encoding: bool = False) -> str:
+    """The normalised text of a file, whatever saved it. A byte that makes no sense is U+FFFD.
+
+    If the file names its encoding, as XML can, that may be any that the detector knows.
+    """
     import chardet  # slow to load, and most importers of this module read no file
 
-    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
+    among = None if names_its_encoding else _ENCODINGS
+    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=among)
     return normalise(data.decode(found["encoding"] or "utf-8", errors="replace"))
 
 

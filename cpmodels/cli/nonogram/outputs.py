@@ -14,7 +14,7 @@ from cpmodels.errors import InputError
 from cpmodels.files import check_destination, write_atomically
 from cpmodels.nonogram import display
 from cpmodels.nonogram.formats.catalogue import FORMATS, WRITABLE, format_of_suffix
-from cpmodels.nonogram.formats.writing import serialise, write
+from cpmodels.nonogram.formats.writing import check_room, write
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
 
@@ -61,8 +61,7 @@ def check_puzzle_path(output: Path, source: str, like: Puzzle) -> None:
     if format is None or format not in WRITABLE:
         suffixes = [FORMATS[name].suffixes[0] for name in WRITABLE]
         raise _wrong_suffix(output, [*suffixes, ".txt", *display.PICTURE_SUFFIXES])
-    with warnings.catch_warnings(action="ignore"):  # saving says what is left out
-        serialise([like], format, str(output))
+    check_room(like, format, str(output))
 
 
 def _wrong_suffix(output: Path, suffixes: Sequence[str]) -> InputError:

@@ -5,8 +5,9 @@ import re
 from functools import lru_cache
 
 from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
+from cpmodels.nonogram.formats.assembly import derived, picture_of
 from cpmodels.nonogram.formats.source import Source
-from cpmodels.nonogram.picture import EMPTY_CHARS, FILLED_CHARS, check_size
+from cpmodels.nonogram.picture import EMPTY_CHARS, FILLED_CHARS, as_picture, check_size
 from cpmodels.nonogram.puzzle import Puzzle
 
 _WORD = re.compile(r"[^\W\d_xX]{2}")
@@ -34,7 +35,11 @@ def read_art(source: Source) -> Puzzle:
     title = lines[written[0]].strip() if titles else ""
     if len(title) == len(rows[0]):
         source.notice(f"took {title!r} for the title; --format art takes it for a row of cells")
-    return Puzzle.from_picture(rows, title=title)
+    cells = "".join(rows)
+    chars = "".join(sorted(set(cells), key=cells.index))
+    key = as_picture([chars[:MAX_NONOGRAM_SIDE]], None)
+    meanings, size = dict(zip(chars, key[0], strict=True)), (len(rows[0]), len(rows))
+    return derived(picture_of(source, start, cells, meanings, size, key.palette), title=title)
 
 
 def _is_comment(line: str) -> bool:
@@ -123,8 +128,6 @@ def _table(source: Source) -> tuple[str, Table]:
     for offset, line in lines.items():
         row = _words(source, offset, line, separator)
         if not table and _is_heading(row):
-            if {"rows", "columns"} <= set(map(str.lower, row)):
-                raise source.error(offset, "expected the columns below the rows, not beside them")
             title = title or (line.strip(' \t,;"') if not line.startswith("sep=") else "")
         elif line.strip() or (separator == "\t" and len(row) == last.count("\t") + 1):
             table[offset] = row

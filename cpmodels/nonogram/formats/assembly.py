@@ -3,9 +3,11 @@
 import re
 import string
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from functools import cache
 from html.entities import html5
 from itertools import chain
+from struct import iter_unpack
 from typing import Any
 
 from cpmodels.errors import InputError
@@ -37,6 +39,8 @@ FIELDS = {name: name for name in TEXTS} | {
 """The field of a puzzle that each key fills."""
 
 MAX_TEXT_CHARS = 2**20  # past this, a text is taken as it stands
+_NEAR_MISS = 0.75  # the likeness of `goal` and `gaol`, which is about the least of any one slip
+_SIZE = re.compile(r"\b(\d{1,9}) ?[xX\u00d7] ?(\d{1,9})\b")
 
 
 def marks_in(*groups: Sequence[RawClue]) -> list[str]:
@@ -74,10 +78,25 @@ def _are_plain(clues: Sequence[RawClue]) -> bool:
     return tuple not in map(type, chain.from_iterable(clues))
 
 
+def compare_size(source: Source, preamble: Iterable[str], puzzle: Puzzle) -> None:
+    """A size such as `10x15` above the clues, either way round, betrays a line that was lost."""
+    size = next(filter(None, (_SIZE.search(line, 0, 200) for line in preamble)), None)
+    if size and sorted(map(int, size.groups())) != sorted((puzzle.width, puzzle.height)):
+        source.notice(
+            f"the file says {size[0]}, but the clues make {puzzle.width}x{puzzle.height}; "
+            "write 0 for an empty line"
+        )
+
+
+def near_miss(key: str, known: Iterable[str]) -> str | None:
+    """The known key that an unknown one is most likely a slip for."""
+    return next(iter(get_close_matches(key[:40], list(known), 1, _NEAR_MISS)), None)
+
+
 def picture_of(
     source: Source,
     offset: int,
-    cells: Sequence[str],
+    cells: str,
     meanings: Mapping[str, int],
     size: tuple[int, int],
     palette: Palette,
@@ -85,13 +104,28 @@ def picture_of(
     """The picture of this width and height whose cells are listed row after row."""
     width, height = size
     check_size(width, height, source.place(offset))
+    meanings = {char: colour for char, colour in meanings.items() if len(char) == 1}
     if len(cells) != width * height:
         raise source.error(offset, f"expected {width}x{height} cells, but found {len(cells):,}")
-    try:
-        colours = map(meanings.__getitem__, cells)
-        return Picture(tuple(zip(*[colours] * width, strict=True)), palette)
-    except KeyError as strange:
-        raise source.expected(offset, "one of the puzzle's colours", strange.args[0]) from None
+    if strange := cells.translate(dict.fromkeys(map(ord, meanings))):
+        raise source.expected(offset, "one of the puzzle's colours", strange[0])
+    # Translating the whole text to signed bytes is many times quicker than a look-up for each cell.
+    octets = cells.translate({ord(char): colour & 255 for char, colour in meanings.items()})
+    return Picture(tuple(iter_unpack(f"{width}b", octets.encode("latin-1"))), palette)
+
+
+def derived(goal: Picture, title: str = "") -> Puzzle:
+    """`Puzzle.from_picture` for a finished picture, several times quicker if it has one ink."""
+    if len(goal.palette) > 2:
+        return Puzzle.from_picture(goal, title=title)
+    rows = list(map(bytes, goal))
+    cells = b"".join(rows)
+    columns = [cells[column :: goal.width] for column in range(goal.width)]
+    across, down = (
+        [tuple(map(len, line.replace(b"\0", b" ").split())) for line in lines]
+        for lines in (rows, columns)
+    )
+    return Puzzle(across, down, palette=goal.palette, goal=goal, title=title)
 
 
 def read_rgb(text: str) -> str | None:

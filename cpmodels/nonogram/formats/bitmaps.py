@@ -1,16 +1,18 @@
 """Images, through Pillow. As a puzzle, an image has one pixel for each cell."""
 
 import io
+import math
 import re
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from typing import cast
 
-from PIL import Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS, MAX_IMAGE_PIXELS, MAX_NONOGRAM_SIDE
-from cpmodels.nonogram.formats.assembly import palette_of
+from cpmodels.nonogram.formats.assembly import derived, palette_of
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK, WHITE
 from cpmodels.nonogram.picture import Picture
@@ -19,26 +21,53 @@ from cpmodels.nonogram.puzzle import Puzzle
 # Not all that Pillow knows: some of the others, such as EPS, run programs.
 _IMAGE_FORMATS = ("PNG", "PPM", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
 _PALE = 128  # the least brightness of a background, out of 255
+_UNEVEN_CELL = 4  # pixels: cells of unequal sizes must all be this large to look enlarged
 _USE_MAKE = "`cpmodels nonogram make` turns any image into a puzzle"
 
 Rgb = tuple[int, ...]
 
 
 def load_image(data: bytes, name: str) -> Image.Image:
-    """The image in a file. One past the limit on pixels is refused before it is decoded."""
-    image = _opened(data, name)
+    """The image in a file, `normalised`. One past the limit is refused before it is decoded."""
+    return _loaded(_opened(data, name), name)
+
+
+def normalised(image: Image.Image) -> Image.Image:
+    """The image as a viewer shows it: upright, and with eight bits to a channel."""
+    key, is_16_bit = image.info.get("transparency"), image.mode.startswith("I;16")
+    is_16_bit |= image.format == "PPM" and image.mode == "I"
+    with suppress(OSError, SyntaxError, ValueError):  # a camera's damaged notes spoil no pixels
+        if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+            image = ImageOps.exif_transpose(image)
+    if is_16_bit:  # Pillow's own conversion clips deep greys to white, and loses transparency
+        deep, levels = image.convert("I"), range(2**16)
+        image = deep.point([level // 257 for level in levels], "L")
+        if image.info.pop("transparency", None) is not None:
+            image.putalpha(deep.point([255 * (level != key) for level in levels], "L"))
+    elif image.mode in ("I", "F"):  # these have no white of their own
+        low, high = cast("tuple[float, float]", image.getextrema())
+        scale = 255 / (high - min(low, 0) or 1)
+        image = image.convert("F").point(lambda x: (x - min(low, 0)) * scale + 0.5).convert("L")
+    return image
+
+
+def _loaded(image: Image.Image, name: str) -> Image.Image:
     with _as_input_error(name):
         image.load()
-    return image
+        return normalised(image)
 
 
 def _opened(data: bytes, name: str) -> Image.Image:
-
     with _as_input_error(name):
         image = Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS)
+    check_pixels(image, name)
+    return image
+
+
+def check_pixels(image: Image.Image, name: str) -> None:
+    """Refuse an image that is past the limit."""
     if image.width * image.height > MAX_IMAGE_PIXELS:
         raise _too_many_pixels(name)
-    return image
 
 
 def _too_many_pixels(name: str) -> InputError:
@@ -47,11 +76,9 @@ def _too_many_pixels(name: str) -> InputError:
 
 @contextmanager
 def _as_input_error(name: str) -> Iterator[None]:
-
     try:
-        with warnings.catch_warnings(action="ignore"):  # our own limit is the stricter
-            yield
-    except Image.DecompressionBombError:
+        yield
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise _too_many_pixels(name) from None
     except UnidentifiedImageError:
         raise InputError(f"{name}: expected an image, such as a PNG, a PBM or a JPEG") from None
@@ -69,8 +96,7 @@ def read(source: Source) -> Puzzle:
             f"{source.name}: expected 1 to {MAX_NONOGRAM_SIDE} cells a side, one pixel each, "
             f"not {image.width}x{image.height}; {_USE_MAKE}"
         )
-    with _as_input_error(source.name):
-        flat = _on_white(image)
+    flat = on_white(_loaded(image, source.name))
     if flat.getcolors(MAX_COLOURS + 1) is None:
         raise InputError(f"{source.name}: expected at most {MAX_COLOURS} colours; {_USE_MAKE}")
     pixels = list(zip(*[iter(flat.tobytes())] * 3, strict=True))
@@ -78,7 +104,23 @@ def read(source: Source) -> Puzzle:
     rgbs = ["#" + bytes(colour).hex() for colour in colours]
     palette = palette_of(source, [(BLACK.char * (rgb == BLACK.rgb), rgb, "") for rgb in rgbs])
     cells = map({colour: index for index, colour in enumerate(colours)}.__getitem__, pixels)
-    return Puzzle.from_picture(Picture(tuple(zip(*[cells] * flat.width, strict=True)), palette))
+    picture = Picture(tuple(zip(*[cells] * flat.width, strict=True)), palette)
+    if (side := _cell_side(picture)) > 1:
+        size = f"{round(picture.width / side)}x{round(picture.height / side)}"
+        source.notice(
+            f"read with one pixel for each cell, but each cell seems to be {side} pixels wide; "
+            f"`cpmodels nonogram make --size {size}` shrinks it"
+        )
+    return derived(picture)
+
+
+def _cell_side(picture: Picture) -> int:
+    """In an enlarged picture, equal rows come in runs as long as a cell, and so do the columns."""
+    axes = picture.cells, zip(*picture, strict=True)
+    runs = [len(list(run)) for lines in axes for _, run in groupby(lines)]
+    if len(runs) < 4:
+        return 1
+    return math.gcd(*runs) if math.gcd(*runs) > 1 or min(runs) < _UNEVEN_CELL else min(runs)
 
 
 def _plain_pbm(source: Source) -> bytes:
@@ -94,10 +136,8 @@ def _plain_pbm(source: Source) -> bytes:
     return f"P1 {size[1]} {size[2]} {bits}".encode(errors="replace")
 
 
-def _on_white(image: Image.Image) -> Image.Image:
-
-    if image.mode.startswith("I"):  # converting 16-bit grey would clip it, not scale it
-        image = image.convert("I").point(lambda level: level / 257)
+def on_white(image: Image.Image) -> Image.Image:
+    """The image in RGB, with white behind whatever is transparent."""
     paper = Image.new("RGBA", image.size, WHITE.rgb)
     return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
 

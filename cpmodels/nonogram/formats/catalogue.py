@@ -30,6 +30,8 @@ class Format(NamedTuple):
 
     def read(self, source: Source) -> Puzzle:
         """The puzzle in one such part."""
+        if isinstance(source.content, Puzzle):  # telling its format has read it already
+            return source.content
         puzzle: Puzzle = _function(self.reader)(source)
         return puzzle
 
@@ -77,9 +79,11 @@ FORMATS = {
         ("unknown", "several"),
     ),
     "tournament": Format("tournament.read", (), "tournament.split"),
-    "dzn": Format("minizinc.read", (".dzn",)),
-    "lists": Format("typed.read_lists"),
-    "typed": Format("typed.read_typed"),
+    "dzn": Format("tables.read", (".dzn",), "tables.split"),
+    "lists": Format("tables.read", (), "tables.split"),
+    "typed": Format("typed.read"),
+    "letters": Format("typed.read_letters", (), "typed.split_letters"),
+    "sheet": Format("sheets.read"),
     "art": Format("art.read_art"),
     "csv": Format("art.read_csv", (".csv", ".tsv")),
     "pbm": Format("bitmaps.read", (".pbm",)),

@@ -16,12 +16,25 @@ RawClue = tuple[RawBlock, ...]
 
 SEPARATORS = " \t\xa0\u3000,;"
 MAX_CLUE_CHARS = 20 * MAX_NONOGRAM_SIDE
+PADDING = "0"
+"""Among a reader's marks, this keeps the zeros of a clue, for `unpadded` to judge."""
+
+_KIND = "(?:clue|hint|rule|constraint|block|run|group|number|length|spec|data|pattern)s?"
+_LABEL = rf"(?:{_KIND}[ _-]?(?:(?:for|by|per)[ _-]?)?)?(?:%s)(?:[ _-]?{_KIND})?"
+AXIS_WORDS = (
+    (_LABEL % "rows?", _LABEL % "col(?:umn)?s?"),
+    (_LABEL % "across|left|side", _LABEL % "down|top"),
+)
+"""Patterns that label rows and columns. The second pair counts only where the first fails.
+
+Programs disagree on which clues are `horizontal`, so that is no label.
+"""
 
 # Looking a length up is twice as fast as int(), and checks it too.
 _length_of = {str(length): length for length in range(1, MAX_NONOGRAM_SIDE + 1)}.__getitem__
 
 _COMMENT = re.compile(r"#|//|%|--|;(?=[ \t]*[^\W\d]{2})")
-_BLOCK = re.compile(r"([0-9]{1,9}|\?)([^\d?]?)")
+_BLOCK = re.compile(r"([0-9]{1,9}|\?)(?:\.0)?([^\d?]?)")
 
 
 def uncommented(line: str) -> str | None:
@@ -29,6 +42,11 @@ def uncommented(line: str) -> str | None:
     comment = _COMMENT.search(line)
     kept = (line[: comment.start()] if comment else line).strip().strip(SEPARATORS)
     return kept if kept or not comment else None
+
+
+def is_prose(line: str) -> bool:
+    """Whether a line has words, as a title does and a clue such as `2r 1` does not."""
+    return bool(re.search(r"(?<![\d?])[^\W\d_]|\d[xX]\d", uncommented(line[:200]) or ""))
 
 
 def plain_clues(lines: Sequence[str], separator: str | None) -> list[RawClue] | None:
@@ -56,9 +74,9 @@ def read_clue(source: Source, offset: int, text: str, marks: str = "") -> RawClu
         return ()
     if re.search(r"[,;]\s*[,;]", bare):
         raise source.expected(offset, "a block length between each two separators", text)
-    blocks = tuple(filter(None, (_block(word, marks) for word in words)))
+    blocks = tuple(block for word in words if (block := _block(word, marks)) is not None)
     if len(blocks) < len(words):
-        wrong = next(word for word in words if not _block(word, marks))
+        wrong = next(word for word in words if _block(word, marks) is None)
         advice = " (0 stands alone, for an empty line)" if wrong == "0" else ""
         raise source.expected(offset, f"a block length{advice}", wrong)
     return blocks
@@ -67,8 +85,10 @@ def read_clue(source: Source, offset: int, text: str, marks: str = "") -> RawClu
 @lru_cache(maxsize=4096)
 def _block(word: str, marks: str) -> RawBlock | None:
     match = _BLOCK.fullmatch(word)
-    if not match or match[2] not in marks or not match[1].strip("0"):
+    if not match or match[2] not in marks:
         return None
+    if not match[1].strip("0"):
+        return 0 if PADDING in marks and not match[2] else None
     length = None if match[1] == "?" else int(match[1])
     return length if length and not match[2] else (length, match[2])
 

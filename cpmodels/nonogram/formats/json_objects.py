@@ -1,7 +1,7 @@
 """JSON: an object with `rows` and `columns`, or an array of such objects.
 
 Ours has a version and holds everything that a puzzle can. It extends the format of ThomasR's
-nonogram-solver, whose `content` gives cells.
+nonogram-solver, whose `content` gives cells. Other programs' objects are read as `tables`.
 """
 
 import json
@@ -13,6 +13,8 @@ from typing import Any
 
 from cpmodels.errors import InputError, whole_number
 from cpmodels.nonogram.clues import Block
+from cpmodels.nonogram.formats import tables
+from cpmodels.nonogram.formats.assembly import near_miss
 from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN, Colour
@@ -24,6 +26,7 @@ MAX_VALUES = 8_000_000  # the largest colour puzzle has 6 million, and each take
 
 _PICTURES = ("givens", "goal", "saved")
 _KEYS = {"format", "version", "width", "height", "rows", "columns", "palette", *_PICTURES, *TEXTS}
+_KEYS |= {"content"}
 _SPELLINGS = {"cols": "columns", "license": "licence"}
 _CONTENT = {0: UNKNOWN, 1: FILLED, -1: EMPTY}
 _COMMENT_LINE = r"(?m)^[ \t]*+(?:#|//).*"  # no JSON string can start a line so
@@ -41,13 +44,26 @@ def split(source: Source) -> Iterator[Source]:
         raise source.expected(0, 'a JSON object with "rows" and "columns"', text)
     position, offset = start.end(), source.offset_of(start.end())
     while text.startswith("{", position):
-        _, end = _object_at(source, position)
-        yield Source(source.name, text[position:end], source.first_line + offset)
+        fields, end = _object_at(source, position)
+        piece = Source(source.name, text[position:end], source.first_line + offset)
+        yield from [piece] if _is_ours(fields) else tables.split(piece)
         following = _next_value(text, end)
         position, offset = following, offset + text.count("\n", position, following)
     if text[position:].strip() != ("]" if start[1] else ""):
         wanted = "another puzzle, or the end" + (" of the array" if start[1] else "")
         raise source.expected(offset, wanted, text[position:])
+
+
+def _is_ours(fields: dict[str, Any]) -> bool:
+    """Whether the clues are under `rows` and `columns`, and neither padded nor in strings."""
+    groups = [fields.get(axis) for axis in ("rows", "columns")]
+    if fields.get("format") == NAME:
+        return True
+    clues = [clue for group in groups if isinstance(group, list) for clue in group]
+    return all(isinstance(group, list) for group in groups) and not any(
+        isinstance(clue, str) or (isinstance(clue, list) and len(clue) > 1 and 0 in clue)
+        for clue in clues
+    )
 
 
 def _object_at(source: Source, position: int) -> tuple[dict[str, Any], int]:
@@ -85,6 +101,8 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number)
 
 def read(source: Source) -> Puzzle:
     """One puzzle."""
+    if source.content:
+        return tables.read(source)
     content, _ = _object_at(source, 0)
     try:
         return _puzzle(source, {key: value for key, value in content.items() if value is not None})
@@ -93,7 +111,12 @@ def read(source: Source) -> Puzzle:
 
 
 def _puzzle(source: Source, fields: dict[str, Any]) -> Puzzle:
-    _check_version(source, fields)
+    is_versioned = _check_version(source, fields)
+    for key in sorted(fields.keys() - _KEYS):
+        if meant := near_miss(key, _KEYS - fields.keys()):
+            source.notice(f"the key {key[:40]!r} was ignored; did you mean {meant!r}?")
+        elif is_versioned:
+            source.notice(f"the key {key[:40]!r} means nothing in this format, and was ignored")
     for axis in ("rows", "columns"):
         if not isinstance(fields.get(axis), list):
             raise source.error(0, f'expected "{axis}", a list of clues like [[2, 1], [1]]')
@@ -141,18 +164,18 @@ def _next_value(text: str, position: int) -> int:
     return between.end() if between else position
 
 
-def _check_version(source: Source, fields: dict[str, Any]) -> None:
+def _check_version(source: Source, fields: dict[str, Any]) -> bool:
+    """Whether the object has a version of ours. A newer one is refused."""
     if fields.get("format", NAME) != NAME or "version" not in fields:
-        return
+        return False
     version = fields["version"]
     if "format" not in fields and not isinstance(version, int):
-        return  # the version of some other program
+        return False  # the version of some other program
     if whole_number("version", version, 1) > VERSION:
         raise source.error(
             0, f"this is version {version} of the format; upgrade cpmodels, which reads {VERSION}"
         )
-    if strange := sorted(fields.keys() - _KEYS - {"content"}):
-        source.notice(f"the key {strange[0][:40]!r} means nothing in this format, and was ignored")
+    return True
 
 
 def _givens(content: object, width: int, height: int) -> list[list[int]]:

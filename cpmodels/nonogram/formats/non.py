@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from cpmodels.errors import InputError
@@ -16,6 +16,7 @@ from cpmodels.nonogram.formats.assembly import (
     assemble,
     lettered_palette,
     letters_for,
+    near_miss,
     picture_of,
     read_rgb,
     read_text,
@@ -35,11 +36,13 @@ from cpmodels.nonogram.palette import (
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
-_KEY = re.compile(r"\s*([^\W\d_]*)[ \t]*[:=]?")
+# `width10` is a width, but `width_mm 120` and `title2 "Flag"` have other keys.
+_KEY = re.compile(r"\s*([^\W\d_]*+(?:[_.-][^\W_]++|\d++(?=[ \t]++[\w\"']))*+)[ \t]*[:=]?")
+_KEYED_LINE = re.compile(r"\n[^\S\n]*+[^\W\d_]")
+_TRAILING_MARK = re.compile(r"(?<=\d)[*!'^~+@&$]++(?!\w)")
+_KEYS = ("goal", "saved", "color", *FIELDS)
 _SIDES = {"rows": "height", "columns": "width"}
-_HEADINGS = {"rows": "rows", "row": "rows"} | dict.fromkeys(
-    ("columns", "column", "cols"), "columns"
-)
+_HEADING = re.compile("({})|{}".format(*cluelines.AXIS_WORDS[0]))
 _LEGEND = re.compile(r'([a-z0])[ \t]+(".+")\s*')
 _CELLS = {"0": EMPTY, ".": EMPTY, "?": UNKNOWN}
 
@@ -54,6 +57,7 @@ class _Parts:
     rgbs: dict[str, str] = field(default_factory=dict)
     legends: dict[str, str] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
+    marks: set[str] = field(default_factory=set)
 
 
 def split(source: Source) -> Iterator[Source]:
@@ -77,6 +81,8 @@ def read(source: Source) -> Puzzle:
     """One puzzle."""
     lines = source.lines()
     parts = _collect(source, lines)
+    if not (parts.groups or parts.images or source.forced):
+        raise source.unknown()
     for side in ("width", "height"):
         if side not in parts.size:
             raise source.error(0, f"expected a line like '{side} 10', but found none")
@@ -91,6 +97,8 @@ def read(source: Source) -> Puzzle:
     if rows and columns:
         return assemble(source, rows, columns, parts.texts | _pictures(source, parts))
     rows, columns = cluelines.fit_both(source, *(_group(source, lines, parts, a) for a in _SIDES))
+    if len(parts.marks) > 1:
+        source.notice("the marks after some lengths were ignored; only letters are colours")
     palette, indices = _palette(source, parts, rows, columns)
     details = parts.texts | _pictures(source, parts, palette, indices)
     return assemble(source, rows, columns, details, palette, indices)
@@ -98,7 +106,9 @@ def read(source: Source) -> Puzzle:
 
 def _collect(source: Source, lines: list[str]) -> _Parts:
     parts = _Parts()
-    keyed = [offset for offset, line in enumerate(lines) if line.lstrip()[:1].isalpha()]
+    text = "\n" + source.text
+    starts = [0, *(key.start() for key in _KEYED_LINE.finditer(text))]
+    keyed = accumulate(text.count("\n", *span) for span in pairwise(starts))
     for offset, stop in pairwise([*keyed, len(lines)]):
         match = _KEY.match(lines[offset])
         assert match  # every part of the pattern is optional
@@ -107,8 +117,8 @@ def _collect(source: Source, lines: list[str]) -> _Parts:
             parts.texts[FIELDS[key]] = read_text(value)
         elif key in ("width", "height"):
             _set_side(source, offset, parts, key, value)
-        elif key in _HEADINGS:
-            _start_group(source, lines, body, parts, _HEADINGS[key], value)
+        elif heading := _HEADING.fullmatch(key):
+            _start_group(source, lines, body, parts, "rows" if heading[1] else "columns", value)
         elif not parts.size and re.match(r"[^\W\d]{2,}+(?:\s|$)", value[:200]):
             pass  # a title such as "Goal of the year"
         elif key in ("color", "colour"):
@@ -121,6 +131,10 @@ def _collect(source: Source, lines: list[str]) -> _Parts:
             parts.images[key] = offset, _cells([value, *lines[offset + 1 : stop]])
         elif parts.groups and re.fullmatch(r"\w?[\d\s,;]*", lines[offset][:200].strip()):
             raise source.expected(offset, "a block length", lines[offset])  # l or O for a digit
+        elif near_miss(key, ["givens"]):
+            source.notice(f"the key {key!r} was ignored: only JSON and game IDs can hold givens")
+        elif key.isalpha() and (meant := near_miss(key, _KEYS)):
+            source.notice(f"the key {key!r} was ignored; did you mean {meant!r}?")
     return parts
 
 
@@ -149,6 +163,8 @@ def _start_group(
 def _declare_colour(source: Source, offset: int, parts: _Parts, value: str) -> None:
     match = re.match(r"[\s,;]*([A-Za-z])[\s,;]+(#?\w+)", value)
     rgb = match and read_rgb(match[2])
+    if not match and not source.forced:
+        raise source.unknown(offset, f"color {value}")
     if not match or not rgb:
         raise source.expected(offset, "a letter and its colour, like 'r #ff0000'", value)
     if parts.rgbs.setdefault(match[1], rgb) != rgb:
@@ -179,6 +195,10 @@ def _group(
     source: Source, lines: list[str], parts: _Parts, axis: str
 ) -> tuple[int, list[RawClue | None], int]:
     body = parts.groups[axis]
+    for offset in body:  # the specification lets a mark follow a length
+        if mark := _TRAILING_MARK.search(uncommented(lines[offset]) or ""):
+            lines[offset] = _TRAILING_MARK.sub("", lines[offset])
+            parts.marks.add(mark[0])
     group = cluelines.read_group(source, lines, body.start, body.stop, string.ascii_letters)
     return body.start - 1, group, parts.size[_SIDES[axis]]
 
@@ -226,7 +246,7 @@ def write(puzzle: Puzzle) -> str:
 
     keys = ("catalogue", "title", "by", "copyright", "license", "description")
     texts = {key: getattr(puzzle, FIELDS[key]) for key in keys}
-    lines = [f"{key} {write_text(text)}" for key, text in texts.items() if text]
+    lines = [f"{key} {_written(key, text)}" for key, text in texts.items() if text]
     lines += [f"color {mark} {ink.rgb}" for mark, ink in zip(letters, inks, strict=True) if mark]
     lines += [] if is_black else _legends(puzzle.palette, letters)
     lines += [f"width {puzzle.width}", f"height {puzzle.height}"]
@@ -237,6 +257,12 @@ def write(puzzle: Puzzle) -> str:
         if picture:
             lines += ["", f'{key} "{"".join(chars[cell] for row in picture for cell in row)}"']
     return "\n".join(lines) + "\n"
+
+
+def _written(key: str, text: str) -> str:
+    """A licence in quotes is free text, so an SPDX identifier goes without them."""
+    is_identifier = key == "license" and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.+-]*", text)
+    return text if is_identifier else write_text(text)
 
 
 def write_pack(puzzles: Sequence[Puzzle]) -> str:

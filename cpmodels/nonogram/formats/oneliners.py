@@ -68,7 +68,7 @@ def _givens(source: Source, letters: str, width: int, height: int) -> Picture:
             break
         if skip < _LONGEST_SKIP and len(cells) < width * height:
             cells.append("1" if letter.isupper() else "0")
-    return picture_of(source, 0, cells, _CELLS, (width, height), BLACK_AND_WHITE)
+    return picture_of(source, 0, "".join(cells), _CELLS, (width, height), BLACK_AND_WHITE)
 
 
 def write_tatham(puzzles: Sequence[Puzzle]) -> str:

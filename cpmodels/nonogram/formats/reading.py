@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -16,6 +17,8 @@ from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
 from cpmodels.text import counted, decode, normalise
+
+_LEGACY_XML = re.compile(rb"""(?i)\s*+<\?xml[^>]*encoding\s*+=\s*+["'](?!utf|us-|iso-8859-1\b)""")
 
 _MAX_SOLUTION_BYTES = 20 * MAX_NONOGRAM_SIDE**2
 
@@ -109,7 +112,9 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
             if format not in (None, "pbm", "png"):
                 raise InputError(f"{name}: expected the {format} format, but this is an image")
             return Source(name, "", content=data), "png"
-    text = decode(data) if isinstance(data, bytes) else normalise(data)
+        text = decode(data, bool(_LEGACY_XML.match(data)))
+    else:
+        text = normalise(data)
     if text.startswith("```"):  # copied from Markdown with its fence
         text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
     source = Source(name, text, forced=format is not None)
@@ -122,9 +127,7 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
             "if it is text, save it as UTF-8",
         )
     if format is None:
-        suggested = format_of_suffix(name)
-        format = detect(source, suggested)
-        source = source._replace(forced=True) if format == suggested == "csv" else source
+        format, source = detect(source, format_of_suffix(name))
     return source, format
 
 

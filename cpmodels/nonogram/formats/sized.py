@@ -6,7 +6,8 @@ from typing import NamedTuple
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines
 from cpmodels.nonogram.formats.assembly import assemble, read_preamble
-from cpmodels.nonogram.formats.cluelines import RawClue, balanced, uncommented
+from cpmodels.nonogram.formats.choosing import choose, unpadded, without_counts
+from cpmodels.nonogram.formats.cluelines import PADDING, RawClue, balanced, uncommented
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.puzzle import Puzzle
 
@@ -18,12 +19,8 @@ def read_mk(source: Source) -> Puzzle:
     dividers = [n for n, line in enumerate(lines) if line.strip(cluelines.SEPARATORS) == "#"]
     divider = _divider_of(header) or next((n for n in dividers if n >= header.start), None)
     if divider is None:
-        # Without its `#` this looks like `.nin`, and only the totals can speak for it.
         rows, columns = _two_groups(source, header, (height, width))
-        clues = rows + columns
-        is_nin = cluelines.balanced(clues[:width], clues[width:])
-        if not source.forced and (is_nin or not cluelines.balanced(rows, columns)):
-            raise source.error(header.start + height, "expected a '#' line before the columns")
+        _guess(source, "mk: height and width, then rows, then columns")
     else:
         rows, columns = cluelines.fit_both(
             source,
@@ -44,7 +41,9 @@ def read_nin(source: Source) -> Puzzle:
     if (divider := _divider_of(header)) is not None:
         raise source.error(divider, "expected a clue, not '#', which belongs to --format mk")
     width, height = header.sides
-    return _finish(source, header, *_two_groups(source, header, (height, width)))
+    rows, columns = _two_groups(source, header, (height, width))
+    _guess(source, "nin: width and height, then rows, then columns")
+    return _finish(source, header, rows, columns)
 
 
 def write_nin(puzzle: Puzzle) -> str:
@@ -84,7 +83,9 @@ def _read_header(source: Source, *wanted: tuple[str, ...]) -> Header:
     """The size, below any title. `wanted` names the sides on each of its lines."""
     lines = source.lines()
     written = (offset for offset, line in enumerate(lines) if uncommented(line))
-    first = offset = next((n for n in written if not _is_prose(lines[n])), 0)
+    first = offset = next(
+        (n for n in written if not any(map(str.isalpha, uncommented(lines[n][:200]) or ""))), 0
+    )
     sides: list[int] = []
     for names in wanted:
         offset = next(written, offset) if sides else offset
@@ -97,8 +98,9 @@ def _read_header(source: Source, *wanted: tuple[str, ...]) -> Header:
     return Header((sides[0], sides[1]), lines, first, offset + 1)
 
 
-def _is_prose(line: str) -> bool:
-    return any(map(str.isalpha, uncommented(line[:200]) or ""))
+def _guess(source: Source, reading: str) -> None:
+    if not source.name.lower().removesuffix(".gz").endswith("." + reading.partition(":")[0]):
+        source.guess(f"read as --format {reading}. If the columns come first, try nin-transposed")
 
 
 def _divider_of(header: Header) -> int | None:
@@ -113,7 +115,7 @@ def _two_groups(
     source: Source, header: Header, counts: tuple[int, int], gap: int = 0
 ) -> tuple[list[RawClue], list[RawClue]]:
     """Two groups with these numbers of clues, and between them `gap` blank lines."""
-    group = cluelines.read_group(source, header.lines, header.start, len(header.lines))
+    group = cluelines.read_group(source, header.lines, header.start, len(header.lines), PADDING)
     written = [clue for clue in group if clue is not None]
     first, total = counts[0], sum(counts)
     if len(written) == total:
@@ -124,7 +126,7 @@ def _two_groups(
         if core <= total + blanks <= len(group):
             lines = cluelines.fit(source, header.offset, group, total + blanks, "clue")
             one, other = lines[:first], lines[first + blanks :]
-            is_certain = core == total + blanks and blanks == gap
+            is_certain = core == total + blanks and blanks == gap and () not in group
             if not any(lines[first : first + blanks]) and (is_certain or balanced(one, other)):
                 return one, other
     raise cluelines.miscounted(source, header.offset, total, len(written), "clue")
@@ -132,7 +134,15 @@ def _two_groups(
 
 def _finish(source: Source, header: Header, rows: list[RawClue], columns: list[RawClue]) -> Puzzle:
     """The puzzle, with whatever title stands above the size."""
-    return assemble(source, rows, columns, read_preamble(header.lines[: header.offset]))
+    texts = read_preamble(header.lines[: header.offset])
+    found = {"with a clue on each line": (unpadded(source, rows), unpadded(source, columns))}
+    size = len(rows), len(columns)
+    found |= {
+        how: (list(r), list(c))
+        for how, (r, c) in without_counts(rows, columns)
+        if (len(r), len(c)) == size
+    }
+    return choose(source, {how: assemble(source, *clues, texts) for how, clues in found.items()})
 
 
 def _write_sized(size: str, puzzle: Puzzle, *divider: str) -> str:

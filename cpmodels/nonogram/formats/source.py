@@ -22,8 +22,8 @@ class Source(NamedTuple):
     label: str | None = None
     content: Any = None
     """What is not text: an image's bytes, or whatever splitting the file has parsed already."""
-    quiet: bool = False
-    """Whether this reading is only a trial, whose notices would mislead."""
+    held: list[str] | None = None
+    """If this reading is only a trial: its notices so far, which may never be due."""
 
     def lines(self) -> list[str]:
         """The lines, without their ends."""
@@ -41,7 +41,7 @@ class Source(NamedTuple):
         for start, stop in spans:
             line += self.text.count("\n", counted_to, start)
             counted_to = start
-            yield Source(self.name, self.text[start:stop], line, self.forced)
+            yield Source(self.name, self.text[start:stop], line, self.forced, held=self.held)
 
     def place(self, offset: int) -> str:
         """`cat.non, line 7`."""
@@ -60,7 +60,24 @@ class Source(NamedTuple):
         """An error that names a kind of puzzle which is not ours."""
         return self.error(offset, f"{kind} are not supported, only grids of square cells")
 
+    def unknown(self, offset: int = 0, found: str = "") -> InputError:
+        """The one error for a notation that is not ours, which shows how to type clues."""
+        shown = f" ({found.strip()[:40]!r})" if found.strip() else ""
+        return self.error(
+            offset,
+            f"expected a nonogram, but this notation is unknown{shown}. Type the clues as "
+            "`rows: 2 1 / 1 / 2` and, on the next line, `columns: 1 1 / 3 / 0 / 1`; "
+            "or if the file is in a format that cpmodels reads, name it with --format",
+        )
+
     def notice(self, message: str) -> None:
         """Tell the user of a choice made in reading."""
-        if not self.quiet:
+        if self.held is None:
             warnings.warn(f"{self.name}: {message}", stacklevel=2)
+        else:
+            self.held.append(message)
+
+    def guess(self, message: str) -> None:
+        """Tell of a choice that naming the format would have made."""
+        if not self.forced:
+            self.notice(message)

@@ -1,242 +1,287 @@
-"""Clues as people type them, with no size given: under headings, or as two lists of lists."""
+"""Clues as people type them, with no size given: under headings, in two bare groups, or as letters.
+
+Blank lines and commas mean different things to different people, so each meaning is tried.
+"""
 
 import re
 import string
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from cpmodels.errors import InputError
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines
-from cpmodels.nonogram.formats.assembly import assemble, lettered_palette, read_preamble
-from cpmodels.nonogram.formats.cluelines import MAX_CLUE_CHARS, RawClue, uncommented
+from cpmodels.nonogram.formats.assembly import (
+    assemble,
+    compare_size,
+    lettered_palette,
+    read_preamble,
+)
+from cpmodels.nonogram.formats.choosing import (
+    Clues,
+    Fit,
+    choose,
+    misfit,
+    unpadded,
+    without_counts,
+)
+from cpmodels.nonogram.formats.cluelines import AXIS_WORDS, PADDING, RawClue, is_prose, uncommented
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.puzzle import Puzzle
 
-_HEADING = re.compile(
-    r"""[\s#*\["]*+ (?P<axis> rows | row[ _]clues | columns | cols | col(?:umn)?[ _]clues
-                            | (?:row|col|column)(?=\W*+$) )
-        \s*+ (?: \( (?P<remark>[^()]*+) \) )? [\s*\]"]*+ (?P<colon>[:=])? [*,;"\s]*+
-        (?P<rest>[\d?/|\[#].*)?""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_HEADING = r"""(?ix) [\s\#*\[",;]*+ (?: (?P<rows>%s) | %s )
+    \s*+ (?: \( (?P<remark>[^()]*+) \) )? [\s*\]"]*+ (?P<colon>[:=])? [*,;"'\s]*+
+    (?P<rest>[\d?/|\[\#].*)?"""
 _NUMBERING = re.compile(
-    r"\s*+(?:(?:row|col|column|r|c)\s*+)?(\d{1,4})\s*+(?::|\)|\.(?!\d))", re.IGNORECASE
+    r"(?i)[\s\"]*+(?P<axis>row|column|col|r|c)?\s*+(?P<number>\d{1,4})\"?"
+    r"(?(axis) *+[:).,;\t=]|\s*+(?::|\)|\.(?!\d)))"
 )
-_SIZE = re.compile(r"\b(\d{1,4}) ?[xX\u00d7] ?(\d{1,4})\b")
+_RULE = re.compile(r"[\s,;]*+(?:[-=_*]{2,}+|#++)[\s,;]*+")
+_QUOTES = ('"""', "'''")
+_LETTERS = re.compile(r'(?m)(?:^|"|\\n)[ \t]*+([A-Z]++(?: ++[A-Z]++)++)[ \t]*+(?=$|"|\\n)')
+_RULED_EVERY = (5, 10)  # lines, as on the printed page, so people leave a blank line there
+
+_MARKS = string.ascii_letters + PADDING
 
 Group = list[RawClue | None]
 
-_COMMENT = re.compile(r"(?:#|//|%|--).*")
-_AXIS = r"(?<![a-z])(row|col)(?:umn)?s?(?:[ _]?(?:clue|hint|rule)s?)?(?![a-z])"
-_NEARBY_CHARS = 1000  # how far from a list its label may be
-_GROUP_START = re.compile(r"[\[(](?=\s*+[\[(]\s*+[^\[(\s])")
-_CLUE = re.compile(r"[\s,;]*+[\[(]([^\[\]()]*+)[\])]")
-_GROUP_END = re.compile(r"[\s,;]*+[\])]")
-_PUNCTUATION = re.compile(r"[\s,;.\[\](){}]*+")
-
-Labels = tuple[str | None, str | None]
-"""What each list is said to be: `row`, `col` or nothing."""
-
 
 class _Section(NamedTuple):
+    """The rows or the columns: the offset of their heading, and the lines under it."""
+
     offset: int
-    group: Group
-    wanted: int | None
+    body: range
+    beside: str = ""
+    """Any clues on the heading's own line."""
+    wanted: int | None = None
     """The number of clues, if the heading says."""
 
 
-def read_typed(source: Source) -> Puzzle:
-    """Clues under the headings "rows" and "columns"."""
+def read(source: Source) -> Puzzle:
+    """The rows and the columns, under headings or else in that order."""
     lines = source.lines()
-    headings = _headings(source, lines)
-    ends = [*sorted(headings.values()), len(lines)]
-    across, down = (
-        _section(source, lines, headings[axis], ends[ends.index(headings[axis]) + 1])
-        for axis in ("rows", "columns")
-    )
-    if across.wanted and down.wanted:
-        rows, columns = cluelines.fit_both(
-            source, (*across[:2], across.wanted), (*down[:2], down.wanted)
-        )
-    else:
-        rows, columns = _without_spacing(source, across.group, down.group)
-    for section, clues, noun in ((across, rows, "row clue"), (down, columns, "column clue")):
-        if not clues or section.wanted not in (None, len(clues)):
-            raise cluelines.miscounted(
-                source, section.offset, section.wanted or 1, len(clues), noun
-            )
-    _compare_size(source, lines[: ends[0]], len(columns), len(rows))
-    palette, indices = lettered_palette(source, {}, rows, columns)
-    return assemble(source, rows, columns, read_preamble(lines[: ends[0]]), palette, indices)
+    sections = _headed(source, lines) or _numbered(lines) or _bare(source, lines)
+    preamble = lines[: min(section.offset for section in sections)]
+    for section in sections:
+        _unnumber(source, lines, section.body)
+
+    def built(clues: Clues) -> Puzzle:
+        for section, group, noun in zip(sections, clues, ("row clue", "column clue"), strict=True):
+            if not group:
+                raise cluelines.miscounted(source, section.offset, 1, 0, noun)
+        rows, columns = (unpadded(source, group) for group in clues)
+        palette, indices = lettered_palette(source, {}, rows, columns)
+        return assemble(source, rows, columns, read_preamble(preamble), palette, indices)
+
+    groups = [_group(source, lines, section) for section in sections]
+    found = dict(_spacings(source, sections, groups))
+    found |= dict(without_counts(*next(iter(found.values()))))
+    parted = _at_commas(source, lines, sections)
+    has_spaces = parted and any(len(clue) > 1 for group in parted for clue in group)
+    readings: dict[str, Puzzle] = {}
+    try:
+        readings = {how: built(clues) for how, clues in found.items()}
+    except InputError:  # such as for the 0 in `1 1, 0, 2`
+        if not (parted and has_spaces) or misfit(built(parted))[0] is Fit.ABSURD:
+            raise
+    if parted and (has_spaces or misfit(next(iter(readings.values())))[0] is Fit.ABSURD):
+        readings["with a comma at the end of each clue"] = built(parted)
+    puzzle = choose(source, readings)
+    for section, count in zip(sections, (puzzle.height, puzzle.width), strict=True):
+        if section.wanted not in (None, count):
+            raise cluelines.miscounted(source, section.offset, section.wanted or 0, count, "clue")
+    compare_size(source, preamble, puzzle)
+    return puzzle
 
 
-def _compare_size(source: Source, preamble: list[str], width: int, height: int) -> None:
-    """A size in the title, either way round, betrays empty lines that were taken for spacing."""
-    size = next(filter(None, (_SIZE.search(line, 0, 200) for line in preamble)), None)
-    if size and sorted(map(int, size.groups())) != sorted((width, height)):
-        source.notice(
-            f"the title says {size[0]}, but the clues make {width}x{height}; "
-            "write 0 for an empty line"
-        )
+def _headed(source: Source, lines: list[str]) -> list[_Section] | None:
+    """The sections under headings such as `Rows:`, or failing those, such as `Across:`."""
+    for words in AXIS_WORDS:
+        pattern = re.compile(_HEADING % words)
+        headings: dict[str, tuple[int, re.Match[str]]] = {}
+        for offset, line in enumerate(lines):
+            if (heading := pattern.fullmatch(line)) and not _NUMBERING.match(line):
+                axis = "rows" if heading["rows"] else "columns"
+                if headings.setdefault(axis, (offset, heading))[0] != offset:
+                    raise source.error(
+                        offset, f"expected one '{axis}' heading, but this is a second"
+                    )
+        if len(headings) == 2:
+            stops = [*sorted(offset for offset, _ in headings.values()), len(lines)]
+            return [
+                _section(lines, heading, range(offset + 1, stops[stops.index(offset) + 1]))
+                for offset, heading in (headings["rows"], headings["columns"])
+            ]
+        if headings and words == AXIS_WORDS[0]:
+            missing = "columns" if "rows" in headings else "rows"
+            raise source.error(len(lines) - 1, f"expected a '{missing}' heading and its clues")
+    return None
 
 
-def _headings(source: Source, lines: list[str]) -> dict[str, int]:
-    headings: dict[str, int] = {}
-    for offset, line in enumerate(lines):
-        if heading := _HEADING.fullmatch(line):
-            axis = "rows" if heading["axis"][0] in "rR" else "columns"
-            if headings.setdefault(axis, offset) != offset:
-                raise source.error(offset, f"expected one '{axis}' heading, but this is a second")
-    for axis in ("rows", "columns"):
-        if axis not in headings:
-            raise source.error(len(lines) - 1, f"expected a '{axis}' heading and its clues")
-    return headings
-
-
-def _section(source: Source, lines: list[str], offset: int, stop: int) -> _Section:
-    heading = _HEADING.fullmatch(lines[offset])
-    assert heading
-    rest = uncommented((heading["rest"] or "").replace("//", "/ /")) or ""
+def _section(lines: list[str], heading: re.Match[str], body: range) -> _Section:
+    beside = uncommented((heading["rest"] or "").replace("//", "/ /")) or ""
     stated = re.fullmatch(r"\s*(\d{1,9})\s*", heading["remark"] or "")
-    bare = [*lines[: offset + 1], *_unnumbered(source, lines, offset + 1, stop)]
-    group = cluelines.read_group(source, bare, offset + 1, stop, string.ascii_letters)
-    if rest and any(clue is not None for clue in group):
-        if not (stated := re.fullmatch(r"(\d{1,9}):?", rest)):
-            raise source.expected(offset, "the clues either beside the heading or below it", rest)
-    elif rest:
-        group = _one_line_group(source, offset, rest)
-    return _Section(offset, group, int(stated[1]) if stated else None)
+    count = re.fullmatch(r"(\d{1,9}):?", beside)
+    if count and any(uncommented(lines[offset]) for offset in body):
+        stated, beside = count, ""
+    return _Section(body.start - 1, body, beside, int(stated[1]) if stated else None)
 
 
-def _one_line_group(source: Source, offset: int, text: str) -> Group:
-    """Clues beside their heading, like `2 1 / 1 / 2`."""
+def _numbered(lines: list[str]) -> list[_Section] | None:
+    """The sections of a text in which every clue names its line, as in `Row 3: 2 1`."""
+    starts: dict[str, int] = {}
+    for offset, line in enumerate(lines):
+        if (number := _NUMBERING.match(line)) and number["axis"]:
+            starts.setdefault(number["axis"][0].lower(), offset)
+    if len(starts) < 2:
+        return None
+    spans = ((starts["r"], starts["c"]), (starts["c"], starts["r"]))
+    return [_Section(a, range(a, b if b > a else len(lines))) for a, b in spans]
+
+
+def _bare(source: Source, lines: list[str]) -> list[_Section]:
+    """Two groups with a gap or a rule between. Of several gaps, the one where the totals agree."""
+    written = [offset for offset, line in enumerate(lines) if uncommented(line)]
+    start = next((offset for offset in written if not is_prose(lines[offset])), len(lines))
+    written = [n for n in written if n >= start and not _RULE.fullmatch(lines[n])]
+    gaps = {
+        place: range(written[place - 1] + 1, written[place])
+        for place in range(1, len(written))
+        for between in [lines[written[place - 1] + 1 : written[place]]]
+        if any(uncommented(line) == "" or _RULE.fullmatch(line) for line in between)
+    }
+    if len(gaps) > 1:
+        numbers = (re.findall(r"\d{1,4}", uncommented(lines[n]) or "") for n in written)
+        totals = list(accumulate((sum(map(int, clue)) for clue in numbers), initial=0))
+        longest = max(map(len, gaps.values()))
+        gaps = {place: gap for place, gap in gaps.items() if 2 * totals[place] == totals[-1]} or {
+            place: gap for place, gap in gaps.items() if len(gap) == longest
+        }
+    if len(gaps) != 1:
+        raise source.unknown()
+    [gap] = gaps.values()
+    source.guess("took the first group for the rows; if it is not, head them `columns` and `rows`")
+    return [
+        _Section(start, range(start, gap.start)),
+        _Section(gap.stop, range(gap.stop, len(lines))),
+    ]
+
+
+def _unnumber(source: Source, lines: list[str], body: range) -> None:
+    """Remove each bullet, `3:` or `Row 3:`. An underline, or a string's end, becomes a comment."""
+    due = None
+    for offset in body:
+        line = re.sub(r"^\s*+[-*] (?=.)", "", lines[offset])
+        if number := _NUMBERING.match(line):
+            if int(number["number"]) not in ((0, 1) if due is None else (due,)):
+                raise source.expected(offset, f"clue number {due or 1}", line)
+            line, due = uncommented(line[number.end() :]) or "0", int(number["number"]) + 1
+        is_markup = line.lstrip().startswith("==") or line.strip(" \t,;") in _QUOTES
+        lines[offset] = "#" if is_markup else line.replace("'", '"')
+
+
+def _group(source: Source, lines: list[str], section: _Section) -> Group:
+    body = section.body
+    below = cluelines.read_group(source, lines, body.start, body.stop, _MARKS)
+    if not section.beside:
+        return below
+    text, is_whole = section.beside, all(clue is None for clue in below)
     dividers = [r"(?<=\])[\s,]*+(?=\[)", "[/|]", ";", "\t"]
     if re.search(r"\d +\d", text):  # then commas are free to divide the clues
         dividers.append(",")
     divider = next((divider for divider in dividers if re.search(divider, text)), "/")
     parts = re.split(divider, text, maxsplit=MAX_NONOGRAM_SIDE)
-    clues = [cluelines.read_clue(source, offset, part, string.ascii_letters) for part in parts]
-    if len(clues) == 1 and len(clues[0]) > 1:
-        raise source.expected(offset, "a '/' between the clues, or each on its own line", text)
-    return [*clues]
+    clues = [cluelines.read_clue(source, section.offset, part, _MARKS) for part in parts]
+    if is_whole and len(clues) == 1 and len(clues[0]) > 1:
+        wanted = "a '/' between the clues, or each on its own line"
+        raise source.expected(section.offset, wanted, text)
+    if any(re.search(r"\d *[/|]", uncommented(lines[offset]) or "") for offset in body):
+        raise source.expected(section.offset, "the clues either beside the heading or below", text)
+    return [*clues, *below]
 
 
-def _unnumbered(source: Source, lines: list[str], start: int, stop: int) -> list[str]:
-    """The lines without a bullet, `3:` or `Row 3:`. An underline becomes a comment."""
-    bare, due = [], None
-    for offset in range(start, stop):
-        line = re.sub(r"^\s*+[-*] (?=.)", "", lines[offset])
-        if number := _NUMBERING.match(line):
-            if int(number[1]) not in ((0, 1) if due is None else (due,)):
-                raise source.expected(offset, f"clue number {due or 1}", line)
-            line, due = uncommented(line[number.end() :]) or "0", int(number[1]) + 1
-        bare.append("#" if line.lstrip().startswith("==") else line)
-    return bare
-
-
-def _without_spacing(source: Source, *groups: Group) -> list[list[RawClue]]:
-    """Blank lines among the clues are empty lines, and those around them are spacing."""
+def _spacings(
+    source: Source, sections: Sequence[_Section], groups: Sequence[Group]
+) -> Iterator[tuple[str, Clues]]:
+    """Blank lines around the clues are spacing. Those among them may be that or empty lines."""
+    if all(section.wanted for section in sections):
+        counted = ((s.offset, g, s.wanted or 0) for s, g in zip(sections, groups, strict=True))
+        yield "with a clue on each line", cluelines.fit_both(source, *counted)
+        return
     edges = [cluelines.blank_edges(group) for group in groups]
     cores = [g[lead : len(g) - trail] for g, (lead, trail) in zip(groups, edges, strict=True)]
-    written = [[clue for clue in core if clue is not None] for core in cores]
+    rows, columns = ([clue for clue in core if clue is not None] for core in cores)
     has_gaps = any(None in core for core in cores)
+    spaced = "with blank lines as spacing" if has_gaps else "with a clue on each line"
     is_double_spaced = all(set(core[1::2]) <= {None} for core in cores) and any(
-        block != 1 for clues in written for clue in clues for block in clue
+        block != 1 for clue in rows + columns for block in clue
     )
     if is_double_spaced or any(() in core for core in cores):
         if has_gaps and not is_double_spaced:
             source.notice("blank lines were skipped, since this file writes 0 for an empty line")
-        return written
+        yield spaced, (rows, columns)
+        return
     shared = min(lead for lead, _ in edges)
     if has_gaps and (shared or any(trail > 1 for _, trail in edges)):
         source.notice("blank lines around the clues were skipped; write 0 for an empty line there")
-    return [
+    across, down = (
         [()] * (lead - shared) + [clue or () for clue in core]
         for core, (lead, _) in zip(cores, edges, strict=True)
+    )
+    if not has_gaps:
+        yield spaced, (across, down)
+        return
+    runs = [len(run) for core in cores for run in _runs(core)[:-1]]
+    if len(runs) > 1 and any(set(runs) == {length} for length in _RULED_EVERY):
+        yield spaced, (rows, columns)
+    yield "with blank lines as empty lines", (across, down)
+    yield spaced, (rows, columns)
+
+
+def _runs(group: Group) -> list[Group]:
+    return [list(run) for is_written, run in groupby(group, bool) if is_written]
+
+
+def _at_commas(source: Source, lines: list[str], sections: Sequence[_Section]) -> Clues | None:
+    """The clues if a comma ends one, as a line end does. None if that would make no difference."""
+    texts = [
+        [section.beside, *(uncommented(lines[offset]) or "" for offset in section.body)]
+        for section in sections
     ]
+    whole = "\n".join(texts[0] + texts[1])
+    if not 0 < whole.count(",") <= MAX_NONOGRAM_SIDE or re.search(r"[\[(/|]", whole):
+        return None
+    rows, columns = (
+        [
+            cluelines.read_clue(source, 0, part, _MARKS)
+            for part in re.findall("[^,\n]+", "\n".join(group))
+        ]
+        for group in texts
+    )
+    return (rows, columns) if max(len(rows), len(columns)) <= MAX_NONOGRAM_SIDE else None
 
 
-def read_lists(source: Source) -> Puzzle:
-    """`[[2,1],[1]] [[1],[2],[],[1]]`: the rows first, unless labels like `columns =` differ."""
-    text = "\n".join(source.lines())
-    source = source._replace(text=_COMMENT.sub(lambda comment: " " * len(comment[0]), text))
-    first, start, middle = _list_of_clues(source, 0)
-    second, restart, end = _list_of_clues(source, middle)
-    _refuse_stray_text(source, end)
-    before, between = source.text[:start], source.text[middle:restart]
-    labels: Labels = _label(before), _label(between)
-    if not any(labels):
-        labels = _remarks(source, text[:start], text[middle:restart], text[end:])
-    elif not labels[1] and len(named := _axes(_last_line(before))) > 1:
-        labels = named[-2], named[-1]  # as in `rows, columns = ...`
-    if labels[0] == labels[1] is not None:
-        raise source.error(source.offset_of(end), "expected rows and columns, not one kind twice")
-    if not labels[1] and re.search(r"\w", between.replace("and", "")):
-        wanted = "the second list, or the label 'rows' or 'columns'"
-        raise source.expected(source.offset_of(middle), wanted, between)
-    if labels[0] == "col" or labels[1] == "row":
-        first, second = second, first
-    above = before.rstrip().split("\n")[: -1 if labels[0] and _axes(_last_line(before)) else None]
-    titles = (line for line in above if "=" not in line and not _PUNCTUATION.fullmatch(line))
-    return assemble(source, first, second, read_preamble(titles))
+def split_letters(source: Source) -> Iterator[Source]:
+    """Each two lines or strings of letters. Their `content` is the words of both."""
+    found = _LETTERS.finditer(source.text)
+    offset = position = 0
+    for rows in found:
+        offset, position = offset + source.text.count("\n", position, rows.start()), rows.start()
+        if not (columns := next(found, None)):
+            raise source.error(offset, "expected a line of letters for the columns below this")
+        words = [line[1].split(" ", 2 * MAX_NONOGRAM_SIDE) for line in (rows, columns)]
+        yield source._replace(text="", first_line=source.first_line + offset, content=words)
 
 
-def _list_of_clues(source: Source, position: int) -> tuple[list[RawClue], int, int]:
-    """The next list of clues, where it starts, and where it ends."""
-    text = source.text
-    start = _GROUP_START.search(text, position)
-    if not start:
-        which = "a second list of clues" if position else "a list of clues"
-        raise source.error(source.offset_of(position), f"expected {which}, like [[2,1],[1]]")
-    clues: list[RawClue] = []
-    position, offset = start.end(), source.offset_of(start.end())
-    while clue := _CLUE.match(text, position):
-        offset += text.count("\n", position, clue.start(1))
-        if len(clues) == MAX_NONOGRAM_SIDE:
-            raise source.error(offset, f"expected 1 to {MAX_NONOGRAM_SIDE} cells a side")
-        blocks = clue[1][: MAX_CLUE_CHARS + 1]
-        clues.append(
-            cluelines.read_clue(source, offset, blocks.replace("'", '"').replace("\n", " "))
-        )
-        position, offset = clue.end(), offset + blocks.count("\n")
-    if not (end := _GROUP_END.match(text, position)):
-        rest = text[position : position + 200]
-        offset += rest.count("\n", 0, len(rest) - len(rest.lstrip(" \t\n,;")))
-        raise source.expected(offset, "a clue like [2,1], or a closing ]", rest.lstrip(" \t\n,;"))
-    return clues, start.start(), end.end()
-
-
-def _label(before: str) -> str | None:
-    """`row` or `col`, if that is the last word before a list."""
-    tail = before.rstrip(" ")[-_NEARBY_CHARS:].lower()
-    label = re.search(rf"{_AXIS}\W*+$", tail)
-    if not label or (tail[: label.start()].rpartition("\n")[2].strip() and tail.endswith("\n")):
-        return None  # the last word of a title is not a label
-    return label[1]
-
-
-def _remarks(source: Source, before: str, between: str, after: str) -> Labels:
-    """Labels from comments or prose, if each list has its own: beside it, or else above it."""
-    beside = [text.partition("\n")[0] for text in (between, after)]
-    for remarks in (beside, map(_last_line, (before, between))):
-        one, other = map(_axes, remarks)
-        if one and other and one[0] != other[0]:
-            return one[0], other[0]
-    if (_axes(before) + _axes(between))[:1] == ["col"] or _axes(between)[:1] == ["row"]:
-        source.notice("read the first list as the rows; if it is not, put `columns =` before it")
-    return None, None
-
-
-def _axes(text: str) -> list[str]:
-    """`row` or `col` for each mention, other than in a size such as `4 columns`."""
-    return re.findall(rf"(?<!\d ){_AXIS}", text[-_NEARBY_CHARS:].lower())
-
-
-def _last_line(text: str) -> str:
-    return text.rstrip().rpartition("\n")[2]
-
-
-def _refuse_stray_text(source: Source, position: int) -> None:
-    rest = _PUNCTUATION.match(source.text, position)
-    if rest and rest.end() < len(source.text):
-        stray = source.text[rest.end() : rest.end() + 40]
-        raise source.expected(source.offset_of(rest.end()), "nothing after the two lists", stray)
+def read_letters(source: Source) -> Puzzle:
+    """A word for each row, and then one for each column, in which A is 1, B is 2 and so on."""
+    rows, columns = (
+        [
+            tuple(ord(letter) - ord("A") + 1 for letter in word[:MAX_NONOGRAM_SIDE])
+            for word in words
+            if word
+        ]
+        for words in source.content
+    )
+    return assemble(source, rows, columns)

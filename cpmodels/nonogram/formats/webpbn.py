@@ -6,7 +6,6 @@ lxml parses it. No DTD is loaded, and no entity is fetched or nested.
 import html
 import re
 import string
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from html.entities import html5
@@ -32,7 +31,6 @@ from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import (
     BLACK,
     BLACK_AND_WHITE,
-    FILLED,
     UNKNOWN,
     UNKNOWN_CHAR,
     WHITE,
@@ -63,9 +61,8 @@ UNNAMED = re.compile(r"colour-\d+")
 """The format needs a name for each colour, so one that has none gets such a name."""
 TRIANGLES = ("◢", "◣", "◤", "◥")
 
-_RESERVED = {" ", "|", "[", "]", *TRIANGLES}
+_RESERVED = {" ", "|", "[", "]"}
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"})
-_FORBIDDEN = "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 class Element(NamedTuple):
@@ -237,6 +234,8 @@ def _top_elements(source: Source) -> Iterator[Element]:
             raise source.error(_offset(node), "expected a puzzle, but the elements are too many")
         parent = node.getparent()
         if parent is None or (parent.getparent() is None and _tag(parent) == "puzzleset"):
+            if parent is None and _tag(node) not in ("puzzle", "puzzleset"):
+                raise source.unknown(_offset(node), f"<{_tag(node)}>")
             if _tag(node) != "puzzleset":
                 yield _element(source, node, MAX_DEPTH)
             nodes = 0
@@ -310,16 +309,13 @@ def _offset(node: etree.Element) -> int:
 def write(puzzles: Sequence[Puzzle]) -> str:
     """A set of the puzzles."""
     lines = [line for puzzle in puzzles for line in _puzzle_lines(puzzle)]
-    text = "\n".join(['<?xml version="1.0"?>', "<puzzleset>", *lines, "</puzzleset>\n"])
-    text, replaced = re.subn(_FORBIDDEN, " ", text)
-    if replaced:
-        warnings.warn("XML cannot hold control characters; they became spaces", stacklevel=2)
-    return text
+    return "\n".join(['<?xml version="1.0"?>', "<puzzleset>", *lines, "</puzzleset>\n"])
 
 
 def _puzzle_lines(puzzle: Puzzle) -> Iterator[str]:
     names, chars = _colour_names(puzzle.palette), _colour_chars(puzzle.palette)
-    yield f'<puzzle type="grid" defaultcolor="{names[FILLED]}" backgroundcolor="{names[0]}">'
+    # number-loom takes `defaultcolor` for the background, so no count relies on it.
+    yield f'<puzzle type="grid" defaultcolor="{names[0]}" backgroundcolor="{names[0]}">'
     for tag in ("source", "title", "author", "copyright", "description"):
         if text := getattr(puzzle, tag):
             yield f"<{tag}>{text.translate(_ESCAPES)}</{tag}>"
@@ -342,8 +338,7 @@ def _puzzle_lines(puzzle: Puzzle) -> Iterator[str]:
 
 
 def _count(block: Block, names: Sequence[str]) -> str:
-    colour = "" if block.colour == FILLED else f' color="{names[block.colour]}"'
-    return f"<count{colour}>{block.length or 0}</count>"
+    return f'<count color="{names[block.colour]}">{block.length or 0}</count>'
 
 
 def _colour_names(palette: Palette) -> list[str]:
@@ -358,5 +353,6 @@ def _colour_names(palette: Palette) -> list[str]:
 
 def _colour_chars(palette: Palette) -> list[str]:
     wanted = [".", "X"] if palette == BLACK_AND_WHITE else [colour.char for colour in palette]
-    chars = distinct(wanted, set(wanted) - _RESERVED, string.ascii_letters)
+    usable = set(filter(str.isascii, wanted)) - _RESERVED  # pbnsolve reads one byte of each
+    chars = distinct(wanted, usable, WHITE.char * (wanted[0] not in usable) + string.ascii_letters)
     return [char.translate(_ESCAPES) for char in chars]

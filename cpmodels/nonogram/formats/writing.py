@@ -5,6 +5,7 @@ none for something that is only carried along, such as a title, the rest is writ
 """
 
 import gzip
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 
@@ -21,6 +22,7 @@ from cpmodels.nonogram.formats.reading import path_name
 from cpmodels.nonogram.palette import BLACK, EMPTY, FILLED, WHITE
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 
+_NOT_XML = "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _ESSENTIAL = {
     "several": "several puzzles",
     "colour": "colour",
@@ -50,6 +52,27 @@ def write(puzzle: Puzzle | Iterable[Puzzle], path: PathLike, *, format: str | No
 
 def serialise(puzzles: Sequence[Puzzle], format: str, name: str) -> bytes:
     """The contents of a file that holds the puzzles. Messages call it `name`."""
+    text, lacking = _written(puzzles, format, name)
+    if carried := [words for need, words in _CARRIED.items() if need in lacking]:
+        left_out = f"left out, as the {format} format has no room: {', '.join(carried)}"
+        warnings.warn(f"{name}: {left_out}", stacklevel=3)
+    if format == "puzzlink" and any("unknown" in _needs(puzzle) for puzzle in puzzles):
+        problem = "puzz.link shows a block of unknown length, but never accepts a solution with one"
+        warnings.warn(f"{name}: {problem}", stacklevel=3)
+    if format == "xml":
+        text, replaced = re.subn(_NOT_XML, " ", text)
+        if replaced:
+            warnings.warn("XML cannot hold control characters; they became spaces", stacklevel=3)
+    return text.encode(errors="backslashreplace")  # which is how JSON spells a lone surrogate
+
+
+def check_room(puzzle: Puzzle, format: str, name: str) -> None:
+    """Raise the error that writing would, and give none of its notices."""
+    _written([puzzle], format, name)
+
+
+def _written(puzzles: Sequence[Puzzle], format: str, name: str) -> tuple[str, set[str]]:
+    """The text, and what it has no room for."""
     one_of(f"{name}: the format to write", format, WRITABLE)
     if not puzzles:
         raise InputError(f"{name}: expected at least one puzzle to write")
@@ -65,13 +88,9 @@ def serialise(puzzles: Sequence[Puzzle], format: str, name: str) -> bytes:
             f"use {' or '.join(roomy)}"
         )
     try:
-        text = FORMATS[format].write(puzzles)
+        return FORMATS[format].write(puzzles), lacking
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    if carried := [words for need, words in _CARRIED.items() if need in lacking]:
-        left_out = f"left out, as the {format} format has no room: {', '.join(carried)}"
-        warnings.warn(f"{name}: {left_out}", stacklevel=3)
-    return text.encode(errors="backslashreplace")  # which is how JSON spells a lone surrogate
 
 
 def _needs(puzzle: Puzzle) -> set[str]:

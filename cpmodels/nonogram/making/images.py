@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image
 
 from cpmodels.errors import InputError
 from cpmodels.files import read_bytes
 from cpmodels.limits import MAX_IMAGE_PIXELS
-from cpmodels.nonogram import formats
+from cpmodels.nonogram.formats.bitmaps import load_image, normalised
 from cpmodels.nonogram.making.colours import Mask, Pixels
 
 ImageLike = Any
@@ -29,21 +29,19 @@ def open_image(source: ImageLike) -> Image.Image:
     if not 0 < image.width * image.height <= MAX_IMAGE_PIXELS:
         size = f"{image.width}x{image.height}"
         raise InputError(f"image: expected 1 to {MAX_IMAGE_PIXELS:,} pixels, not {size}")
-    if image.mode.startswith(("I", "F")):
-        image = _in_eight_bits(image)
     mode = "RGBA" if image.has_transparency_data else "RGB"
     image = image if image.mode == mode else image.convert(mode)
     image = image.reduce(-(-max(image.size) // WORKING_SIDE))
-    return _flattened(_upright(image))
+    return _flattened(image)
 
 
 def _decoded(source: ImageLike) -> Image.Image:
     if isinstance(source, Image.Image):
-        return source
+        return normalised(source)
     if isinstance(source, str | os.PathLike):
-        return formats.load_image(read_bytes(source), os.fspath(source))
+        return load_image(read_bytes(source), os.fspath(source))
     if isinstance(source, bytes):
-        return formats.load_image(source, "image")
+        return load_image(source, "image")
     try:
         pixels = np.asarray(source)
         if pixels.dtype.kind in "iuf" and pixels.dtype != np.uint8:
@@ -52,21 +50,6 @@ def _decoded(source: ImageLike) -> Image.Image:
     except (TypeError, ValueError, IndexError):
         expected = "a path, a Pillow image or an array of pixels"
         raise InputError(f"image: expected {expected}, not {source!r:.40}") from None
-
-
-def _upright(image: Image.Image) -> Image.Image:
-    try:
-        return ImageOps.exif_transpose(image)
-    except (OSError, SyntaxError, ValueError):  # damaged notes from the camera spoil no pixels
-        return image
-
-
-def _in_eight_bits(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips 16-bit and floating-point greys to white."""
-    grey = Image.fromarray(_stretched(np.asarray(image)))
-    grey.getexif().update(image.getexif())
-    grey.info["exif"] = grey.getexif().tobytes()
-    return grey
 
 
 def _stretched(pixels: NDArray[Any]) -> NDArray[np.uint8]:

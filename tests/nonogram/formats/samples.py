@@ -99,3 +99,81 @@ def image_file(pixels, mode="RGB", format="PNG"):
     stream = io.BytesIO()
     image.save(stream, format)
     return stream.getvalue()
+
+
+_R, _C = "[[2,1],[1],[2]]", "[[1,1],[3],[],[1]]"
+
+NOTATIONS = [
+    # Python
+    f'"""Data, such as [[9],[9]]."""\n# (c) 2026\nimport x\n\nrows = 3\nrow_rules = {_R}\n'
+    f"cols = 4\ncol_rules = {_C}\nprint(len(range(3)))\nsolution = [[1,1,0,1],[0,1,0,0],[1,1,0,0]]",
+    "width = 4\nheight = 3\n" + "# a remark\n" * 30 + f"COLUMN_CLUES = {_C}\nROW_CLUES = {_R}",
+    "row_rules = np.array([[2,1],[0,1],[0,2]])\ncol_rules = np.array([[1,1],[0,3],[0,0],[0,1]])",
+    f"cols: list[list[int]] = {_C}\nrows: list[list[int]] = {_R}",
+    "rows = ((2, 1), (1,), (2,))\ncols = ((1, 1), (3,), (), (1,))",
+    f"solve(columns={_C}, rows={_R})",
+    f"puzzle = {{\n 'url': 'http://a.b/#c', 'col_hints':\n {_C},\n 'row_hints':\n {_R}\n}}",
+    'rows = ["2 1", "1", "2"]\ncolumns = ["1 1", "3", "", "1"]',
+    f"bear_cols = {_C}\nbear_rows = {_R}",
+    f"width = 4\nheight = 3\nvertical = {_C}\nhorizontal = {_R}",
+    # Scala, Kotlin, Java, C#, C, Go, Rust, R, OCaml, Lisp, Haskell, Prolog, Matlab
+    "val cols = List(List(1,1), List(3), Nil, List(1))\n"
+    "val rows = List(List(2,1), List(1), List(2))",
+    "solve(\n  Seq(Seq(2,1), Seq(1), Seq(2)),\n"
+    "  Seq(Seq(1,1), Seq(3), Seq(), Seq(1))\n)\nprintln(x)",
+    "val colClues = listOf(listOf(1,1), listOf(3), listOf<Int>(), listOf(1))\n"
+    "val rowClues = listOf(listOf(2,1), listOf(1), listOf(2))",
+    "/* [[9]] */\nint[][] cols = new int[][] {{1,1},{3},{},{1}};\nint[][] rows = {{2,1},{1},{2}};",
+    "var cols = new[] { new[] {1,1}, new[] {3}, new int[] {}, new[] {1} };\n"
+    "var rows = new[] { new[] {2,1}, new[] {1}, new[] {2} };",
+    "int col_rules[cols][2] = {{1,1},{3,0},{0,0},{1,0}};\n"
+    "int row_rules[rows][2] = {{2,1},{1,0},{2,0}};",
+    "cols := [][]int{{1,1},{3},{},{1}}\nrows := [][]int{[]int{2,1},[]int{1},[]int{2}}",
+    "let cols = vec![vec![1,1], vec![3], vec![], vec![1]];\nlet rows = &[&[2,1], &[1], &[2]];",
+    "cols <- list(c(1,1), c(3), c(), c(1))\nrows <- list(c(2,1), c(1), c(2))",
+    "solve [[2;1];[1];[2]] [[1;1];[3];[];[1]];;",
+    "(nonogram '((2 1) (1) (2))\n          '((1 1) (3) () (1)))",
+    f"-- P98\nmain = putStr $ nonogram {_R} {_C}",
+    f"specimen_nonogram(\n\t'Flag',\n\t{_R},\n\t{_C}\n\t).",
+    f"problem(flag, RowRules, ColRules) =>\n  ColRules = {_C},\n  RowRules = {_R}.",
+    "cols = [1 1; 0 3; 0 0; 0 1];\nrows = [2 1; 0 1; 0 2];",
+    # MiniZinc and Essence
+    "rows = 3; cols = 4;\ncol_rules = [| 1,1 | 0,3 | 0,0 | 0,1 |];\n"
+    "row_rules = [|2,1\n|0,1\n|0,2|];",
+    "% flag\nlen = 2;\narray[1..rows, 1..len] of int: col_rules = array2d(1..cols, 1..len,\n"
+    "  [1,1, 0,3, 0,0, 0,1]);\nrow_rules = array2d(1..3, 1..2, [2,1, % top\n 0,1, 0,2,]);",
+    "language ESSENCE' 1.0\n$ rows: [[9]]\nletting colRules be\n"
+    " [[1,1; int(1..2)], [3,0; int(1..2)],"
+    " [0,0; int(1..2)], [1,0; int(1..2)]; int(1..4)]\nletting rowRules = [[2,1],[1,0],[2,0]]",
+    "letting colClues be function(1 --> sequence(1,1), 2 --> sequence(3), 3 --> sequence(),"
+    " 4 --> sequence(1))\nletting rowClues be [sequence(2,1), sequence(1), sequence(2)]",
+    # JSON
+    '{"rows": [[2,1],[0,1],[0,2]], "columns": [[1,1],[0,3],[0,0],[0,1]]}',
+    f'{{"columnClues": {_C}, "rowClues": {_R}, "solution": [[1,1,0,1],[0,1,0,0],[1,1,0,0]]}}',
+    f'{{"size": [4, 3], "clues": {{"top": {_C}, "left": {_R}}}}}',
+    f'{{"columns": {{"hints": {_C}}},\n"rows": {{"hints": {_R}}}}}',
+    '{"rows": ["2 1", "1", "2"], "columns": ["1,1", "3", "0", "1"]}',
+    # Headings, and none
+    "ColumnHints:\n1 1\n3\n0\n1\nRowHints:\n2 1\n1\n2",
+    "Clues for columns\n1 1\n3\n0\n1\n\nClues for rows\n2 1\n1\n2",
+    "Down\n1 1\n3\n0\n1\nAcross\n2 1\n1\n2",
+    "[clues]\ncolumns = 1 1, 3,\n  0, 1\nrows =\n  '2 1', '1', # top\n  '2'",
+    "rows\n2 1 0\n1 0\n2 0\ncolumns\n1 1 0\n3 0\n0\n1 0",
+    "Column 1: 1 1\nColumn 2: 3\nColumn 3: 0\nColumn 4: 1\nRow 1: 2 1\nRow 2: 1\nRow 3: 2",
+    "Flag, 4x3\n\n2 1\n1\n2\n\n1 1\n3\n\n1\n",
+    "2,1\n1\n2\n---\n1,1\n3\n0\n1\n",
+    "3\n2 1\n1\n2\n\n4\n1 1\n3\n0\n1\n",
+    "[2, 1]\n[1]\n[2]\n\n[1, 1]\n[3]\n[]\n[1]\n",
+    "3 4\n2 1 0\n1 0\n2 0\n1 1 0\n3 0\n0\n1 0\n",
+    # Spreadsheets
+    "2;1\n;1\n;2\n;\n1;1\n;3\n;0\n;1\n",
+    "2.0\t1.0\n1.0\t\n2.0\t\n\t\n1.0\t1.0\n3.0\t\n0.0\t\n1.0\t\n",
+    ",Rows,\n,2,1\n,1,\n,2,\n,,\n,Columns,\n,1,1\n,3,\n,0,\n,1,\n",
+    "R1,2,1\nR2,1,\nR3,2,\nC1,1,1\nC2,3,\nC3,,\nC4,1,\n",
+    "Flag,,,,,,\n,,,,,,\n,,,1,,,\n,,,1,3,0,1\n,2,1,x,x,,x\n,,1,,,,\n,,2,,,,\n,,,,,,\n",
+    "\t\t1\t3\t\t1\n\t\t1\n2\t1\n1\n2\n",
+    ',"1\n1",3,,1\n2 1,,,,\n1,,,,\n2,,,,\n',
+    ';1 1;3;0;1\n"2,1";;;;\n1;;;;\n2;;;;\n',
+    'rows,columns\n"2,1",1 1\n1,3\n2,0\n,1\n',
+    "Columns,,,Rows,\n1,1,,2,1\n3,,,1,\n0,,,2,\n1,,,,\n",
+]

@@ -101,23 +101,20 @@ def test_nin_without_its_suffix_says_which_reading_was_taken(tmp_path):
     assert clues(nonogram.parse(PLAIN["nin"], format="nin-transposed")) == (COLUMNS, ROWS)
 
 
-@pytest.mark.parametrize(
-    ("text", "choices"),
-    [
-        ("3 4\n2 1\n1\n2\n1 1\n3\n0\n1\n", "--format mk or --format nin"),
-        ("1,1\n1,1\n1,1\n", "--format nin or --format csv"),
-        ("1\n1\n1\n1\n", "--format cwd or --format art"),
-    ],
-)
-def test_two_readings_are_an_error(text, choices):
-    with pytest.raises(InputError, match=choices):
-        nonogram.parse(text)
+def test_the_clues_tell_which_side_comes_first(tmp_path):
+    text = PLAIN["mk"].replace("#\n", "")
+    with pytest.warns(UserWarning, match="--format mk: height and width"):
+        assert clues(nonogram.parse(text)) == (ROWS, COLUMNS)
+    (path := tmp_path / "a.mk").write_text(text)
+    assert clues(nonogram.read(path)) == (ROWS, COLUMNS)
 
 
-def test_a_suffix_breaks_a_tie_but_not_in_silence(tmp_path):
-    (path := tmp_path / "a.mk").write_text(PLAIN["mk"].replace("#\n", ""))
-    with pytest.warns(UserWarning, match="--format nin"):
-        assert clues(nonogram.read(path)) == (ROWS, COLUMNS)
+def test_of_two_sound_readings_the_suffix_picks_one_but_not_in_silence(tmp_path):
+    with pytest.warns(UserWarning, match="read as --format art, but --format cwd"):
+        assert nonogram.parse("1\n1\n1\n1\n").height == 4
+    (path := tmp_path / "a.cwd").write_text("1\n1\n1\n1\n")
+    with pytest.warns(UserWarning, match="read as --format cwd, but --format art"):
+        assert nonogram.read(path).height == 1
 
 
 def test_a_named_format_is_not_second_guessed():

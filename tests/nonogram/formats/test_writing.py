@@ -15,7 +15,7 @@ from cpmodels.nonogram.formats.writing import serialise
 from cpmodels.nonogram.palette import default_palette
 from tests.nonogram.formats.samples import COLOURED, COLUMNS, PLAIN, ROWS, clues
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*never accepts a solution")
 
 FLAG = Puzzle(ROWS, COLUMNS)
 VERSION_1 = Path(__file__).with_name("version-1.json")
