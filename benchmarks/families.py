@@ -4,7 +4,7 @@ import math
 import random
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from cpmodels.nonogram import Puzzle
 
@@ -25,14 +25,44 @@ def sparse_drawings(count, seed=0):
     """Pen drawings of rings, strokes and blots, about a quarter filled and nearly all ambiguous."""
     rng = random.Random(seed)
     for number in range(count):
-        image = Image.new("L", DRAWING_SIZES[number % len(DRAWING_SIZES)])
-        ink = rng.uniform(0.18, 0.3) * image.width * image.height
-        while image.histogram()[1] < ink:
-            _draw_shape(ImageDraw.Draw(image), image.size, rng)
-        cells = np.array(image)
-        for _ in range(round(rng.uniform(0, 0.04) * cells.size)):  # specks and scratches
-            cells[rng.randrange(image.height), rng.randrange(image.width)] ^= 1
-        yield Puzzle.from_picture(cells)
+        yield _drawing(DRAWING_SIZES[number % len(DRAWING_SIZES)], rng)
+
+
+def wide_family(seed):
+    """Named drawings, outlines and noise from 20×20 to 100×100, then dominoes."""
+    rng = random.Random(seed)
+    for side in (20, 25, 30, 40, 50, 60, 80, 100):
+        for kind, make in (("drawing", _drawing), ("outline", _outline), ("noise", _noise)):
+            size = side, max(20, round(side * rng.uniform(0.7, 1)))
+            yield "{} {}×{}".format(kind, *size), make(size, rng)
+    yield f"{(count := rng.randint(6, 12))} dominoes", dominoes(count)
+
+
+def _outline(size, rng):
+    """The shores of a smooth random landscape."""
+    knots = rng.randint(3, 6)
+    heights = Image.frombytes("L", (knots, knots), rng.randbytes(knots**2))
+    land = heights.resize(size, Image.Resampling.BICUBIC).point(lambda height: height > 128)
+    inland = land.filter(ImageFilter.MinFilter(rng.choice([3, 3, 5])))
+    return Puzzle.from_picture(np.array(land) - np.array(inland))
+
+
+def _noise(size, rng):
+    """Larger grids are denser, or nothing would solve them."""
+    density = min(0.62, rng.uniform(0.3, 0.5) + max(0, size[0] - 30) / 400)
+    cells = [[int(rng.random() < density) for _ in range(size[0])] for _ in range(size[1])]
+    return Puzzle.from_picture(cells)
+
+
+def _drawing(size, rng):
+    image = Image.new("L", size)
+    ink = rng.uniform(0.18, 0.3) * image.width * image.height
+    while image.histogram()[1] < ink:
+        _draw_shape(ImageDraw.Draw(image), image.size, rng)
+    cells = np.array(image)
+    for _ in range(round(rng.uniform(0, 0.04) * cells.size)):  # specks and scratches
+        cells[rng.randrange(image.height), rng.randrange(image.width)] ^= 1
+    return Puzzle.from_picture(cells)
 
 
 def _draw_shape(pen, size, rng):

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-CORPUS = Path(os.environ.get("CPMODELS_CORPUS", ROOT.parent / "shared" / "puzzles"))
+CORPUS = Path(os.environ.get("CPMODELS_CORPUS", ROOT.parent / "shared" / "puzzles")).resolve()
 CPMODELS = [sys.executable, "-m", "cpmodels"]
 
 OPTIONS = {}
-"""The paths given on the command line: `pbnsolve`, `lalafrog` and `plot`."""
+"""The paths given on the command line: `release`, `pbnsolve`, `lalafrog` and `plot`."""
 
 
 @dataclass
@@ -39,6 +39,7 @@ class Finished:
     """One run of a command."""
 
     seconds: float
+    cpu_seconds: float
     mebibytes: float
     code: int
     output: str
@@ -61,7 +62,8 @@ start = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
 seconds = time.perf_counter() - start
 with open(sys.argv[1], "w") as report:
-    print(seconds, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=report)
+    cpu, code = usage.ru_utime + usage.ru_stime, os.waitstatus_to_exitcode(status)
+    print(seconds, cpu, usage.ru_maxrss, code, file=report)
 """
 
 
@@ -72,10 +74,43 @@ def run_command(command, repeats=1, **options):
         with tempfile.NamedTemporaryFile("r") as report:
             wrapped = [sys.executable, "-SIc", _MEASURE, report.name, *map(str, command)]
             done = subprocess.run(wrapped, capture_output=True, text=True, check=True, **options)
-            seconds, peak, code = report.read().split()
+            seconds, cpu, peak, code = report.read().split()
         unit = 2**20 if sys.platform == "darwin" else 2**10
-        runs.append(Finished(float(seconds), int(peak) / unit, int(code), done.stdout))
-    return sorted(runs, key=lambda run: run.seconds)[repeats // 2]
+        runs.append(Finished(float(seconds), float(cpu), int(peak) / unit, int(code), done.stdout))
+    return median_run(runs)
+
+
+def median_run(runs):
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
+def beside_release(arguments, repeats=1, **variables):
+    """Median runs of `python ARGUMENTS`: here and, in turn with those, in any release."""
+    pythons = {sys.executable: os.environ}
+    if "release" in OPTIONS:
+        pythons[OPTIONS["release"]] = os.environ | {"PYTHONPATH": ""}
+    with tempfile.TemporaryDirectory() as elsewhere:  # so that each loads its own code
+        runs = [
+            [
+                run_command([python, *arguments], cwd=elsewhere, env=environment | variables)
+                for python, environment in pythons.items()
+            ]
+            for _ in range(repeats)
+        ]
+    return list(map(median_run, zip(*runs, strict=True)))
+
+
+def release_heading():
+    return ["1.0.0"] if "release" in OPTIONS else []
+
+
+def beside(ours, *others):
+    """Each other time, with how many times ours it is."""
+    return [f"{duration(other)} ({ratio(other / ours)})" for other in others]
+
+
+def ratio(times):
+    return f"{times:,.0f}×" if times >= 10 else f"{times:.2g}×"
 
 
 def duration(seconds):

@@ -2,113 +2,88 @@
 
 import json
 import shutil
-import statistics
 import tempfile
 from pathlib import Path
+from statistics import mean
 
 from benchmarks.families import random_grids, sparse_drawings
-from benchmarks.report import CORPUS, CPMODELS, OPTIONS, Table, duration, memory, run_command
+from benchmarks.report import (
+    CORPUS,
+    Table,
+    beside,
+    beside_release,
+    duration,
+    memory,
+    release_heading,
+)
 from cpmodels import nonogram
 from cpmodels_reference.nonogram import is_solution
 
-DRAWING_SECONDS = 10
-PUBLISHED_COPIES = 2000
+SEEDS = range(3)
+DRAWING_SECONDS = 5
+PUBLISHED_COPIES = 200  # of the few there are, so that start-up does not swamp the measurement
 
 
 def tables():
     with tempfile.TemporaryDirectory() as folder:
-        return [tournaments(Path(folder)), other_sets(Path(folder))]
+        return [tournaments(), other_sets(Path(folder))]
 
 
 def check(path, puzzles, *options, repeats=1):
-    """Run the command, and check its pictures again here. Returns the run and its records."""
-    run = run_command([*CPMODELS, "nonogram", "check", path, "--json", *options], repeats)
-    records = [json.loads(line) for line in run.output.splitlines()]
-    for puzzle, record in zip(puzzles, records, strict=True):
-        for picture in record["solutions"]:
-            cells = [[".#".index(char) for char in row] for row in picture]
-            assert is_solution(puzzle.rows, puzzle.columns, cells)
-    return run, records
+    """Our run and its records, then any release's. Their pictures are checked again here."""
+    command = ["-m", "cpmodels", "nonogram", "check", path, "--json", *options]
+    checked = []
+    for run in beside_release(command, repeats):
+        records = [json.loads(line) for line in run.output.splitlines()]
+        for puzzle, record in zip(puzzles, records, strict=True):
+            for picture in record["solutions"]:
+                cells = [[".#".index(char) for char in row] for row in picture]
+                assert is_solution(puzzle.rows, puzzle.columns, cells)
+        checked.append((run, records))
+    return checked
 
 
-def tournaments(folder):
-    headings = ["Set", "Solver", "Command", "Ratio", "Median", "Slowest", "Memory"]
-    table, curves = Table("Tournament sets, one solution each", headings), {}
-    for name, file in (("TAAI 2014", "taai2014.txt"), ("ICGA 2020", "icga2020.txt")):
-        path, runs = CORPUS / "tournament" / file, {}
-        puzzles = nonogram.read_all(path)
-        for jobs in (1, 2):
-            run, records = check(path, puzzles, "--first", "--jobs", jobs, repeats=3)
-            assert all(record["solutions"] for record in records)
-            runs[f"--jobs {jobs}"] = run, [record["seconds"] for record in records]
-        if name == "TAAI 2014":
-            curves["cpmodels"] = runs["--jobs 1"][1]
-            if "lalafrog" in OPTIONS:
-                runs["LalaFrogKK"] = lalafrog(path, puzzles, folder)
-                curves["LalaFrogKK"] = runs["LalaFrogKK"][1]
-        for solver, (run, times) in runs.items():
-            ratio = run.seconds / runs["--jobs 1"][0].seconds
-            relative = f"{ratio:.0f}× slower" if ratio > 1 else f"{1 / ratio:.2f}×"
-            spread = map(duration, (statistics.median(times), max(times)))
-            table.add(name, solver, duration(run.seconds), relative, *spread, memory(run.mebibytes))
-    if "plot" in OPTIONS:
-        plot(curves, OPTIONS["plot"])
+def tournaments():
+    headings = ["Set", "Jobs", "Command", "Slowest puzzle", "Memory", *release_heading()]
+    table = Table("Tournament sets, one solution each, mean of three seeds", headings)
+    for name, file, jobs in (
+        ("TAAI 2014", "taai2014.txt", 1),
+        ("ICGA 2020", "icga2020.txt", 1),
+        ("ICGA 2020", "icga2020.txt", 2),
+    ):
+        puzzles = nonogram.read_all(path := CORPUS / "tournament" / file)
+        seeds = [check(path, puzzles, "--first", "--jobs", jobs, "--seed", seed) for seed in SEEDS]
+        ours, *others = (mean(run.seconds for run, _ in own) for own in zip(*seeds, strict=True))
+        records = [record for (_, own), *_ in seeds for record in own]
+        assert all(record["solutions"] for record in records)
+        slowest, peak = max(r["seconds"] for r in records), max(s[0][0].mebibytes for s in seeds)
+        table.add(name, jobs, *map(duration, (ours, slowest)), memory(peak), *beside(ours, *others))
     return table
 
 
-def lalafrog(path, puzzles, folder):
-    """It reads input.txt, and writes solution.txt and a log of times, in its working folder."""
-    (folder / "input.txt").write_text(path.read_text())
-    run = run_command([OPTIONS["lalafrog"]], cwd=folder)
-    answers = (folder / "solution.txt").read_text().split("$")[1:]
-    for puzzle, answer in zip(puzzles, answers, strict=True):
-        cells = [list(map(int, row.split())) for row in answer.strip().splitlines()[1:]]
-        assert is_solution(puzzle.rows, puzzle.columns, cells)
-    log = (folder / "log.txt").read_text().splitlines()
-    return run, [float(line.split()[1]) for line in log if line.startswith("#")]
-
-
-def plot(curves, path):
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7, 3.6), layout="constrained")
-    axes = figure.subplots()
-    for solver, times in curves.items():
-        axes.plot(sorted(times), range(1, len(times) + 1), label=solver, linewidth=2)
-    axes.set(xscale="log", xlabel="seconds for one puzzle", ylabel="puzzles solved within that")
-    axes.set_title("TAAI 2014, one core")
-    axes.grid(alpha=0.3)
-    axes.legend(loc="lower right")
-    figure.savefig(path, dpi=110)
-
-
 def other_sets(folder):
-    headings = ["Set", "Command", "Each", "Slowest", "Undecided", "Memory"]
-    table = Table("Other sets, with uniqueness, on one core", headings)
+    headings = ["Set", "Command", "Each", "Undecided", "Memory", *release_heading()]
+    table = Table("Other sets, with uniqueness, on one job", headings)
 
-    def add(name, path, puzzles, *options):
-        run, records = check(path, puzzles, "--jobs", 1, *options)
+    def add(name, path, puzzles, *options, repeats=1):
+        (run, records), *others = check(path, puzzles, "--jobs", 1, *options, repeats=repeats)
         undecided = sum(record["status"] not in ("unique", "multiple") for record in records)
-        times = run.seconds, run.seconds / len(puzzles), max(r["seconds"] for r in records)
-        table.add(name, *map(duration, times), undecided, memory(run.mebibytes))
+        times = map(duration, (run.seconds, run.seconds / len(puzzles)))
+        release = beside(run.seconds, *(other.seconds for other, _ in others))
+        table.add(name, *times, undecided, memory(run.mebibytes), *release)
 
-    small = published_up_to_30(folder / "published")
-    name = f"{len(set(small))} published to 30×30, as {len(small):,} files"
-    add(name, folder / "published", small)
+    paths = sorted(CORPUS.glob("published/*.non"))
+    published = list(map(nonogram.read, paths))
+    for copies in (1, PUBLISHED_COPIES):
+        (copied := folder / str(copies)).mkdir()
+        for number, path in enumerate(paths * copies):
+            shutil.copyfile(path, copied / f"{number:06}.non")
+        name = f"{len(paths)} published" + f", as {len(paths) * copies:,} files" * (copies > 1)
+        add(name, copied, published * copies, repeats=3)
     for name, puzzles in (
         ("1000 random 30×30, half filled", random_grids(1000, seed=100)),
-        ("50 sparse drawings, 40×40 to 100×60", sparse_drawings(50, seed=100)),
+        ("25 sparse drawings, 40×40 to 100×60", sparse_drawings(25, seed=100)),
     ):
         nonogram.write(puzzles := list(puzzles), folder / "set.nonpack")
         add(name, folder / "set.nonpack", puzzles, "--time-limit", DRAWING_SECONDS)
     return table
-
-
-def published_up_to_30(folder):
-    """Copies of the few there are, so that start-up does not swamp the measurement."""
-    read = {path: nonogram.read(path) for path in sorted(CORPUS.glob("published/*.non"))}
-    paths = [path for path, puzzle in read.items() if max(puzzle.width, puzzle.height) <= 30]
-    folder.mkdir()
-    for number, path in enumerate(paths * PUBLISHED_COPIES):
-        shutil.copyfile(path, folder / f"{number:06}.non")
-    return [read[path] for path in paths] * PUBLISHED_COPIES

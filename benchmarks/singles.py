@@ -1,84 +1,115 @@
 """One nonogram at a time, with its uniqueness decided."""
 
 import json
-import os
+import sys
 import tempfile
+from statistics import geometric_mean
 
-from benchmarks.report import CORPUS, CPMODELS, OPTIONS, Table, duration, memory, run_command, timed
+from benchmarks.report import (
+    CORPUS,
+    OPTIONS,
+    ROOT,
+    Table,
+    beside,
+    beside_release,
+    duration,
+    memory,
+    release_heading,
+    run_command,
+)
+
+EXAMPLES = ROOT / "cpmodels/nonogram/examples"
+HARD, FOREVER = EXAMPLES / "hard.non", CORPUS / "survey/webpbn-06574.non"
+KNOTTY, FAASE = CORPUS / "survey/knotty.non", CORPUS / "survey/faase.non"
+SOLVE = ["-m", "cpmodels", "nonogram", "solve", "--json"]
+PBNSOLVE_SECONDS = 20
+
+# A name, its file, and its verdict.
+COMMANDS = [
+    ("`example:lighthouse`, 25×20", EXAMPLES / "lighthouse.non", "unique"),
+    ("`example:hard`, 25×20", HARD, "unique"),
+    ("webpbn 529, 45×45", CORPUS / "survey/webpbn-00529.non", "unique"),
+    ("webpbn 27, 27×23", CORPUS / "survey/webpbn-00027.non", "unique"),
+    ("webpbn 436, 40×35", CORPUS / "survey/webpbn-00436.non", "unique"),
+    ("webpbn 803, 50×45", CORPUS / "survey/webpbn-00803.non", "unique"),
+    ("Forever, 25×25", FOREVER, "unique"),
+    ("Knotty, 40×40", KNOTTY, "multiple"),
+    ("Faase, 80×95", FAASE, "multiple"),
+]
+CALLS = [
+    ("`example:hard`", HARD, "unique", 5),
+    ("Colour, webpbn 220", CORPUS / "survey/webpbn-color-00220.non", "unique", 5),
+    ("Forever", FOREVER, "unique", 5),
+    ("12 dominoes", CORPUS / "minizinc/dom_12.dzn", "unique", 3),
+    ("MiniZinc non_med_4", CORPUS / "minizinc/non_med_4.dzn", "unique", 3),
+    ("Knotty", KNOTTY, "multiple", 25),
+    ("Faase", FAASE, "multiple", 7),
+]
+
+# It runs in the release too, so it uses public names only. The first two solves load everything.
+TIME_CALLS = f"""
+import sys, time
 from cpmodels import nonogram
 
-SEEDS = range(5)
-
-# A name, where it is, and its verdict.
-NAMED = [
-    ("Line-solvable 25×20", "example:lighthouse", "unique"),
-    ("Hard 25×20", "example:hard", "unique"),
-    ("Colour, webpbn 47", "survey/webpbn-color-00047.non", "unique"),
-    ("Colour, webpbn 220", "survey/webpbn-color-00220.non", "unique"),
-    ("Forever", "survey/webpbn-06574.non", "unique"),
-    ("14 dominoes", "minizinc/dom_14.dzn", "unique"),
-    ("MiniZinc non_med_4, 60×60", "minizinc/non_med_4.dzn", "unique"),
-    ("Knotty", "survey/knotty.non", "multiple"),
-    ("Faase", "survey/faase.non", "multiple"),
-]
+path, status, seeds, workers = sys.argv[1:]
+for known in ({str(HARD)!r}, {str(KNOTTY)!r}):
+    nonogram.solve(nonogram.read(known))
+for seed in range(int(seeds)):
+    puzzle, start = nonogram.read(path), time.perf_counter()
+    assert nonogram.solve(puzzle, seed=seed, workers=int(workers)).status == status
+    print(time.perf_counter() - start)
+"""
 
 
 def tables():
-    return [named_puzzles(), survey(), first_run()]
+    return [commands(), first_runs(), calls()]
 
 
-def solving_time(load, status, **options):
-    """Reading and solving, from a fresh `Puzzle` so that nothing is remembered."""
-    result, seconds = timed(lambda: nonogram.solve(load(), **options))
-    assert result.status == status
-    return seconds
-
-
-def loader(source):
-    if source.startswith("example:"):
-        return lambda: nonogram.example(source.removeprefix("example:"))
-    return lambda: nonogram.read(source)
-
-
-def named_puzzles():
-    headings = ["Puzzle", "In process", "Slowest seed", "2 workers", "Command", "Memory"]
-    table = Table("Single puzzles", headings)
-    for name, place, status in NAMED:
-        source = place if place.startswith("example:") else str(CORPUS / place)
-        one, two = (
-            sorted(solving_time(loader(source), status, seed=s, workers=workers) for s in SEEDS)
-            for workers in (1, 2)
-        )
-        run = run_command([*CPMODELS, "nonogram", "solve", source, "--json"], repeats=3)
-        assert json.loads(run.output)["status"] == status
-        times = map(duration, (one[len(one) // 2], one[-1], two[len(two) // 2], run.seconds))
-        table.add(name, *times, memory(run.mebibytes))
+def commands():
+    pbnsolve = ["pbnsolve -u"] if "pbnsolve" in OPTIONS else []
+    headings = ["Puzzle", "Decided by", "Command", "Memory", *release_heading(), *pbnsolve]
+    table = Table("Whole commands", headings)
+    beside_release([*SOLVE, KNOTTY])  # caches the kernels
+    for name, path, status in COMMANDS:
+        ours, *others = beside_release([*SOLVE, path], repeats=1 if path == FAASE else 7)
+        record = json.loads(ours.output)
+        assert all(json.loads(run.output)["status"] == status for run in (ours, *others))
+        rivals = beside(ours.seconds, *(run.seconds for run in others))
+        rivals += [by_pbnsolve(path, status, ours.seconds)] if pbnsolve else []
+        cost = duration(ours.seconds), memory(ours.mebibytes)
+        table.add(name, record["decided_by"], *cost, *rivals)
     return table
 
 
-def survey():
-    pbnsolve = OPTIONS.get("pbnsolve")
-    rival = ["pbnsolve -u", "Ratio"] if pbnsolve else []
-    table = Table("The webpbn survey", ["Puzzle", "Size", "Decided by", "In process", *rival])
-    for path in sorted(CORPUS.glob("survey/webpbn-0*.non")):
-        result, ours = timed(lambda path=path: nonogram.solve(nonogram.read(path)), repeats=9)
-        assert result.status == "unique"
-        assert result.solution.to_strings() == path.with_suffix(".solution").read_text().split()
-        size = f"{result.puzzle.width}×{result.puzzle.height}"
-        cells = [int(path.stem.split("-")[1]), size, result.decided_by, duration(ours)]
-        if pbnsolve:
-            run = run_command([pbnsolve, "-u", path], repeats=9)
-            assert "UNIQUE" in run.output
-            cells += [duration(run.seconds), f"{run.seconds / ours:.1f}×"]
-        table.add(*cells)
+def by_pbnsolve(path, status, ours):
+    command = [OPTIONS["pbnsolve"], "-u", f"-x{PBNSOLVE_SECONDS}", path]
+    if run_command(command).seconds > 0.9 * PBNSOLVE_SECONDS:
+        return f"over {PBNSOLVE_SECONDS} s"
+    run = run_command(command, repeats=5)
+    assert status.upper() in run.output
+    return beside(ours, run.seconds)[0]
+
+
+def first_runs():
+    headings = ["Puzzle", "Command", "Memory", *release_heading()]
+    table = Table("The first run, with no kernel cached", headings)
+    for name, path in (("`example:hard`", HARD), ("Knotty, which compiles them", KNOTTY)):
+        with tempfile.TemporaryDirectory() as empty:
+            ours, *others = beside_release([*SOLVE, path], NUMBA_CACHE_DIR=empty)
+        assert ours.code == 0
+        release = beside(ours.seconds, *(run.seconds for run in others))
+        table.add(name, duration(ours.seconds), memory(ours.mebibytes), *release)
     return table
 
 
-def first_run():
-    table = Table("The first run, which compiles the kernels", ["Command", "Memory"])
-    with tempfile.TemporaryDirectory() as empty:
-        command = [*CPMODELS, "nonogram", "solve", "example:hard"]
-        run = run_command(command, env=os.environ | {"NUMBA_CACHE_DIR": empty})
-    assert run.code == 0
-    table.add(duration(run.seconds), memory(run.mebibytes))
+def calls():
+    headings = ["Puzzle", "Seeds", "Geometric mean", "Slowest", "2 workers", *release_heading()]
+    table = Table("In process", headings)
+    for name, path, status, seeds in CALLS:
+        arguments = ["-c", TIME_CALLS, path, status, seeds]
+        runs = [*beside_release([*arguments, 1]), run_command([sys.executable, *arguments, 2])]
+        assert all(run.code == 0 for run in runs)
+        times = [list(map(float, run.output.split())) for run in runs]
+        ours, *others, two = map(geometric_mean, times)
+        table.add(name, seeds, *map(duration, (ours, max(times[0]), two)), *beside(ours, *others))
     return table

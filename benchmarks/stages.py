@@ -10,7 +10,7 @@ from cpmodels.budget import Budget
 from cpmodels.nonogram.pipeline import PRESOLVE, Plan
 from cpmodels.nonogram.solving import solve_within
 
-SECONDS_EACH = 3
+SECONDS_EACH = 2
 
 
 def baseline(puzzle, wanted):
@@ -19,42 +19,28 @@ def baseline(puzzle, wanted):
 
 
 def with_stages(stages, model="runs"):
-    return lambda puzzle, wanted: solve_within(
-        puzzle, Budget(SECONDS_EACH), wanted, Plan(model, stages)
-    )
+    plan = Plan(model, stages, head_start=0)
+    return lambda puzzle, wanted: solve_within(puzzle, Budget(SECONDS_EACH), wanted, plan)
 
 
 def tables():
-    tournament = nonogram.read_all(CORPUS / "tournament/taai2014.txt")
-    survey = [nonogram.read(path) for path in sorted(CORPUS.glob("survey/webpbn-0*.non"))]
-    grids, drawings = list(random_grids(300, seed=100)), list(sparse_drawings(10, seed=100))
-    slow = {
+    solvers = {
         "Every stage": with_stages(PRESOLVE),
+        "No probing": with_stages(PRESOLVE - {"probing"}),
+        "No swaps": with_stages(PRESOLVE - {"swaps"}),
         "No belief propagation": with_stages(PRESOLVE - {"messages"}),
         "No presolve, runs": with_stages(set()),
         "No presolve, automata": with_stages(set(), "automaton"),
-        "Baseline: automata, default parameters": baseline,
+        "Automata, default parameters": baseline,
     }
-    quick = {"Every stage": with_stages(PRESOLVE)} | {
-        f"No {stage}": with_stages(PRESOLVE - {stage}) for stage in ("probing", "swaps")
-    }
+    survey = [nonogram.read(path) for path in sorted(CORPUS.glob("survey/webpbn-0*.non"))]
     samples = {
-        "TAAI 2014, every 25th": (tournament[::25], 1),
+        "TAAI 2014, every 50th": (nonogram.read_all(CORPUS / "tournament/taai2014.txt")[::50], 1),
         "Survey": (survey, 2),
-        "15 random 30×30": (grids[:15], 2),
-        "3 drawings": (drawings[:3], 2),
+        "15 random 30×30": (list(random_grids(15, seed=100)), 2),
+        "3 drawings": (list(sparse_drawings(3, seed=100)), 2),
     }
-    sets = {
-        "TAAI 2014": (tournament, 1),
-        "Survey": (survey, 2),
-        "300 random 30×30": (grids, 2),
-        "100 random 25×25, 35% filled": (list(random_grids(100, 25, 0.35, seed=100)), 2),
-        "10 drawings": (drawings, 2),
-    }
-    return [
-        compare("Against the baseline", slow, samples),
-        compare("The other stages", quick, sets),
-    ]
+    return [compare("What each stage is worth in a batch", solvers, samples)]
 
 
 def compare(title, solvers, workloads):
