@@ -37,6 +37,8 @@ def executed(path: Path) -> nbformat.NotebookNode:
             # A widget dies with its kernel. Without this, viewers show its still picture.
             data = output.get("data", {})
             data.pop(WIDGET, None)
+            if data == {"text/plain": ""}:  # where a progress bar was
+                cell.outputs.remove(output)
             # JupyterLab shows no SVG until it trusts the notebook, so only the PNG is stored.
             if "image/png" in data:
                 data.pop("image/svg+xml", None)
