@@ -12,7 +12,7 @@ require_python = @$(1) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || 
 .PHONY: notebooks benchmarks soak fuzz planted suitable-venv
 
 demo: $(VENV)/.installed
-	$(BIN)/cpmodels nonogram solve example:hard
+	$(BIN)/cpmodels nonogram solve example:cat
 
 test: lint pytest
 

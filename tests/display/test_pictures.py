@@ -177,9 +177,9 @@ def test_bad_requests_are_refused_and_write_nothing(tmp_path):
 
 
 def test_the_readme_shows_what_the_product_draws():
-    """To renew it: cpmodels nonogram solve example:lighthouse -o docs/images/lighthouse.svg"""
-    committed = Path(__file__).parents[2] / "docs" / "images" / "lighthouse.svg"
-    assert committed.read_text() == display.svg(nonogram.solve(nonogram.example("lighthouse")))
+    """To renew it: cpmodels nonogram solve example:cat -o docs/images/cat.svg"""
+    committed = Path(__file__).parents[2] / "docs" / "images" / "cat.svg"
+    assert committed.read_text() == display.svg(nonogram.solve(nonogram.example("cat")))
 
 
 def test_what_draws_itself_has_a_png_for_untrusted_notebooks(recwarn):

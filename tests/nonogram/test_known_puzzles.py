@@ -60,6 +60,7 @@ def test_the_examples_are_what_they_say():
         "p98": "unique",
         "lighthouse": "unique",
         "hard": "unique",
+        "cat": "unique",
         "ambiguous": "multiple",
         "flower": "unique",
         "typo": "impossible",
@@ -67,6 +68,15 @@ def test_the_examples_are_what_they_say():
     assert [name for name, result in results.items() if not result.confirmed] == ["ambiguous"]
     assert (results["lighthouse"].decided_by, results["hard"].decided_by) == ("lines", "cpsat")
     assert results["p98"].solution.to_strings()[:3] == [".###....", "##.#....", ".###..##"]
+
+
+def test_the_demo_needs_cpsat_but_only_briefly():
+    cat = nonogram.example("cat")
+    grade, result = nonogram.grade(cat), nonogram.solve(cat)
+    assert (cat.width, cat.height, cat.goal) == (25, 20, None)
+    assert (grade.level, result.status, result.decided_by) == ("search", "unique", "cpsat")
+    assert grade.cells["search"] > 250
+    assert result.stats.deterministic_time < 0.05
 
 
 def test_probing_cannot_finish_the_hard_example():
