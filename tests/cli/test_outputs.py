@@ -1,6 +1,7 @@
 """Every command that writes a file: it checks the place first, and saves before it prints."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -18,15 +19,19 @@ WRITERS = {
     "nonogram solve example:p98 -o": ".svg",
     "nonogram count example:ambiguous -o": ".svg",
     "nonogram hint example:p98 -o": ".svg",
+    "nonogram hint example:p98 --all -o": ".txt",
     "nonogram explain example:typo -o": ".svg",
     "nonogram repair example:lighthouse -o": ".non",
     "nonogram make --random --size 5 -o": ".non",
     "nonogram convert example:p98 --json": ".non",
     "nonogram check example:p98 -j 1 -o": ".jsonl",
     "nonogram check example:p98 -j 1 --solutions": ".txt",
+    "nonogram compare example:p98 --model runs -o": ".csv",
+    "nonogram compare example:p98 --model runs --plot": ".svg",
     "tetromino solve example:statement --no-presolve -o": ".txt",
 }
 ANY_SUFFIX = ("nonogram check", "tetromino")
+SAVES = r"(Also save|Save|Write) (?!this|the log)"  # how the help of such an option starts
 NOBODY = 65534
 
 every_writer = pytest.mark.parametrize(("words", "suffix"), WRITERS.items())
@@ -36,7 +41,7 @@ def test_no_writer_is_left_out():
     for group in app.root.commands.values():
         for name in group.list_commands(None):
             for option in group.get_command(None, name).params:
-                if option.metavar == "OUT" or "--output" in option.opts:
+                if "-o" in option.opts or re.match(SAVES, getattr(option, "help", "") or ""):
                     assert any(
                         words.startswith(f"{group.name} {name} ") and words.endswith(option.opts[0])
                         for words in WRITERS
