@@ -47,8 +47,9 @@ COMMAND_HEAD_START = 0.6  # about what a new process would spend on loading the 
 CALL_HEAD_START = 0.12  # a program may have loaded them already, and may solve many puzzles
 
 GLANCE_WORK = 600 * MICROSECOND  # enough probing for most published puzzles
+LEAST_CELL_WORK = 3 * cpsat.CONSTRAINT_WORK  # spares a large board the closer estimate
 PROBING_SHARE = 1 / 3  # of the turn of CP-SAT that follows: it carries on where it stopped
-LONGEST_PROBING = 3.0  # stands in for a turn with no end
+LONGEST_PROBING = 6.0  # stands in for a turn with no end
 
 
 class Plan(NamedTuple):
@@ -154,7 +155,7 @@ class OpenBoard:
 
     def _cpsat(self, budget: Budget, work: float) -> None:
         """A turn for CP-SAT, unless it is too short to build the model, or to get any further."""
-        if self.findings.done or not work:
+        if self.findings.done or work <= LEAST_CELL_WORK * self.board.undecided:
             return
         if not self._is_built:
             self._searched = 0.0
