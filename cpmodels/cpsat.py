@@ -341,6 +341,9 @@ def _settings(budget: Budget, parameters: Parameters, work: float) -> SatParamet
     if "num_search_workers" in parameters and "num_workers" not in parameters:
         settings.num_workers = settings.num_search_workers
     settings.num_search_workers = 0
+    # If it does not expand an automaton or a table, CP-SAT says INFEASIBLE or aborts the process.
+    settings.max_presolve_iterations = max(1, settings.max_presolve_iterations)
+    settings.disable_constraint_expansion = False
     settings.num_workers = min(settings.num_workers or os.cpu_count() or 1, MOST_WORKERS)
     settings.max_time_in_seconds = min(settings.max_time_in_seconds, budget.remaining)
     settings.max_deterministic_time = min(settings.max_deterministic_time, max(work, 0.0))

@@ -107,10 +107,14 @@ def test_the_log_changes_nothing(capsys, cli):
         {"num_search_workers": 2, "num_workers": 2},
         {"num_workers": 64, "enumerate_all_solutions": True},
         {"stop_after_first_solution": True},
+        {"max_presolve_iterations": 0},
+        {"disable_constraint_expansion": True},
     ],
 )
 def test_parameters_that_keep_the_verdict(parameters):
-    result = nonogram.solve(Puzzle([[1]] * 3, [[1]] * 3), max_solutions=9, parameters=parameters)
+    result = nonogram.solve(
+        Puzzle([[1]] * 3, [[1]] * 3), model="automaton", max_solutions=9, parameters=parameters
+    )
     assert (len(result.solutions), result.reason) == (6, None)
 
 
