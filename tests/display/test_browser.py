@@ -3,9 +3,11 @@
 import os
 import shutil
 
+import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.conftest import ROOT
 from tests.display.jupyterlab import CHROMIUM_OPTIONS, PATIENCE, Notebook, serving
 
 pytestmark = pytest.mark.browser
@@ -146,3 +148,48 @@ def test_a_huge_picture_is_shown_and_a_title_is_not_markup(notebook):
     source = "nonogram.Puzzle([[1]] * 1000, [[1]] * 1000, title='</text><script>')"
     image = notebook.start(source).locator("img")
     assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") > 500
+
+
+def test_a_race_has_a_bar_and_an_interrupt_keeps_its_rows(notebook):
+    source = """
+import time
+def stuck(cp, line, cells):
+    while True:
+        time.sleep(0.1)
+table = nonogram.compare({"<b>p98": "example:p98"}, ["runs", stuck])
+f"{len(table)} kept"
+"""
+    output = notebook.start(source)
+    expect(output).to_contain_text("1/2 <b>p98, stuck")
+    expect(output.locator("progress")).to_have_attribute("value", "1")
+    notebook.command("notebook:interrupt-kernel")
+    expect(output).to_contain_text("1 kept")
+    expect(output.locator("progress")).to_have_count(0)
+
+
+# Saved as plain text, so that the server does not sign it.
+OPEN_UNTRUSTED = """async ([path, content]) => {
+    await jupyterapp.serviceManager.contents.save(path, {type: "file", format: "text", content});
+    const kernelPreference = {shouldStart: false, canStart: false};
+    const panel = await jupyterapp.commands.execute("docmanager:open", {path, kernelPreference});
+    await panel.context.ready;
+    window.opened = panel;
+    return [panel.id, [...panel.model.cells].some(cell => cell.type === "code" && !cell.trusted)];
+}"""
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_a_notebook_shows_its_pictures_before_it_is_trusted(notebook, path):
+    outputs = [o for cell in nbformat.read(path, 4).cells for o in cell.get("outputs", [])]
+    pictures = sum(any("image" in kind for kind in o.get("data", ())) for o in outputs)
+    panel, is_untrusted = notebook.page.evaluate(
+        OPEN_UNTRUSTED, [path.name, path.read_text("utf-8")]
+    )
+    try:
+        assert is_untrusted
+        images = notebook.page.locator(f'[id="{panel}"] .jp-OutputArea img')
+        expect(images).to_have_count(pictures)
+        for image in images.all():
+            assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") > 50
+    finally:
+        notebook.page.evaluate("opened.dispose()")

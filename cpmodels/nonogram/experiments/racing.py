@@ -137,15 +137,15 @@ class Race:
         with progress_bar(self._total, progress) as show:
             self._warm_up()
             for name, puzzle in self._puzzles.items():
-                results: dict[Heat, Result] = {}
+                claims: dict[object, tuple[Heat, Result]] = {}  # the first run to make each
                 for entry in product(self._models, self._parameters, self._seeds):
                     show(len(self.heats), f"{name}, {entry[0]}")
                     result = self._solve(puzzle, *entry)
                     self.heats.append(heat := _heat(name, *entry, result))
-                    for earlier in results.items():
+                    for earlier in claims.values():
                         self._require_agreement(earlier, (heat, result))
                         self._require_agreement((heat, result), earlier)
-                    results[heat] = result
+                    claims.setdefault((result.status, result.solutions), (heat, result))
 
     def _warm_up(self) -> None:
         """Or the first run would spend its time limit on loading."""
