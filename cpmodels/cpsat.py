@@ -158,8 +158,9 @@ def require_at_most(model: HasProto, weights: Mapping[int, int], most: int) -> N
     total.domain.extend([0, most])
 
 
-def minimise(model: HasProto, weights: Mapping[int, int]) -> None:
-    """Seek the least total weight of the numbered Boolean variables that are true."""
+def minimise(model: HasProto, weights: Mapping[int, int], most: int | None = None) -> None:
+    """Seek the least total weight of the numbered Booleans that are true, up to `most`."""
+    model.proto.objective.domain.extend([] if most is None else [0, most])
     model.proto.objective.vars.extend(list(weights))
     model.proto.objective.coeffs.extend(list(weights.values()))
 

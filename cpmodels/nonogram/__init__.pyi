@@ -12,6 +12,7 @@ from .experiments.validation import Counterexample as Counterexample
 from .experiments.validation import Validation as Validation
 from .experiments.validation import validate as validate
 from .explaining.diagnosis import explain as explain
+from .explaining.result import Closest as Closest
 from .explaining.result import Explanation as Explanation
 from .explaining.result import Fix as Fix
 from .formats import parse as parse

@@ -29,6 +29,10 @@ game_option = _output_option(
     help="Also save the grid, with the hint taken: as .txt for the next --progress, "
     "or as a picture: .svg, .png or .pdf."
 )
+explanation_option = _output_option(
+    help="Also save the answer as a picture: .svg, .png or .pdf. "
+    "With --apply, save the mended puzzle instead, as .non, .xml, .json and so on."
+)
 puzzle_option = _output_option(
     help="Save the puzzle, as .non, .xml, .json and so on; as a .txt picture; "
     "or as an .svg, .png or .pdf to print."

@@ -1,70 +1,88 @@
-"""Why the clues of a puzzle cannot be met, and which typo could be to blame."""
+"""Why the clues of a puzzle cannot be met, and which slips could be to blame."""
+
+from contextlib import suppress
 
 from cpmodels.budget import Budget
-from cpmodels.nonogram.explaining.result import Cause, Explanation
-from cpmodels.nonogram.explaining.typos import find_fixes
+from cpmodels.errors import GaveUpError
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.explaining.closest import find_closest
+from cpmodels.nonogram.explaining.edits import lines_of
+from cpmodels.nonogram.explaining.result import Cause, Explanation, Fix, line_names, ranked
+from cpmodels.nonogram.explaining.trust import Trust, trusted_places
+from cpmodels.nonogram.explaining.typos import find_fixes, is_unique
+from cpmodels.nonogram.pipeline import FOR_A_COMMAND
 from cpmodels.nonogram.presolve import arithmetic
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.reasoning.unsatisfiable_cores import Core, find_core
-from cpmodels.nonogram.reasoning.wording import cell_names, numbered
+from cpmodels.nonogram.reasoning.wording import cell_names
 from cpmodels.nonogram.solving import solve_within
 
-FIXING_SHARE = 0.8  # of the time limit, so that some is left for the core
+SHARE = 0.8  # of the time that is left, so that each search leaves some for the next
+UNIQUENESS_ROUNDS = 3  # a proof can take far longer than a solution, and `solve` is there for it
 
 
 def explain(
-    puzzle: Puzzle, *, time_limit: float | None = None, workers: int = 1, seed: int = 0
+    puzzle: Puzzle,
+    *,
+    trust: Trust = (),
+    time_limit: float | None = None,
+    workers: int = 1,
+    seed: int = 0,
 ) -> Explanation:
-    """Why the puzzle is impossible, and every single edit of one clue that makes it solvable.
+    """Why the puzzle is impossible, every edit of one clue that mends it, and the closest puzzle.
 
-    An edit changes the length or the colour of a block, adds a block, removes one, or swaps two
-    neighbours.
+    The closest may be several slips away: wrong numbers, or lines skipped, repeated or swapped.
+    No edit touches the lines in `trust`: `"rows 1-5, column 3"`, lines, or `(axis, index)` pairs.
     """
     require_puzzle(puzzle)
+    trusted = trusted_places(puzzle, trust)
     budget = Budget(time_limit, workers, seed)
-    result = solve_within(puzzle, budget, 1)
+    result = solve_within(puzzle, budget, 1, FOR_A_COMMAND)
     if result.solutions:
-        return Explanation(puzzle, "solvable", "the clues can all be met", budget.elapsed)
+        unique = None
+        with suppress(GaveUpError):
+            plan = FOR_A_COMMAND._replace(rounds=UNIQUENESS_ROUNDS)
+            unique = is_unique(Board.start(puzzle), result.solutions[0], budget, plan)
+        reason = "the clues can all be met"
+        return Explanation(puzzle, "solvable", reason, budget.solving_time, unique=unique)
     if result.status == "unknown":
-        return Explanation(puzzle, "unknown", str(result.reason), budget.elapsed)
+        return Explanation(puzzle, "unknown", str(result.reason), budget.solving_time)
 
+    answers, complete = find_fixes(puzzle, trusted, budget.part(budget.remaining * SHARE))
+    closest = find_closest(
+        puzzle, answers, complete, trusted, budget.part(budget.remaining * SHARE)
+    )
+    fixes = tuple(Fix(one.edits, one.puzzle, one.solution, one.unique) for one in ranked(answers))
     cause: Cause
     if overlong := arithmetic.overlong_line(puzzle):
         cause, reason, core = "overlong", overlong[1], Core([overlong[0]], [], True)
-        fixes, complete = find_fixes(puzzle, budget)
     elif unequal := arithmetic.unequal_totals(puzzle):
         cause, reason, core = "totals", unequal, Core([], [], False)
-        fixes, complete = find_fixes(puzzle, budget)
     else:
-        fixes, complete = find_fixes(puzzle, budget.part(budget.remaining * FIXING_SHARE))
         # A line whose edit mends the puzzle is part of every core.
-        mendable = {(fix.axis, fix.index) for fix in fixes}
-        needed = {line for line in puzzle.lines if (line.axis, line.index) in mendable}
+        needed = {lines_of(puzzle, fix.axis)[fix.index] for fix in fixes}
         core = find_core(puzzle, needed, budget)
         cause, reason = "conflict", _describe(core)
     return Explanation(
         puzzle,
         "impossible",
         reason,
-        budget.elapsed,
+        budget.solving_time,
         cause,
         tuple(core.lines),
         tuple(core.givens),
         core.minimal,
-        tuple(fixes),
+        fixes,
         complete,
+        closest,
+        _trusted=trusted,
     )
 
 
 def _describe(core: Core) -> str:
     """`rows 1 and 4, and column 2 cannot all be met`."""
-    groups = [
-        numbered(axis, indices)
-        for axis in ("row", "column")
-        if (indices := [line.index for line in core.lines if line.axis == axis])
-    ]
     verb = {1: "cannot be met", 2: "cannot both be met"}.get(len(core.lines), "cannot all be met")
-    sentence = f"{(', and ' if len(core.lines) > 2 else ' and ').join(groups)} {verb}"
+    sentence = f"{line_names(core.lines)} {verb}"
     if not core.givens:
         return sentence
     noun = "cell" if len(core.givens) == 1 else "cells"

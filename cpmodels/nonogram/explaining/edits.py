@@ -1,108 +1,147 @@
-"""The slips of the pen that could have made a clue, as far as totals and line logic allow them.
+"""The slips that people make in copying clues, and the edits that undo them."""
 
-Rows and columns paint the same cells, so the other clues dictate how many cells of each colour
-an edited line must paint. That leaves one length for a changed or missing number, unless some
-lengths are unknown. Line logic then clears most lines of blame at little cost.
-"""
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Literal, NamedTuple
-
-from cpmodels.budget import Budget
-from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.clues import Block, Line
+from cpmodels.nonogram.clues import Axis, Block, Clue, Line, clue_of_blocks
 from cpmodels.nonogram.palette import FILLED
-from cpmodels.nonogram.presolve import lines
-from cpmodels.nonogram.presolve.arithmetic import totals
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.reasoning.chains import ends_in_contradiction, follow
 
-Slip = Literal["changed", "recoloured", "missing", "extra", "swapped"]
+ClueSlip = Literal["changed", "recoloured", "missing", "extra", "swapped", "joined", "split"]
+Slip = ClueSlip | Literal["rewritten", "skipped", "repeated", "exchanged"]
 Blocks = tuple[Block, ...]
+Place = tuple[Axis, int]
+
+AXES: tuple[Axis, Axis] = ("row", "column")
+REWRITING = 2  # slips: a clue that no one slip explains has had at least so many
+
+Lengths = Callable[[Blocks, int], Iterable[int | None]]
+"""The lengths to try for a block, given the line's other blocks and this one's colour."""
 
 
-class Edit(NamedTuple):
-    """A line with a new clue, and the slip that would have turned that into the old one."""
+@dataclass(frozen=True)
+class Edit:
+    """What undoes one slip. Its `index` counts the lines as they were typed.
 
-    line: Line
-    slip: Slip
-
-
-def plausible_edits(puzzle: Puzzle, budget: Budget) -> Iterator[Edit]:
-    """The edits that agree with the totals, and with what line logic makes of the other lines."""
-    overlong = [number for number, line in enumerate(puzzle.lines) if line.slack < 0]
-    if len(overlong) > 1:
-        return
-    suspects = overlong or range(len(puzzle.lines))
-    trusted = sorted(set(range(len(puzzle.lines))).difference(suspects))
-    rows = totals(puzzle.lines[: puzzle.height], len(puzzle.palette))
-    columns = totals(puzzle.lines[puzzle.height :], len(puzzle.palette))
-    for number, board in _each_left_out(Board.start(puzzle), suspects, trusted, budget):
-        along, across = (rows, columns) if number < puzzle.height else (columns, rows)
-        for edit in _balanced_edits(puzzle.lines[number], along, across):
-            budget.check()
-            if lines.narrow(edit.line.blocks, board.masks[number], edit.line.size):
-                yield edit
-
-
-def _each_left_out(
-    board: Board, suspects: Sequence[int], trusted: Sequence[int], budget: Budget
-) -> Iterator[tuple[int, Board]]:
-    """Each suspect line, with what line logic finds without it, unless that is a contradiction.
-
-    Halving shares the work: a contradiction without any of the suspects clears them all.
+    A `skipped` line goes in before that line, a `repeated` one goes out, and an `exchanged` one
+    changes places with the next.
     """
-    if ends_in_contradiction(list(follow(board, trusted, budget, set(suspects)))):
-        return
-    if len(suspects) == 1:
-        yield suspects[0], board
-        return
-    first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
-    yield from _each_left_out(board.copy(), first, second, budget)
-    yield from _each_left_out(board, second, first, budget)
+
+    slip: Slip
+    axis: Axis
+    index: int
+    blocks: Blocks
+    """The clue that belongs there. For a `repeated` line, the one that was typed twice."""
+    typed: Blocks = ()
+
+    @property
+    def clue(self) -> Clue:
+        """The `blocks`, as a puzzle keeps them."""
+        return clue_of_blocks(self.blocks)
+
+    @property
+    def slips(self) -> int:
+        """How many slips the edit counts as."""
+        return REWRITING if self.slip == "rewritten" else 1
+
+    @property
+    def moves_lines(self) -> bool:
+        """Whether it adds, drops or moves a whole line."""
+        return self.slip in ("skipped", "repeated", "exchanged")
+
+    @property
+    def places(self) -> list[Place]:
+        """The lines at which the slip would show. One may lie just outside the puzzle."""
+        other = self.index + (1 if self.slip == "exchanged" else -1)
+        indices = sorted([self.index, other]) if self.moves_lines else [self.index]
+        return [(self.axis, index) for index in indices]
 
 
-def _balanced_edits(line: Line, along: Sequence[range], across: Sequence[range]) -> Iterator[Edit]:
-    """Each different clue, one slip away, that fits the line and balances the two axes' totals."""
-    wanted = [  # for each colour, the numbers of cells that the other clues leave for this line
-        range(other.start - (ours.stop - own.stop), other.stop - (ours.start - own.start))
-        for own, ours, other in zip(totals((line,), len(along)), along, across, strict=True)
-    ]
-    seen = {line.blocks}
-    for blocks, slip in _slips(line, wanted):
-        edited = replace(line, blocks=blocks)
-        if blocks not in seen and edited.slack >= 0:
-            seen.add(blocks)
-            if all(map(_meet, totals((edited,), len(along)), wanted)):
-                yield Edit(edited, slip)
-
-
-def _meet(one: range, other: range) -> bool:
-    return one.start < other.stop and other.start < one.stop
-
-
-def _slips(line: Line, wanted: Sequence[range]) -> Iterator[tuple[Blocks, Slip]]:
-    blocks, colours = line.blocks, range(FILLED, len(wanted))
+def slips_of(
+    blocks: Blocks, palette_size: int, lengths: Lengths
+) -> Iterator[tuple[Blocks, ClueSlip]]:
+    """The clues that one slip could have turned into these blocks. Some may come twice."""
+    colours = range(FILLED, palette_size)
     for index, block in enumerate(blocks):
         before, after = blocks[:index], blocks[index + 1 :]
-        for length in _lengths(before + after, block.colour, wanted, line.size):
+        for length in lengths(before + after, block.colour):
             yield (*before, Block(length, block.colour), *after), "changed"
         for colour in colours:
             yield (*before, Block(block.length, colour), *after), "recoloured"
         yield before + after, "extra"
+        digits = str(block.length or "")
+        for cut in range(1, len(digits)):
+            if digits[cut] != "0":
+                parts = (Block(int(part), block.colour) for part in (digits[:cut], digits[cut:]))
+                yield (*before, *parts, *after), "joined"
         if after:
-            yield (*before, after[0], block, *after[1:]), "swapped"
+            following, rest = after[0], after[1:]
+            yield (*before, following, block, *rest), "swapped"
+            if block.length and following.length and block.colour == following.colour:
+                whole = Block(int(f"{digits}{following.length}"), block.colour)
+                yield (*before, whole, *rest), "split"
     for colour in colours:
-        for length in _lengths(blocks, colour, wanted, line.size):
+        for length in lengths(blocks, colour):
             for index in range(len(blocks) + 1):
                 yield (*blocks[:index], Block(length, colour), *blocks[index:]), "missing"
 
 
-def _lengths(others: Blocks, colour: int, wanted: Sequence[range], size: int) -> range:
-    """The lengths for one more block that could bring its colour to the wanted total."""
-    alike = [block for block in others if block.colour == colour]
-    painted = sum(block.shortest for block in alike)
-    can_stretch = any(block.length is None for block in alike)
-    shortest = 1 if can_stretch else max(1, wanted[colour].start - painted)
-    return range(shortest, min(size + 1, wanted[colour].stop - painted))
+def may_skip(lines: Sequence[Line], index: int, trusted: Set[Place]) -> bool:
+    """Whether a line could be missing before this one: not if those on both sides are trusted."""
+    return any(
+        (line.axis, line.index) not in trusted for line in lines[max(0, index - 1) : index + 1]
+    )
+
+
+def may_drop(lines: Sequence[Line], index: int, trusted: Set[Place]) -> bool:
+    """Whether the line could be a copy of the one before or, if that one is trusted, the next."""
+    axis = lines[index].axis
+    twins = [index - 1, *([index + 1] if (axis, index + 1) in trusted else [])]
+    is_copy = any(twin >= 0 and lines[twin].blocks == lines[index].blocks for twin in twins)
+    return is_copy and (axis, index) not in trusted
+
+
+def may_exchange(lines: Sequence[Line], index: int, trusted: Set[Place]) -> bool:
+    """Whether the line could have changed places with the next."""
+    pair = lines[index : index + 2]
+    differ = len({line.blocks for line in pair}) == 2
+    return differ and trusted.isdisjoint((line.axis, line.index) for line in pair)
+
+
+def lines_of(puzzle: Puzzle, axis: Axis) -> Sequence[Line]:
+    """The rows, or the columns."""
+    return puzzle.lines[: puzzle.height] if axis == "row" else puzzle.lines[puzzle.height :]
+
+
+def arranged(count: int, axis: Axis, edits: Iterable[Edit]) -> list[int | Edit]:
+    """What stands at each place once lines are moved: a typed line's index, or a skipped line."""
+    slots: list[list[int | Edit]] = [[index] for index in range(count)]
+    slots.append([])  # for lines skipped at the end
+    for edit in reversed([edit for edit in edits if edit.axis == axis]):
+        here = edit.index
+        if edit.slip == "skipped":
+            slots[here].insert(0, edit)
+        elif edit.slip == "repeated":
+            slots[here].remove(here)
+        elif edit.slip == "exchanged":
+            slots[here][-1], slots[here + 1][-1] = here + 1, here
+    return [source for slot in slots for source in slot]
+
+
+def mended(puzzle: Puzzle, edits: Sequence[Edit]) -> Puzzle:
+    """The puzzle with the edits made. If its size changes, its pictures no longer apply."""
+    clues = {"row": list(puzzle.rows), "column": list(puzzle.columns)}
+    for edit in edits:
+        if not edit.moves_lines:
+            clues[edit.axis][edit.index] = edit.clue
+    rows, columns = (
+        [
+            clues[axis][source] if isinstance(source, int) else source.clue
+            for source in arranged(len(clues[axis]), axis, edits)
+        ]
+        for axis in AXES
+    )
+    if (len(rows), len(columns)) != (puzzle.height, puzzle.width):
+        puzzle = replace(puzzle, givens=None, goal=None, saved=None)
+    return replace(puzzle, rows=tuple(rows), columns=tuple(columns))

@@ -6,7 +6,7 @@ search suits it: it supposes every line to be right, and pays only where that is
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -20,7 +20,7 @@ from cpmodels.nonogram.clues import Line, blocks_of_cells, clue_of_blocks
 from cpmodels.nonogram.explaining.edits import Blocks
 from cpmodels.nonogram.findings import verify
 from cpmodels.nonogram.models.cells import Cells, add_cells, along
-from cpmodels.nonogram.models.clauses import Clauses, Literal
+from cpmodels.nonogram.models.clauses import FALSE, Clauses, Literal
 from cpmodels.nonogram.models.encoding import add_runs, check_model_size
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
@@ -88,15 +88,12 @@ def cheapest_reading(
             return Cheapest(None, outcome.status == "infeasible")
         reading = _reading(puzzle, choices, cells.picture(outcome.values))
         best = Cheapest(reading, outcome.status == "optimal")
-        while outcome.found:
-            model.forbid(outcome)
-            outcome = model.within(reading.cost + margin, work)
-            work -= outcome.work
-            if outcome.found:
-                rival = _reading(puzzle, choices, cells.picture(outcome.values))
+        for other in model.rivals(outcome, reading.cost + margin, work):
+            best = best._replace(tied=False if other.status == "infeasible" else None)
+            if other.found:
+                rival = _reading(puzzle, choices, cells.picture(other.values))
                 if rival.changed != reading.changed:
                     return best._replace(tied=True, rival=rival)
-        return best._replace(tied=False if outcome.status == "infeasible" else None)
     return best
 
 
@@ -107,10 +104,11 @@ class ReadingModel:
         self.clauses = Clauses()
         self.costs: dict[Literal, int] = {}
         """What each of these variables costs if it is true."""
+        self.open_cells: dict[Literal, list[Literal]] = {}
+        """For each guard that leaves a clue open, the cells that then say what it is."""
         self._budget = budget
         self._guards: dict[Line, Literal] = {}
         self._options: list[Literal] = []
-        self._open: dict[Literal, list[Literal]] = {}  # guards that leave the clue to these cells
         self._cp: cpsat.BareModel | None = None
 
     def add_puzzle(self, puzzle: Puzzle, choices: Mapping[Line, Choices]) -> Cells:
@@ -140,11 +138,11 @@ class ReadingModel:
             costs[guard] = cost
             with self.clauses.only_if(guard):
                 add_runs(self.clauses, cells, read)
-            if any(block.length is None for block in set(blocks).difference(line.blocks)):
-                self._open[guard] = own
+            if blocks != line.blocks and not all(block.length for block in blocks):
+                self.open_cells[guard] = own
         if choices.give_up is not None:
             costs[guard := self.new_guard()] = choices.give_up
-            self._open[guard] = own
+            self.open_cells[guard] = own
         self.choose_one(costs)
 
     def new_guard(self) -> Literal:
@@ -156,6 +154,7 @@ class ReadingModel:
 
         It is paid in steps, "this much or more", so that a core blames a choice as a whole.
         """
+        costs = {guard: cost for guard, cost in costs.items() if guard != FALSE}
         self.clauses.add_exactly_one(list(costs))
         self._options += costs
         for lower, level in pairwise(sorted({0, *costs.values()})):
@@ -166,13 +165,18 @@ class ReadingModel:
             for guard in dear:
                 self.clauses.add_implication(guard, step)
 
-    def cheapest(self, work: float = math.inf) -> cpsat.Outcome:
-        """Search for the cheapest reading."""
-        cpsat.minimise(cp := cpsat.BareModel(self._loaded()), self.costs)
+    def cheapest(
+        self, work: float = math.inf, most: int | None = None, held: Sequence[Literal] = ()
+    ) -> cpsat.Outcome:
+        """Search for the cheapest reading that costs at `most` so much, with some literals true."""
+        cpsat.minimise(cp := cpsat.BareModel(self._loaded()), self.costs, most)
+        cpsat.require_all(cp, held)
         return cpsat.run(cp, self._budget, CORE_GUIDED, work)
 
     def within(self, cost: int, work: float = math.inf) -> cpsat.Outcome:
         """Search for any reading that costs no more than this."""
+        if [] in self.clauses.clauses[:2]:  # line logic has refuted it
+            return cpsat.Outcome("infeasible")
         cpsat.require_at_most(cp := cpsat.BareModel(self._loaded()), self.costs, cost)
         return cpsat.run(cp, self._budget, cpsat.LEAN, work)
 
@@ -184,22 +188,24 @@ class ReadingModel:
         """These lines may no longer have these clues."""
         cpsat.require_all(self._loaded(), [~self._guards[line] for line in lines])
 
-    def forbid(self, outcome: cpsat.Outcome) -> None:
+    def rivals(self, outcome: cpsat.Outcome, cost: int, work: float) -> Iterator[cpsat.Outcome]:
+        """Runs for other readings within a cost, until one finds none. Clues may come again."""
+        stop = self._budget.spent + work
+        while outcome.found and self._budget.spent < stop:
+            self._forbid(outcome)
+            yield (outcome := self.cheapest(stop - self._budget.spent, cost))
+
+    def _forbid(self, outcome: cpsat.Outcome) -> None:
         """Some choice differs from this solution's, or a cell of a line with an open clue does."""
         values = outcome.values
         held = [guard for guard in self._options if values[guard]]
-        held += [literal for guard in held for literal in self._open.get(guard, ())]
+        held += [literal for guard in held for literal in self.open_cells.get(guard, ())]
         true = [lit for lit in held if (values[lit] if lit >= 0 else not values[~lit])]
         cpsat.require_any(self._loaded(), [~literal for literal in true])
 
     def _loaded(self) -> cpsat.BareModel:
         self._cp = self._cp or self.clauses.to_model(self._budget)
         return self._cp
-
-
-def typed_line(puzzle: Puzzle, line: Line) -> Line:
-    """The puzzle's own line in the same place."""
-    return puzzle.lines[line.index + (puzzle.height if line.axis == "column" else 0)]
 
 
 def with_lines(puzzle: Puzzle, lines: Iterable[Line]) -> Puzzle:

@@ -1,45 +1,107 @@
 """Why a puzzle is impossible, and the edits that would mend it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
-from cpmodels.nonogram.clues import Axis, Clue, Line, blocks_of_clue
-from cpmodels.nonogram.explaining.edits import Slip
+from cpmodels.nonogram.clues import Axis, Clue, Line
+from cpmodels.nonogram.explaining.edits import AXES, Edit, Place, Slip, arranged, lines_of
+from cpmodels.nonogram.explaining.likelihood import surprise
 from cpmodels.nonogram.figure import Figure
+from cpmodels.nonogram.palette import Palette
 from cpmodels.nonogram.picture import Cell, Picture, SelfDrawing
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.reasoning.wording import capitalised, clue_name
+from cpmodels.nonogram.reasoning.wording import capitalised, clue_name, numbered
 from cpmodels.nonogram.result import palette_field
 from cpmodels.text import counted
 
 Cause = Literal["overlong", "totals", "conflict"]
 
-MOST_SHOWN = 20  # fixes: nobody checks more than this against a magazine
+MOST_SHOWN = 20  # answers: nobody checks more than this against a magazine
+MOST_OTHERS_SHOWN = 4  # of several slips each, which take longer to read
 _SLIPS: dict[Slip, str] = {
     "changed": "a wrong number",
     "recoloured": "a wrong colour",
     "missing": "a missing number",
     "extra": "an extra number",
     "swapped": "two numbers swapped",
+    "joined": "two numbers run together",
+    "split": "one number typed as two",
+    "rewritten": "more than one slip",
+    "skipped": "a line skipped",
+    "repeated": "a line typed twice",
+    "exchanged": "two lines swapped",
 }
 _VERDICTS = {True: "one solution", False: "several solutions", None: "one solution or more"}
+_UNIQUENESS = {
+    True: "The solution is unique.",
+    False: "There are several solutions. If the page promises one, a clue may still be mistyped.",
+    None: "It was not decided whether the solution is unique.",
+}
 
 
 @dataclass(frozen=True, repr=False)
-class Fix:
-    """A new clue for one line that makes the puzzle solvable."""
+class Mending(SelfDrawing):
+    """Edits that make the puzzle solvable."""
 
-    axis: Axis
-    index: int
-    slip: Slip
-    """What went wrong, if this is the clue that was meant."""
-    unique: bool | None
-    """Whether the mended puzzle has just one solution. None if time ran out first."""
+    edits: tuple[Edit, ...]
     puzzle: Puzzle
     """The mended puzzle."""
     solution: Picture
-    _typed: Clue
+    unique: bool | None
+    """Whether the mended puzzle has just one solution. None if that was not decided."""
+
+    @property
+    def slips(self) -> int:
+        """How many slips the edits undo. A `rewritten` clue counts as two."""
+        return sum(edit.slips for edit in self.edits)
+
+    @cached_property
+    def surprise(self) -> float:
+        """The lower, the likelier the slips are and the more the solution looks like a picture."""
+        return surprise(self.edits, self.solution)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer as `--json` prints it."""
+        edits = [_edit_fields(edit, self.puzzle) for edit in self.edits]
+        return {"edits": edits, "unique": self.unique}
+
+    def __str__(self) -> str:
+        edits = "; ".join(_worded(edit, self.puzzle.palette) for edit in self.edits)
+        slips = ", ".join(_SLIPS[edit.slip] for edit in self.edits)
+        return f"{edits} ({slips}; {_VERDICTS[self.unique]})"
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self}>"
+
+    def _figure_(self) -> Figure:
+        return Figure(self.puzzle, self.solution, caption=capitalised(str(self)))
+
+
+def ranked(answers: Iterable[Mending]) -> list[Mending]:
+    """The likeliest first. A published puzzle has one solution, so that counts most."""
+    return sorted(answers, key=lambda one: ([True, None, False].index(one.unique), one.surprise))
+
+
+@dataclass(frozen=True, repr=False)
+class Fix(Mending):
+    """A new clue for one line that makes the puzzle solvable."""
+
+    @property
+    def axis(self) -> Axis:
+        """Whether the line is a row or a column."""
+        return self.edits[0].axis
+
+    @property
+    def index(self) -> int:
+        """Which row or column, from 0."""
+        return self.edits[0].index
+
+    @property
+    def slip(self) -> Slip:
+        """What went wrong, if this is the clue that was meant."""
+        return self.edits[0].slip
 
     @property
     def clue(self) -> Clue:
@@ -48,23 +110,56 @@ class Fix:
 
     def to_dict(self) -> dict[str, Any]:
         """The fix as `--json` prints it. `Puzzle` takes the clue in this form too."""
-        blocks = [[length or "?", colour] for length, colour in blocks_of_clue(self.clue)]
-        return {
-            "axis": self.axis,
-            "index": self.index,
-            "clue": blocks if self.puzzle.is_coloured else [length for length, _ in blocks],
-            "slip": self.slip,
-            "unique": self.unique,
+        return _edit_fields(self.edits[0], self.puzzle) | {"unique": self.unique}
+
+
+@dataclass(frozen=True, repr=False)
+class Closest(Mending):
+    """The likeliest of the answers found that take the fewest slips."""
+
+    fewest: bool
+    """Whether it is proved that fewer slips will not do."""
+    tied: bool | None
+    """Whether another answer takes as few. None if that was not decided."""
+    others: tuple[Mending, ...]
+    """Those that were found, the likeliest first."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer as `--json` prints it."""
+        return super().to_dict() | {
+            "solution": str(self.solution).split("\n"),
+            "fewest": self.fewest,
+            "tied": self.tied,
+            "others": [other.to_dict() for other in self.others],
         }
 
-    def __str__(self) -> str:
-        palette = self.puzzle.palette
-        old, new = (clue_name(palette, blocks_of_clue(clue)) for clue in (self._typed, self.clue))
-        remarks = f"{_SLIPS[self.slip]}; {_VERDICTS[self.unique]}"
-        return f"{self.axis} {self.index + 1}: {old} -> {new} ({remarks})"
 
-    def __repr__(self) -> str:
-        return f"<Fix {self}>"
+def _edit_fields(edit: Edit, puzzle: Puzzle) -> dict[str, Any]:
+    blocks = [[length or "?", colour] for length, colour in edit.blocks]
+    clue = blocks if puzzle.is_coloured else [length for length, _ in blocks]
+    return {"axis": edit.axis, "index": edit.index, "clue": clue, "slip": edit.slip}
+
+
+def _worded(edit: Edit, palette: Palette) -> str:
+    axis, index, clue = edit.axis, edit.index, clue_name(palette, edit.blocks)
+    if edit.slip == "skipped":
+        return f"{f'after {axis} {index}' if index else f'before {axis} 1'}: add {clue}"
+    if edit.slip == "repeated":
+        return f"{axis} {index + 1}: delete the second {clue}"
+    if edit.slip == "exchanged":
+        return f"{numbered(axis, [index, index + 1])}: swap them"
+    return f"{axis} {index + 1}: {clue_name(palette, edit.typed)} -> {clue}"
+
+
+def line_names(lines: Iterable[Line]) -> str:
+    """`rows 1 and 4, and column 2`."""
+    places = sorted((line.axis, line.index) for line in lines)
+    groups = [
+        numbered(axis, indices)
+        for axis in AXES
+        if (indices := [index for own, index in places if own == axis])
+    ]
+    return (", and " if len(places) > 2 else " and ").join(groups)
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,9 +177,32 @@ class Explanation(SelfDrawing):
     minimal: bool = False
     """Whether it is proved that each of those lines and givens is needed for the clash."""
     fixes: tuple[Fix, ...] = ()
-    """Those that give a unique solution come first."""
+    """The likeliest first, and those that give a unique solution before all others."""
     complete: bool = False
     """Whether it is proved that no other single edit makes the puzzle solvable."""
+    closest: Closest | None = None
+    """None if no solvable puzzle was found within a few slips."""
+    unique: bool | None = None
+    """For a solvable puzzle, whether it has just one solution. None if that was not decided."""
+    _trusted: frozenset[Place] = frozenset()
+
+    @property
+    def answers(self) -> tuple[Mending, ...]:
+        """The `fixes`, then the other closest answers: the list that `--apply` counts from 1."""
+        closest = (self.closest, *self.closest.others) if self.closest else ()
+        fixed = {fix.edits for fix in self.fixes}
+        return (*self.fixes, *(answer for answer in closest if answer.edits not in fixed))
+
+    @property
+    def suspects(self) -> tuple[Line, ...]:
+        """The lines to check against the page, the likeliest first."""
+        return self._lines_of((self.closest, *self.closest.others) if self.closest else ())
+
+    def _lines_of(self, answers: Iterable[Mending]) -> tuple[Line, ...]:
+        typed = {(line.axis, line.index): line for line in self.puzzle.lines}
+        doubted = typed.keys() - self._trusted
+        places = (place for answer in answers for edit in answer.edits for place in edit.places)
+        return tuple(typed[place] for place in dict.fromkeys(places) if place in doubted)
 
     def to_dict(self) -> dict[str, Any]:
         """The explanation as `--json` prints it."""
@@ -97,39 +215,83 @@ class Explanation(SelfDrawing):
             "minimal": self.minimal,
             "fixes": [fix.to_dict() for fix in self.fixes],
             "complete": self.complete,
+            "closest": self.closest and self.closest.to_dict(),
+            "suspects": [{"axis": line.axis, "index": line.index} for line in self.suspects],
+            "unique": self.unique,
             "seconds": round(self.seconds, 6),
         } | palette_field(self.puzzle.palette)
 
     def __str__(self) -> str:
-        lines = [f"{self.status}: {self.reason}"]
+        return "\n".join(self._sentences())
+
+    def _sentences(self) -> Iterator[str]:
+        yield f"{self.status}: {self.reason}"
+        if not self.cause:
+            yield from [_UNIQUENESS[self.unique]] if self.status == "solvable" else []
+            return
         if self.cause == "conflict":
             proved = "Without any one of them, the rest can be met."
-            lines.append(
-                proved if self.minimal else "It is not proved that the clash needs them all."
-            )
-        return "\n".join([*lines, *self._list_fixes()] if self.cause else lines)
-
-    def _list_fixes(self) -> Iterator[str]:
+            yield proved if self.minimal else "It is not proved that the clash needs them all."
         if not self.fixes:
             proved = "No single edit of one clue makes the puzzle solvable."
             yield proved if self.complete else "No fix was found, but the search did not finish."
+        if not (closest := self.closest):
+            yield "No solvable puzzle was found within a few slips."
             return
-        found = counted(len(self.fixes), "edit")
-        others = "no other does" if self.complete else "the search for more did not finish"
-        yield f"{found} of one clue would make the puzzle solvable, and {others}:"
-        yield from (f"  {fix}" for fix in self.fixes[:MOST_SHOWN])
-        if rest := self.fixes[MOST_SHOWN:]:
-            yield f"  and {len(rest):,} more, which `fixes` lists (use --json on the command line)"
+        first = self._lines_of([closest])
+        rest = [line for line in self.suspects if line not in first]
+        then = f"; then {line_names(rest)}" if rest else ""
+        yield f"Check against the page: {line_names(first)}{then}."
+        listed = list(enumerate(self.answers, 1))
+        if others := listed[len(self.fixes) :]:
+            yield _introduction(closest, self.fixes)
+            yield from _listing(others, 1 + MOST_OTHERS_SHOWN)
+        if self.fixes:
+            found = counted(len(self.fixes), "edit")
+            more = "no other does" if self.complete else "the search for more did not finish"
+            yield f"{found} of one clue would make the puzzle solvable, and {more}:"
+            yield from _listing(listed[: len(self.fixes)], MOST_SHOWN)
 
     def __repr__(self) -> str:
         fixes = f", {counted(len(self.fixes), 'mending edit')}" if self.cause else ""
         return f"<Explanation {self.status}: {self.reason}{fixes}>"
 
     def _figure_(self) -> Figure:
-        lines, caption = set(self.lines), capitalised(self.reason)
-        if self.cause == "totals" and self.fixes:  # no line is to blame, so show the suspects
-            mendable = {(fix.axis, fix.index) for fix in self.fixes}
-            lines = {line for line in self.puzzle.lines if (line.axis, line.index) in mendable}
-            caption += ". An edit of any one marked clue would mend that."
-        cells = frozenset(self.givens)
-        return Figure(self.puzzle, self.puzzle.givens, cells, frozenset(lines), caption)
+        """The closest puzzle, solved, with the lines to check. Failing that, the clash."""
+        caption = capitalised(self.reason)
+        if not (closest := self.closest):
+            cells, lines = frozenset(self.givens), frozenset(self.lines)
+            return Figure(self.puzzle, self.puzzle.givens, cells, lines, caption)
+        places = {(line.axis, line.index) for line in self.suspects}
+        marked = frozenset(
+            line
+            for axis in AXES
+            for line, source in zip(
+                lines_of(closest.puzzle, axis),
+                arranged(len(lines_of(self.puzzle, axis)), axis, closest.edits),
+                strict=True,
+            )
+            if isinstance(source, Edit) or (axis, source) in places
+        )
+        caption += f". This is the closest solvable puzzle, {counted(closest.slips, 'slip')} away."
+        caption += " Check the marked lines against the page."
+        return Figure(closest.puzzle, closest.solution, marked_lines=marked, caption=caption)
+
+
+def _introduction(closest: Closest, fixes: tuple[Fix, ...]) -> str:
+    if fixes:
+        return "One slip of a whole line would also explain it:"
+    fewest = "no fewer will do" if closest.fewest else "fewer might do"
+    tied = {
+        True: "Others are as close",
+        False: "No other is as close",
+        None: "Others may be as close",
+    }
+    slips = counted(closest.slips, "slip")
+    return f"The closest solvable puzzle is {slips} away, and {fewest}. {tied[closest.tied]}:"
+
+
+def _listing(answers: list[tuple[int, Mending]], most: int) -> Iterator[str]:
+    yield from (f"  {number}. {answer}" for number, answer in answers[:most])
+    if rest := answers[most:]:
+        yield f"  and {len(rest):,} more, which --json lists, and in Python `answers`"

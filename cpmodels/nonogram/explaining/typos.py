@@ -1,8 +1,9 @@
 """Every single edit of one clue that makes an impossible puzzle solvable.
 
-The cheap ways to find a fix go first, so that a time limit loses as few as it can: deduction, then
-guesses. CP-SAT is left mostly edits to refute. It gets many in one model, so that what refutes one
-helps to refute the rest.
+The cheap ways to find a fix go first, so that a time limit loses as few as it can: line logic, and
+CP-SAT on what little that leaves open. Only a puzzle that needs search goes on to load the kernels,
+for probing and guesses. CP-SAT is then left mostly edits to refute. It gets many in one model, so
+that what refutes one helps to refute the rest.
 """
 
 import math
@@ -15,10 +16,13 @@ from cpmodels.errors import GaveUpError
 from cpmodels.nonogram import pipeline
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.explaining.edits import Blocks, Slip, plausible_edits
-from cpmodels.nonogram.explaining.readings import Choices, ReadingModel, typed_line, with_lines
-from cpmodels.nonogram.explaining.result import Fix
+from cpmodels.nonogram.explaining.edits import Blocks, Edit, Place, lines_of
+from cpmodels.nonogram.explaining.plausible import plausible_edits
+from cpmodels.nonogram.explaining.readings import Choices, ReadingModel
+from cpmodels.nonogram.explaining.result import Mending
 from cpmodels.nonogram.findings import Findings, verify
+from cpmodels.nonogram.models.encoding import loading_work
+from cpmodels.nonogram.models.search import search
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.presolve.guessing import LONGER_RUNS, Guesser
@@ -31,127 +35,151 @@ RENEWED_PATIENCE = 30  # once CP-SAT has shown that fixes remain; as dear as one
 GROUP_CELLS = 8000  # in the edited lines of one model: more take longer to load than they save
 
 
-def find_fixes(puzzle: Puzzle, budget: Budget) -> tuple[list[Fix], bool]:
-    """The fixes, unique ones first, and whether it is proved that there are no more."""
-    try:
-        hunt = Hunt(puzzle, budget)
-    except GaveUpError:
-        return [], False
+def find_fixes(
+    puzzle: Puzzle, trusted: Container[Place], budget: Budget
+) -> tuple[list[Mending], bool]:
+    """The answers that edit one clue, and whether it is proved that there are no more."""
+    hunt = Hunt(puzzle, budget)
     with suppress(GaveUpError):
-        hunt.glance()
-        hunt.guess()
+        hunt.deduce(trusted)
+        hunt.solve_each(pipeline.COMMAND_HEAD_START)
+        if hunt.pending and load_kernels(budget):
+            hunt.glance()
+            hunt.guess()
         hunt.check_uniqueness()
         hunt.screen()
         hunt.check_uniqueness()
-    return sorted(hunt.fixes, key=_likeliest_first), not hunt.pending
-
-
-def _likeliest_first(fix: Fix) -> tuple[int, bool, int]:
-    return [True, None, False].index(fix.unique), fix.axis != "row", fix.index
+    return hunt.answers, hunt.is_complete
 
 
 class Hunt:
-    """Each stage settles some of the `pending` edits. The fixes stay valid if time runs out."""
+    """Each stage settles some of the `pending` edits. The answers stay valid if time runs out."""
 
     def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
         self._puzzle, self._budget = puzzle, budget
-        self._wrong_lines: dict[Line, float] = {}
-        self.pending: dict[Line, Slip] = dict(plausible_edits(puzzle, budget))
-        self.fixes: list[Fix] = []
+        self._wrong_lines: dict[Edit, float] = {}
+        self._has_every_edit = False
+        self._boards: dict[Edit, Board] = {}
+        self._plan = pipeline.FOR_A_COMMAND
+        self.pending: dict[Edit, None] = {}
+        self.answers: list[Mending] = []
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every edit is settled."""
+        return self._has_every_edit and not self.pending
+
+    def deduce(self, trusted: Container[Place]) -> None:
+        """Find the edits that line logic allows. It finishes most of those that work."""
+        for edit, board in plausible_edits(self._puzzle, trusted, self._budget):
+            self._boards[edit], self.pending[edit] = board, None
+            if board.is_decided:
+                self._add(edit, board.picture(), unique=True)
+        self._has_every_edit = True
+
+    def solve_each(self, work: float) -> None:
+        """CP-SAT takes one edit at a time, for as long as the `work` might see it to the last."""
+        budget = self._budget.part(workers=1)
+        loading = {edit: loading_work(self._boards[edit], budget) for edit in self.pending}
+        for edit in sorted(loading, key=loading.__getitem__):
+            if (spare := work - budget.spent - sum(loading.values())) <= 0:
+                return
+            del loading[edit]
+            board = self._boards[edit]
+            search(findings := Findings(board.puzzle, wanted=2), budget, "runs", board, spare)
+            if findings.solutions:
+                unique = findings.status == "unique" if findings.done else None
+                self._add(edit, next(iter(findings.solutions)), unique)
+            elif findings.exhausted:
+                del self.pending[edit]
 
     def glance(self) -> None:
-        """Give each edit line logic, probing and one short guess."""
-        for line in list(self.pending):
-            if (board := self._deduced(line)) is None:
-                del self.pending[line]
+        """Give each edit probing and one short guess."""
+        self._plan = pipeline.Plan(head_start=0)  # the kernels are paid for
+        for edit in list(self.pending):
+            if not deduce(board := self._boards[edit], self._budget, probe=True):
+                del self.pending[edit]
             elif board.is_decided:
-                self._add(line, board.puzzle, board.picture(), unique=True)
+                self._add(edit, board.picture(), unique=True)
             else:
-                self._guess(line, board, 1)
+                self._guess(edit, 1)
 
     def guess(self, patience: int = PATIENCE) -> None:
         """Guess for longer, first at the edits where the short guess came closest."""
         failures = 0
-        for line in sorted(self._wrong_lines, key=self._wrong_lines.__getitem__):
+        for edit in sorted(self._wrong_lines, key=self._wrong_lines.__getitem__):
             if failures == patience:
                 return
-            if line in self.pending and (board := self._deduced(line)):
-                self._guess(line, board, LONGER_RUNS)
-                failures = failures + 1 if line in self.pending else 0
-            del self._wrong_lines[line]
+            if edit in self.pending:
+                self._guess(edit, LONGER_RUNS)
+                failures = failures + 1 if edit in self.pending else 0
+            del self._wrong_lines[edit]
 
     def screen(self) -> None:
         """Let CP-SAT decide the rest."""
         size = GROUP_CELLS // max(self._puzzle.width, self._puzzle.height)
         while group := list(self.pending)[:size]:
-            for line, solution in _those_that_work(self._puzzle, group, self.pending, self._budget):
-                self._add(line, with_lines(self._puzzle, [line]), solution)
+            for edit, solution in _those_that_work(self._puzzle, group, self.pending, self._budget):
+                self._add(edit, solution)
                 self.guess(RENEWED_PATIENCE)
-            for line in group:
-                self.pending.pop(line, None)
+            for edit in group:
+                self.pending.pop(edit, None)
 
     def check_uniqueness(self) -> None:
-        """Decide it for the fixes so far. That can take a search, so finding them comes first."""
-        for number, fix in enumerate(self.fixes):
-            if fix.unique is None:
-                unique = _is_unique(fix.puzzle, fix.solution, self._budget)
-                self.fixes[number] = replace(fix, unique=unique)
+        """Decide it for the answers so far. That can take a search, so finding them comes first."""
+        for number, answer in enumerate(self.answers):
+            if answer.unique is None:
+                board = self._boards[answer.edits[0]]
+                unique = is_unique(board, answer.solution, self._budget, self._plan)
+                self.answers[number] = replace(answer, unique=unique)
 
-    def _deduced(self, line: Line) -> Board | None:
-        """What follows from the edit, unless a contradiction does. Easy puzzles load no kernels."""
-        board, budget = Board.start(with_lines(self._puzzle, [line])), self._budget
-        if not deduce(board, budget):
-            return None
-        can_probe = not board.is_decided and load_kernels(budget)
-        return None if can_probe and not deduce(board, budget, probe=True) else board
-
-    def _guess(self, line: Line, board: Board, runs: int) -> None:
+    def _guess(self, edit: Edit, runs: int) -> None:
+        board = self._boards[edit]
         guesser = Guesser(board, found := Findings(board.puzzle, wanted=1), self._budget)
         guesser.try_briefly(runs)
         if solution := next(iter(found.solutions), None):
-            self._add(line, board.puzzle, solution)
+            self._add(edit, solution)
         elif guesser.fewest_wrong_lines < math.inf:
-            self._wrong_lines[line] = guesser.fewest_wrong_lines
+            self._wrong_lines[edit] = guesser.fewest_wrong_lines
 
-    def _add(
-        self, line: Line, edited: Puzzle, solution: Picture, unique: bool | None = None
-    ) -> None:
-        verify(edited, solution)
-        slip = self.pending.pop(line)
-        typed = (self._puzzle.rows if line.axis == "row" else self._puzzle.columns)[line.index]
-        self.fixes.append(Fix(line.axis, line.index, slip, unique, edited, solution, typed))
+    def _add(self, edit: Edit, solution: Picture, unique: bool | None = None) -> None:
+        verify(puzzle := self._boards[edit].puzzle, solution)
+        del self.pending[edit]
+        self.answers.append(Mending((edit,), puzzle, solution, unique))
 
 
-def _is_unique(puzzle: Puzzle, solution: Picture, budget: Budget) -> bool:
-    findings = Findings(puzzle, wanted=2)
+def is_unique(board: Board, solution: Picture, budget: Budget, plan: pipeline.Plan) -> bool | None:
+    """Whether the board's puzzle has no other solution. None if the plan's rounds cannot tell."""
+    if nearby_solution(solution, board.puzzle.givens, budget):
+        return False
+    findings = Findings(board.puzzle, wanted=2)
     findings.add(solution, "clues")
-    if neighbour := nearby_solution(solution, puzzle.givens, budget):
-        findings.add(neighbour, "swaps")
-    else:
-        pipeline.run(Board.start(puzzle), findings, budget, pipeline.USUAL)
-    return findings.status == "unique"
+    pipeline.run(board, findings, budget, plan)
+    return findings.status == "unique" if findings.done else None
 
 
 def _those_that_work(
-    puzzle: Puzzle, edited: Sequence[Line], wanted: Container[Line], budget: Budget
-) -> Iterator[tuple[Line, Picture]]:
-    """Edited lines that make the puzzle solvable, each with a solution.
+    puzzle: Puzzle, edits: Sequence[Edit], wanted: Container[Edit], budget: Budget
+) -> Iterator[tuple[Edit, Picture]]:
+    """Edits that make the puzzle solvable, each with a solution.
 
     The caller takes each out of `wanted`, with any others that it has no more use for. The end is
     a proof that none of those still wanted works.
     """
     clues: dict[Line, dict[Blocks, int]] = {}
-    for line in edited:
-        typed = typed_line(puzzle, line)
-        clues.setdefault(typed, {typed.blocks: 0})[line.blocks] = 1
+    edited: dict[Line, Edit] = {}
+    for edit in edits:
+        line = lines_of(puzzle, edit.axis)[edit.index]
+        clues.setdefault(line, {line.blocks: 0})[edit.blocks] = 1
+        edited[replace(line, blocks=edit.blocks)] = edit
     model = ReadingModel(budget)
     cells = model.add_puzzle(puzzle, {line: Choices(costs) for line, costs in clues.items()})
     while True:
-        model.rule_out(line for line in edited if line not in wanted)
+        model.rule_out(line for line, edit in edited.items() if edit not in wanted)
         outcome = model.within(cost=1)
         if outcome.status == "infeasible":
             return
         if not outcome.found:
             raise GaveUpError(OUT_OF_TIME)
-        line = next(line for line in model.chosen(outcome) if line in wanted)
-        yield line, cells.picture(outcome.values)
+        [edit] = (edited[line] for line in model.chosen(outcome) if line in edited)
+        yield edit, cells.picture(outcome.values)

@@ -3,7 +3,6 @@ import random
 import pytest
 
 from cpmodels import cpsat, nonogram
-from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.explaining import typos
 from tests.nonogram.generators import random_puzzle, reference_solutions
@@ -12,10 +11,10 @@ from tests.nonogram.reasoning.trials import check_fixes, mistyped
 SWAPPED = nonogram.Puzzle([[1, 2], [1]], [[1], [2], [], [1]])
 
 
-def test_the_typo_in_the_example_is_found():
+def test_the_typo_in_the_example_is_among_the_first():
     meant = nonogram.example("lighthouse")
     fixes = nonogram.explain(nonogram.example("typo")).fixes
-    assert [fix.unique for fix in fixes if fix.puzzle.lines == meant.lines] == [True]
+    assert [fix.unique for fix in fixes[:3] if fix.puzzle.lines == meant.lines] == [True]
 
 
 def test_the_command_names_the_clash_and_the_fix(cli, tmp_path):
@@ -54,23 +53,25 @@ def test_a_time_out_while_shrinking_drops_no_line(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_cpsat_alone_gives_the_same_fixes(seed, monkeypatch):
+def test_the_later_stages_alone_give_the_same_fixes(seed, monkeypatch):
     rng = random.Random(seed)
     puzzle = random_puzzle(rng, 5)
     while reference_solutions(puzzle, 1):
         puzzle = mistyped(rng, puzzle)
     monkeypatch.setattr(typos, "GROUP_CELLS", rng.choice([5, 20, 8000]))
-    monkeypatch.setattr(typos.Hunt, "glance", lambda _: None)
-    fixes, complete = typos.find_fixes(puzzle, Budget())
-    assert complete
-    check_fixes(puzzle, fixes)
+    monkeypatch.setattr(typos.Hunt, "solve_each", lambda *_: None)
+    monkeypatch.setattr(typos, "load_kernels", lambda _: seed % 2)
+    answer = nonogram.explain(puzzle)
+    assert answer.complete
+    check_fixes(puzzle, answer.fixes)
 
 
 def test_fixes_outlive_a_time_out_in_checking_their_uniqueness(monkeypatch):
     def give_up(*_):
         raise GaveUpError("time ran out")
 
-    monkeypatch.setattr(typos, "_is_unique", give_up)
+    monkeypatch.setattr(typos, "is_unique", give_up)
+    monkeypatch.setattr(typos.Hunt, "solve_each", lambda *_: None)
     answer = nonogram.explain(nonogram.Puzzle([[2], [1], [1]], [[1], [1], [1]]))
     assert None in [fix.unique for fix in answer.fixes]
 
@@ -78,8 +79,19 @@ def test_fixes_outlive_a_time_out_in_checking_their_uniqueness(monkeypatch):
 def test_an_explanation_prints_its_fixes():
     answer = nonogram.explain(SWAPPED)
     assert str(answer).startswith("impossible: ")
-    assert str(answer).splitlines()[-len(answer.fixes) :] == [f"  {fix}" for fix in answer.fixes]
-    assert str(nonogram.explain(nonogram.example("p98"))) == "solvable: the clues can all be met"
+    assert str(answer).splitlines()[-len(answer.fixes) :] == [
+        f"  {number}. {fix}" for number, fix in enumerate(answer.fixes, 1)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "unique", "words"), [("p98", True, "is unique"), ("ambiguous", False, "several")]
+)
+def test_a_solvable_puzzle_is_said_to_be_unique_or_not(name, unique, words):
+    answer = nonogram.explain(nonogram.example(name))
+    first, second = str(answer).splitlines()
+    assert (first, answer.to_dict()["unique"]) == ("solvable: the clues can all be met", unique)
+    assert words in second
 
 
 def test_the_picture_of_unequal_totals_marks_the_lines_that_could_be_wrong():

@@ -1,0 +1,209 @@
+"""The solvable puzzle that the fewest slips would have turned into the one that was typed.
+
+One slip is found by trying each. For more, CP-SAT finds one answer with the fewest. There are
+usually others as close, so each of its slips in turn is put back, to see what else mends that.
+"""
+
+import math
+from collections.abc import Sequence, Set
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice, product
+
+from cpmodels import cpsat
+from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError
+from cpmodels.limits import MAX_NONOGRAM_SIDE
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.explaining.alignment import MOST_SHIFT, SHIFTS, SlipModel, edits_between
+from cpmodels.nonogram.explaining.edits import AXES, Edit, Place, lines_of, may_drop, mended
+from cpmodels.nonogram.explaining.likelihood import ROUND
+from cpmodels.nonogram.explaining.plausible import filled, plausible_moves, surplus
+from cpmodels.nonogram.explaining.readings import Choices, ReadingModel
+from cpmodels.nonogram.explaining.result import Closest, Mending, ranked
+from cpmodels.nonogram.explaining.typos import Hunt, is_unique
+from cpmodels.nonogram.findings import solves, verify
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.pipeline import Plan
+from cpmodels.nonogram.puzzle import Puzzle
+
+MOST_SLIPS = 10  # further off than this, the closest puzzle is unlikely to be the one on the page
+
+MOST_CELLS = 100 * 100  # for several slips: a larger model takes too long even to build
+MOST_CLUES = 5  # further ones to look for, for a line skipped at one place
+
+# In work. At a magazine's size, most searches end in the first turn.
+TURNS = (0.4, 1.6)
+TRIAL_WORK = 0.15  # for the single slips of one puzzle, beyond what line logic settles
+PROOF_WORK = 0.3  # to show that no answer is closer, and again that none is as close
+BRIEFLY = Plan(stages={"lines"}, rounds=1)  # for uniqueness, with no kernels
+
+# For guessing the size, in slips.
+NOT_ROUND_SLIPS = 1.5
+CELLS_A_SLIP = 10  # of difference in the totals, since the skipped line's own total is a guess
+
+
+def find_closest(
+    puzzle: Puzzle, fixes: Sequence[Mending], complete: bool, trusted: Set[Place], budget: Budget
+) -> Closest | None:
+    """Carry on from the `fixes` of one clue, which are `complete` if there are no others."""
+    search = _ClosestSearch(puzzle, fixes, trusted, budget)
+    with suppress(GaveUpError):
+        is_all = search.move_one_line(puzzle, trusted) and complete
+        if search.answers:
+            search.is_alone = is_all
+        elif puzzle.width * puzzle.height <= MOST_CELLS and _has_room(puzzle):
+            search.at_least += is_all
+            search.find_several()
+    if not (answers := ranked(search.answers.values())):
+        return None
+    best, *others = answers
+    tied = True if others else False if search.is_alone else None
+    fewest = best.slips <= search.at_least
+    return Closest(best.edits, best.puzzle, best.solution, best.unique, fewest, tied, tuple(others))
+
+
+class _ClosestSearch:
+    """The closest answers so far. They stay valid if time runs out."""
+
+    def __init__(
+        self, puzzle: Puzzle, fixes: Sequence[Mending], trusted: Set[Place], budget: Budget
+    ) -> None:
+        self._puzzle, self._trusted, self._budget = puzzle, trusted, budget
+        self.answers = {(fix.puzzle.rows, fix.puzzle.columns): fix for fix in fixes}
+        self._varied: set[tuple[Edit, ...]] = set()
+        self.at_least = 1
+        """Slips that are proved to be needed."""
+        self.is_alone = False
+        """Whether it is proved that there are no other answers."""
+
+    @property
+    def _slips(self) -> int:
+        return next((answer.slips for answer in self.answers.values()), MOST_SLIPS + 1)
+
+    def move_one_line(self, puzzle: Puzzle, trusted: Set[Place]) -> bool:
+        """Try each way to add, drop or move one line. True if each was decided."""
+        budget, is_all = self._budget.part(workers=1), True
+        for edit in plausible_moves(puzzle, trusted, budget):
+            if budget.spent > TRIAL_WORK:
+                return False
+            moved, choices = mended(puzzle, [edit]), {}
+            if edit.slip == "skipped":
+                choices[lines_of(moved, edit.axis)[edit.index]] = Choices({}, give_up=0)
+            model = ReadingModel(budget)
+            cells = model.add_puzzle(moved, choices)
+            first = model.within(0, TRIAL_WORK)
+            more = model.rivals(first, 0, TRIAL_WORK) if choices else ()  # other skipped clues
+            for outcome in chain([first], islice(more, MOST_CLUES)):
+                if outcome.found:
+                    self._offer(cells.picture(outcome.values))
+            is_all &= outcome.status == "infeasible" or (outcome.found and not choices)
+        return is_all
+
+    def find_several(self) -> None:
+        """Search for several slips, then for answers as close, and prove what can be proved."""
+        model = SlipModel(self._puzzle, self._trusted, self._budget)
+        if not (outcome := self._first_answer(model)).found:
+            return
+        if self.at_least < self._slips:
+            self._minimise(model, PROOF_WORK)
+        self._vary()
+        if len(self.answers) == 1:
+            for rival in model.rivals(outcome, self._slips, PROOF_WORK):
+                self.is_alone = rival.status == "infeasible"
+                if rival.found:
+                    self._offer(model.picture(rival))
+                if len(self.answers) > 1:
+                    break
+        self._vary()
+
+    def _first_answer(self, model: SlipModel) -> cpsat.Outcome:
+        """Knowing the size makes the search ten times quicker, so the likeliest goes first."""
+        likely = model.growing(*_likely_growth(self._puzzle, self._trusted))
+        turns = TURNS if self._budget.remaining == math.inf else (*TURNS, 4 * TURNS[-1], math.inf)
+        for work in turns:
+            outcome = model.cheapest(work, MOST_SLIPS, likely)
+            if outcome.found:
+                self._offer(model.picture(outcome))
+            else:
+                outcome = self._minimise(model, work)
+            if outcome.status != "unknown":
+                break
+        return outcome
+
+    def _minimise(self, model: SlipModel, work: float) -> cpsat.Outcome:
+        """Look for a closer answer of any size."""
+        outcome = model.cheapest(work, most := self._slips - 1)
+        if outcome.status == "infeasible":
+            self.at_least = most + 1
+        elif outcome.found:
+            self.at_least = round(outcome.bound or 0)
+            self._offer(model.picture(outcome))
+        return outcome
+
+    def _vary(self) -> None:
+        """Local search: swap one edit of the likeliest answer for any other that would do."""
+        while self.answers:
+            best = ranked(self.answers.values())[0]
+            for edit in best.edits:
+                if (rest := tuple(e for e in best.edits if e is not edit)) not in self._varied:
+                    break
+            else:
+                return
+            self._varied.add(rest)
+            hunt = Hunt(base := mended(self._puzzle, rest), self._budget)
+            hunt.deduce(())
+            hunt.solve_each(TRIAL_WORK)
+            for answer in hunt.answers:
+                self._offer(answer.solution, answer.unique)
+            if edit.moves_lines:
+                self.move_one_line(base, frozenset())
+
+    def _offer(self, picture: Picture, unique: bool | None = None) -> None:
+        """Keep the answer with this picture, unless it is known or another is closer."""
+        edits = edits_between(self._puzzle, picture, self._trusted)
+        if edits is None or (slips := sum(edit.slips for edit in edits)) > self._slips:
+            return
+        puzzle = mended(self._puzzle, edits)
+        if self._puzzle.givens and not (puzzle.givens and solves(puzzle, picture)):
+            return  # it comes from a variation of another size, which had to drop the givens
+        verify(puzzle, picture)
+        was_round = any(_is_round(answer.solution) for answer in self.answers.values())
+        if was_round and not _is_round(picture) and slips == self._slips - 1:
+            return  # one slip more is likelier than a published puzzle with a line too many or few
+        if slips < self._slips:
+            self.answers = {}
+        if (clues := (puzzle.rows, puzzle.columns)) not in self.answers:
+            answer = self.answers[clues] = Mending(tuple(edits), puzzle, picture, unique)
+            if unique is None:
+                unique = is_unique(Board.start(puzzle), picture, self._budget, BRIEFLY)
+                self.answers[clues] = replace(answer, unique=unique)
+
+
+def _has_room(puzzle: Puzzle) -> bool:
+    return max(puzzle.width, puzzle.height) + MOST_SHIFT <= MAX_NONOGRAM_SIDE
+
+
+def _is_round(picture: Picture) -> bool:
+    """Whether the size is a magazine's, and large enough for that to be no accident."""
+    return all(side % ROUND == 0 and side > ROUND for side in (picture.width, picture.height))
+
+
+def _likely_growth(puzzle: Puzzle, trusted: Set[Place]) -> tuple[int, int]:
+    """The rows and columns to add: few, to make round sides, and to balance the totals."""
+    rows, columns = (lines_of(puzzle, axis) for axis in AXES)
+    is_sane = all(line.slack >= -MOST_SHIFT for line in puzzle.lines)  # `2 3` as `23` is not
+
+    def growths(lines: Sequence[Line]) -> range:
+        copies = sum(may_drop(lines, index, trusted) for index in range(len(lines)))
+        return range(1) if puzzle.givens else range(max(-copies, SHIFTS.start), SHIFTS.stop)
+
+    def slips(growth: tuple[int, int]) -> float:
+        taller, wider = growth
+        added = taller * filled(rows) // len(rows) - wider * filled(columns) // len(columns)
+        odd = sum(side % ROUND > 0 for side in (len(rows) + taller, len(columns) + wider))
+        unbalanced = abs(surplus(puzzle) + added) / CELLS_A_SLIP if is_sane else 0
+        return abs(taller) + abs(wider) + NOT_ROUND_SLIPS * odd + unbalanced
+
+    return min(product(growths(rows), growths(columns)), key=slips)
