@@ -85,11 +85,14 @@ class Notebook:
         )
         self.page = page
         page.goto(f"{address}lab/workspaces/{name}/tree/{name}.ipynb?token={token}")
-        page.wait_for_function("""() => {
+        self.wait_for_kernel()
+        page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def wait_for_kernel(self):
+        self.page.wait_for_function("""() => {
             const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
             return kernel?.connectionStatus === "connected" && kernel.status === "idle";
         }""")
-        page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def start(self, source):
         """Run `source` in a new last cell, without waiting for it. Returns the cell's output."""

@@ -1,5 +1,7 @@
 """The widgets and pictures in real JupyterLab, in headless Chromium."""
 
+import itertools
+import math
 import os
 import shutil
 
@@ -7,11 +9,15 @@ import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from cpmodels import nonogram
 from tests.conftest import ROOT
 from tests.display.jupyterlab import CHROMIUM_OPTIONS, PATIENCE, Notebook, serving
 
 pytestmark = pytest.mark.browser
 
+IMPORT = "from cpmodels import nonogram; print('ready')"
+KERNEL = "jupyterapp.shell.currentWidget.sessionContext"
+COLOURS = ", palette={'r': '#e8440a', 'g': '#1a9e4b'}"  # those of the marks
 BLACK, WHITE = [0, 0, 0], [255, 255, 255]
 
 
@@ -25,10 +31,10 @@ def notebook(tmp_path_factory):
     expect.set_options(timeout=PATIENCE * 1000)
     with serving(folder) as (address, token), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_OPTIONS)
-        page = browser.new_page(viewport={"width": 1400, "height": 1200})
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.set_default_timeout(PATIENCE * 1000)
         notebook = Notebook(page, folder, address, token)
-        expect(notebook.start("from cpmodels import nonogram; 'ready'")).to_contain_text("ready")
+        expect(notebook.start(IMPORT)).to_contain_text("ready")
         yield notebook
         browser.close()
 
@@ -54,15 +60,23 @@ class EditorPage:
         if release:
             self.mouse.up()
 
-    def colour(self, row, column):
+    def colour(self, row, column, across=0.5):
         script = """(canvas, [y, x]) => [
             ...canvas.getContext("2d").getImageData(x * canvas.width, y * canvas.height, 1, 1).data
         ]"""
-        place = [(row + 0.5) / self.size[0], (column + 0.5) / self.size[1]]
+        place = [(row + 0.5) / self.size[0], (column + across) / self.size[1]]
         return self.canvas.evaluate(script, place)[:3]
 
+    def has_a_frame(self, row, column):
+        """Whether something near the cell's left edge stands out from its middle."""
+        middle = self.colour(row, column)
+        return any(math.dist(self.colour(row, column, at), middle) > 100 for at in (0.08, 0.17))
+
+    def button(self, name):
+        return self.output.get_by_role("button", name=name, exact=True)
+
     def click(self, name):
-        self.output.get_by_role("button", name=name).click()
+        self.button(name).click()
 
     def expect_status(self, status):
         expect(self.verdict).to_have_attribute("data-status", status)
@@ -106,6 +120,103 @@ def test_colours_and_the_keyboard(notebook):
     expect(notebook.start("editor.picture.to_strings()")).to_contain_text("['.n.']")
 
 
+def test_undos_keys_outlast_a_button_and_the_middle_button_does_not_paint(notebook):
+    editor = EditorPage(notebook, ["....."])
+    editor.drag((0, 0))
+    editor.move_to(0, 2)
+    editor.mouse.down(button="middle")
+    editor.mouse.up(button="middle")
+    editor.drag((0, 4))
+    expect(editor.columns).to_have_text(["1", "0", "0", "0", "1"])
+    editor.click("Undo")
+    editor.click("Undo")
+    expect(editor.button("Undo")).to_be_disabled()
+    for key, clue in (("Control+Shift+z", "1"), ("Control+y", "11"), ("Control+z", "1")):
+        notebook.page.keyboard.press(key)
+        expect(editor.rows).to_have_text([clue])
+
+
+def test_the_notebook_keeps_its_keys_and_running_the_cell_again_loses_nothing(notebook):
+    page, editor = notebook.page, EditorPage(notebook, ["......"])
+    is_saved = "() => !jupyterapp.shell.currentWidget.context.model.dirty"
+    editor.drag((0, 0), (0, 2))
+    editor.expect_status("unique")
+    assert not page.evaluate(is_saved)
+    page.keyboard.press("Control+s")
+    page.wait_for_function(is_saved)
+    page.keyboard.press("Shift+Enter")
+    expect(editor.rows).to_have_text(["0"])
+    editor.click("Restore the last painting")
+    expect(editor.rows).to_have_text(["3"])
+
+    editor.drag((0, 3))
+    active = page.locator(".jp-Cell.jp-mod-active canvas")
+    page.keyboard.press("ArrowUp")
+    expect(active).to_have_count(1)
+    page.keyboard.press("Escape")
+    page.keyboard.press("ArrowDown")
+    expect(active).to_have_count(0)
+
+
+def test_every_ambiguous_cell_is_marked_whatever_its_colour(notebook):
+    editor = EditorPage(notebook, ["r..", ".r.", "..r"], COLOURS)
+    editor.expect_status("multiple")
+    expect(notebook.start("editor._bench.wait(); print('done')")).to_contain_text("done")
+    for row, column in itertools.product(range(3), repeat=2):
+        assert editor.has_a_frame(row, column)
+    editor = EditorPage(notebook, ["g.", ".g"], COLOURS)
+    editor.click("Repair")
+    expect(editor.verdict).to_contain_text("flipped 1 cell")
+    assert sum(editor.has_a_frame(*cell) for cell in itertools.product(range(2), repeat=2)) == 1
+
+
+def test_the_buttons_are_in_view_with_the_whole_of_a_25_by_20(notebook):
+    editor = EditorPage(notebook, ["." * 25] * 20, COLOURS)
+    editor.drag((19, 0), (19, 24))
+    editor.output.evaluate("output => output.scrollIntoView()")
+    for part in (editor.canvas, editor.verdict, editor.button("Undo"), editor.button("g")):
+        expect(part).to_be_in_viewport(ratio=1)
+
+
+@pytest.fixture
+def a_new_kernel_afterwards(notebook):
+    yield
+    notebook.page.evaluate(f"""async () => {{
+        if (!{KERNEL}.session) await {KERNEL}.changeKernel({{name: "python3"}});
+    }}""")
+    notebook.wait_for_kernel()
+    expect(notebook.start(IMPORT)).to_contain_text("ready")
+
+
+@pytest.mark.parametrize("ending", ["restartKernel", "shutdown"])
+def test_the_picture_outlives_the_kernel(notebook, ending, a_new_kernel_afterwards):
+    editor = EditorPage(notebook, ["r...", "...."], COLOURS)
+    editor.drag((0, 1))
+    editor.expect_status("unique")
+    replay = notebook.start("nonogram.Replay(nonogram.example('p98'))")
+    expect(replay).to_contain_text("The start.")
+    expect(notebook.start("print('busy'); import time; time.sleep(600)")).to_contain_text("busy")
+    editor.drag((1, 3))
+    expect(editor.verdict).to_contain_text("has yet to get 1 stroke")
+    notebook.page.evaluate(f"async () => {{ await {KERNEL}.{ending}(); }}")
+    expect(editor.verdict).to_contain_text("Disconnected from the kernel, which never got 1 stroke")
+    editor.drag((1, 0), (1, 1))
+    editor.move_to(0, 3)
+    expect(editor.rows).to_have_text(["2", "1"])
+    expect(editor.button("Undo")).to_be_disabled()
+
+    notebook.page.context.grant_permissions(["clipboard-read"])
+    editor.click("Copy the picture")
+    source = notebook.page.evaluate("navigator.clipboard.readText()")
+    exec(source, names := {"nonogram": nonogram})
+    assert names["editor"].picture.to_strings() == ["rr..", "...r"]
+    assert names["editor"].picture.palette[1].rgb == "#e8440a"
+    names["editor"].close()
+    if ending == "shutdown":  # which goes unnoticed until something is sent
+        replay.get_by_role("button", name="Next step").click()
+    expect(replay).to_contain_text("Disconnected")
+
+
 HOLD_UP_CHECKS = """
 import threading
 from cpmodels.nonogram.widgets import workbench
@@ -142,6 +253,15 @@ def test_the_slider_replays_a_solve(notebook):
     expect(output.locator(".sentence")).to_have_text(printed.strip())
     notebook.start("replay.step = 1")
     expect(output.get_by_role("slider")).to_have_value("1")
+
+
+def test_a_replays_words_are_in_view_with_its_slider_and_it_ends_solved(notebook):
+    output = notebook.start("nonogram.Replay(nonogram.example('lighthouse'))")
+    output.get_by_role("slider").press("End")
+    expect(output.locator(".sentence")).to_contain_text("Solved")
+    output.evaluate("output => output.scrollIntoView()")
+    for part in ("input", ".sentence", "img"):
+        expect(output.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_huge_picture_is_shown_and_a_title_is_not_markup(notebook):

@@ -61,13 +61,17 @@ def test_painting_changes_the_clues_and_the_verdict():
     assert editor.result.solution == editor.picture
 
 
-def test_every_ambiguous_spot_is_marked():
-    puzzle = nonogram.Puzzle.from_picture(["#.....#", ".#...#.", ".......", "#######"])
+@pytest.mark.parametrize(
+    ("picture", "cells"),
+    [(["#.....#", ".#...#.", ".......", "#######"], 8), (["#..", ".#.", "..#"], 9)],
+)
+def test_every_ambiguous_cell_is_marked(picture, cells):
+    puzzle = nonogram.Puzzle.from_picture(picture)
     marked = {
         divmod(index, puzzle.width) for index in settled(nonogram.Editor(puzzle))["ambiguous"]
     }
     assert marked == set(nonogram.count(puzzle).varying)
-    assert len(marked) == 8
+    assert len(marked) == cells
 
 
 def test_undo_and_redo_go_stroke_by_stroke():
@@ -155,14 +159,48 @@ def test_what_cannot_be_edited_is_refused(start):
         nonogram.Editor(start)
 
 
+def test_it_opens_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    puzzle = nonogram.example("p98")
+    nonogram.write(puzzle, "house.non")
+    for start in ("house.non", tmp_path / "house.non", "example:p98"):
+        assert nonogram.Editor(start).puzzle.rows == puzzle.rows
+    with pytest.raises(InputError, match=r"hose\.non: cannot read"):
+        nonogram.Editor("hose.non")
+    with pytest.warns(UserWarning, match="no file 'house'"):
+        nonogram.Editor("house")
+    for row in ("#.##", "rr.gg"):
+        assert str(nonogram.Editor(row).picture) == row
+
+
+def test_a_blank_grid_has_its_width_first():
+    assert nonogram.Editor(size=(25, 20)).picture.to_strings() == ["." * 25] * 20
+    assert nonogram.Editor(size=2, palette={"r": "#ff0000"}).picture.to_strings() == ["..", ".."]
+    for size in (0, (5, 151), (5,), "25x20", (2.5, 2)):
+        with pytest.raises(InputError, match="size"):
+            nonogram.Editor(size=size)
+    with pytest.raises(InputError, match="size"):
+        nonogram.Editor(DIAGONAL, size=2)
+
+
+def test_a_stroke_that_was_lost_comes_with_the_next_and_no_stroke_counts_twice():
+    editor = nonogram.Editor(["..."])
+    one, two, three = ({"id": str(cell), "cells": [cell], "colour": 1} for cell in range(3))
+    request(editor, "paint", **one)
+    request(editor, "undo")
+    request(editor, "paint", **three, earlier=[one, two])
+    assert (str(editor.picture), editor._shown["lastStroke"]) == (".##", "2")
+
+
 def test_a_replay_goes_from_the_blank_grid_to_the_solution():
     puzzle = nonogram.example("p98")
     hints, replay = list(nonogram.steps(puzzle)), nonogram.Replay(puzzle)
-    assert replay._frame["svg"] == puzzle._repr_svg_()
+    assert replay._figure_().picture is None
     replay.step = 1
     assert replay._frame["sentence"] == hints[0].sentence
     replay.step = 10**6
     assert replay.step == len(hints)
+    assert replay._frame["sentence"] == f"{hints[-1].sentence} Solved: every clue is met."
     assert replay._figure_().picture == nonogram.solve(puzzle).solution
 
 

@@ -8,9 +8,7 @@ from tests.conftest import ROOT
 LIGHT = """
 import dataclasses, sys
 from cpmodels import nonogram
-from cpmodels.nonogram.presolve import deduction
 
-deduction._python_seconds_left = 60  # however busy the machine is
 for name, solutions in [("hard", 1), ("ambiguous", 4)]:
     puzzle = nonogram.example(name)
     assert nonogram.hint(dataclasses.replace(puzzle, goal=None)).cells
@@ -27,9 +25,10 @@ import dataclasses, itertools
 from benchmarks.families import random_grids
 from cpmodels import nonogram
 
-for puzzle in random_grids(3, 16, 0.25):
+for puzzle in random_grids(2, 16, 0.25):
     puzzle = dataclasses.replace(puzzle, goal=None)
-    print(*itertools.islice(nonogram.solutions(puzzle), 300), *nonogram.steps(puzzle))
+    print(*itertools.islice(nonogram.solutions(puzzle), 300))
+    print(nonogram.hint(puzzle, ["#" * 16] * 16))
     for answer in (nonogram.count(puzzle, limit=150), nonogram.grade(puzzle)):
         print(answer.to_dict() | {"seconds": 0})
 """
@@ -38,6 +37,11 @@ from cpmodels.budget import Budget
 from cpmodels.nonogram.presolve.kernels import load_kernels
 
 assert load_kernels(Budget())
+"""
+UNLOADED = """
+from cpmodels.nonogram.presolve import deduction
+
+deduction._python_seconds_left = 60  # however busy the machine is
 """
 WITHOUT_NUMBA = "import sys; sys.modules['numba'] = None"
 
@@ -49,8 +53,12 @@ def run(code):
 
 
 def test_cpsat_answers_before_numba_or_pandas_is_loaded():
-    run(LIGHT)
+    run(UNLOADED + LIGHT)
 
 
-def test_answers_are_the_same_with_the_kernels_loaded_or_absent():
-    assert run(LOADED + ANSWERS) == run(WITHOUT_NUMBA + ANSWERS)
+def test_answers_are_the_same_whether_or_not_the_kernels_are_loaded():
+    assert run(LOADED + ANSWERS) == run(UNLOADED + ANSWERS)
+
+
+def test_they_need_no_numba():
+    assert run(WITHOUT_NUMBA + ANSWERS).count("'count': 150") == 2

@@ -18,7 +18,7 @@ from cpmodels.nonogram.pipeline import USUAL, Plan
 from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.puzzle import Puzzle
 
-FEW = 100  # solutions; CP-SAT lists so many in about the time that backtracking takes to set out
+FEW = 30  # solutions; CP-SAT lists so many in about the time that backtracking takes to set out
 BATCH_GROWTH = 4  # each run of CP-SAT starts afresh, so there should be few
 MOST_REPEATS = 20  # of known pictures in a row, which cost about what starting afresh does
 

@@ -1,35 +1,45 @@
 // The editor's page. The kernel owns the picture, but painting never waits for it: a stroke is
 // drawn at once over the kernel's last picture, and stays there until the kernel has taken it in.
 // While any stroke is waiting, the kernel's verdict is about an older picture and is hidden.
+// If the kernel is slow to answer, or gone, the page says so and offers the picture as Python.
 
 const EMPTY = 0;
 const LARGEST_CELL = 22;
 const SMALLEST_CELL = 8;
-const USUAL_SIDE = 620;
+const CLUE_ROOM = 0.4; // of the grid's side, and one cell more, as in the style sheet
+const SHEET_WIDTH = 800;
+const SHEET_HEIGHT = 0.64; // of the window, which leaves room for the buttons
+const PATIENCE = 3000; // milliseconds for the kernel to take in a stroke
 const AMBIGUOUS = "#e8440a";
 const REPAIRED = "#1a9e4b";
-const CHECKING = { status: "checking", sentence: "Checking…", ambiguous: [], repaired: [] };
+const [LEFT, RIGHT] = [0, 2];
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 const PAGE = `
-  <div class="cpmodels cpmodels-editor" data-lm-suppress-shortcuts>
+  <div class="cpmodels cpmodels-editor">
     <div class="bar">
       <button data-action="undo">Undo</button>
       <button data-action="redo">Redo</button>
       <button data-action="repair" title="Flip a few cells to make it unique">Repair</button>
       <span class="palette"></span>
+      <button data-action="restore">Restore the last painting</button>
+      <button class="copy">Copy the picture</button>
     </div>
     <p class="verdict" role="status"></p>
-    <div class="sheet">
-      <div class="columns"></div>
-      <div class="rows"></div>
-      <canvas tabindex="0" aria-label="The picture. Arrows move, and the space bar paints.">
-      </canvas>
+    <div class="beside">
+      <div class="sheet">
+        <div class="columns"></div>
+        <div class="rows"></div>
+        <canvas tabindex="0" aria-label="The picture. Arrows move, and the space bar paints.">
+        </canvas>
+      </div>
+      <textarea readonly aria-label="The picture, as Python"></textarea>
     </div>
   </div>`;
 
 const range = (length) => Array.from({ length }, (_, index) => index);
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const asSent = (stroke) => ({ ...stroke, cells: [...stroke.cells] });
 
 function blocksOf(line) {
   const blocks = [];
@@ -47,6 +57,17 @@ function cellsBetween(from, to) {
   return range(steps + 1).map((step) =>
     from.map((start, axis) => Math.round(start + ((to[axis] - start) * step) / steps)),
   );
+}
+
+function asPython({ width, height, palette, isPlain }, cells) {
+  const quoted = JSON.stringify;
+  const chars = cells.map((colour) => palette[colour].char);
+  const rows = range(height).map((row) => chars.slice(row * width, (row + 1) * width).join(""));
+  const colours = palette.map(({ char, rgb, name }) => [char, rgb, name].map((s) => quoted(s)));
+  const list = (items) => `[\n${items.map((item) => `    ${item},\n`).join("")}]`;
+  const inks = list(colours.map((fields) => `nonogram.Colour(${fields.join(", ")})`));
+  const picture = list(rows.map((row) => quoted(row)));
+  return `editor = nonogram.Editor(${picture}${isPlain ? "" : `, palette=${inks}`})\neditor`;
 }
 
 function showClue(box, line, palette) {
@@ -70,8 +91,15 @@ function drawGrid(canvas, side, { width, height, palette, givens }, cells, verdi
     return [x + inset, y + inset, side - 2 * inset, side - 2 * inset];
   };
   const fill = (colour, box) => Object.assign(pen, { fillStyle: colour }).fillRect(...box);
-  const frame = (colour, index) =>
-    Object.assign(pen, { strokeStyle: colour, lineWidth: 2 }).strokeRect(...square(index, 1.5));
+  // A frame may have its cell's own colour, so it is lined with one that stands out there.
+  const frame = (colour, index) => {
+    const lineWidth = side < 14 ? 1 : 2;
+    const lining = cells[index] === EMPTY ? [] : [palette[cells[index]].ink];
+    [colour, ...lining].forEach((strokeStyle, ring) => {
+      const box = square(index, 0.5 + (ring + 0.5) * lineWidth);
+      Object.assign(pen, { strokeStyle, lineWidth }).strokeRect(...box);
+    });
+  };
 
   cells.forEach((colour, index) => fill(palette[colour].rgb, square(index, 0)));
   for (const [every, colour] of [[1, "#c4c8ce"], [5, "#4a525c"]]) {
@@ -89,7 +117,8 @@ function drawGrid(canvas, side, { width, height, palette, givens }, cells, verdi
 
 // Sizes are fixed once, with room for long clues, so the grid never moves under the pointer.
 function layOut(part, { width, height }) {
-  const fitting = Math.floor(USUAL_SIDE / Math.max(width, height));
+  const fit = (room, cells) => Math.floor(room / (cells * (1 + CLUE_ROOM) + 1));
+  const fitting = Math.min(fit(SHEET_WIDTH, width), fit(SHEET_HEIGHT * innerHeight, height));
   const side = Math.max(SMALLEST_CELL, Math.min(LARGEST_CELL, fitting));
   const sizes = { side, across: width * side, down: height * side };
   for (const [name, size] of Object.entries(sizes)) {
@@ -108,14 +137,18 @@ class Editor {
   brush = 1;
   cursor = null; // the row and column last reached
   usingKeys = false;
+  isOverdue = false; // whether the kernel has kept a stroke waiting for long
+  isDisconnected = false;
 
   constructor(model, el) {
     el.innerHTML = PAGE;
     this.model = model;
+    this.el = el;
     this.part = (selector) => el.querySelector(selector);
     this.side = layOut(this.part, this.shown);
     this.addBrushes();
-    this.listen();
+    this.listenToPage();
+    this.listenToKernel();
     this.show();
   }
 
@@ -129,6 +162,22 @@ class Editor {
     return cells;
   }
 
+  // The kernel's verdict, unless that is out of date.
+  get verdict() {
+    const count = this.waiting.length;
+    const strokes = count === 1 ? "1 stroke" : `${count} strokes`;
+    const own = (status, sentence) => ({ status, sentence, ambiguous: [], repaired: [] });
+    if (this.isDisconnected) {
+      const lost = count ? `, which never got ${strokes}` : "";
+      const advice = "The whole picture is here: copy it into a cell to go on.";
+      return own("disconnected", `Disconnected from the kernel${lost}. ${advice}`);
+    }
+    if (this.isOverdue) {
+      return own("unanswered", `The kernel is busy or gone, and has yet to get ${strokes}.`);
+    }
+    return count ? own("checking", "Checking…") : this.shown;
+  }
+
   indexOf([row, column]) {
     return row * this.shown.width + column;
   }
@@ -139,8 +188,8 @@ class Editor {
 
   addBrushes() {
     if (this.shown.palette.length <= 2) return;
-    this.shown.palette.forEach(({ rgb, name }, colour) => {
-      const button = element("button", { title: name, ariaLabel: name });
+    this.shown.palette.forEach(({ rgb, name, char }, colour) => {
+      const button = element("button", { title: name || char, ariaLabel: name || char });
       button.style.background = rgb;
       button.onclick = () => {
         this.brush = colour;
@@ -150,7 +199,7 @@ class Editor {
     });
   }
 
-  listen() {
+  listenToPage() {
     const canvas = this.part("canvas");
     const cellAt = ({ clientX, clientY }) => {
       const { left, top, width } = canvas.getBoundingClientRect();
@@ -158,22 +207,64 @@ class Editor {
       return [Math.floor((clientY - top) / side), Math.floor((clientX - left) / side)];
     };
     canvas.onpointerdown = (event) => {
+      if (event.button !== LEFT && event.button !== RIGHT) return;
       this.usingKeys = false;
       canvas.setPointerCapture(event.pointerId);
-      this.begin(cellAt(event), event.button === 2);
+      this.begin(cellAt(event), event.button === RIGHT);
     };
-    canvas.onpointermove = (event) => this.extend(cellAt(event));
+    canvas.onpointerenter = () => this.send({ action: "ping" }); // to know before a stroke
+    canvas.onpointermove = (event) => (event.buttons ? this.extend(cellAt(event)) : this.end());
     canvas.onpointerup = canvas.onlostpointercapture = () => this.end();
     canvas.oncontextmenu = (event) => this.claim(event);
-    canvas.onkeydown = (event) => this.press(event);
+    this.el.onkeydown = (event) => this.press(event);
     for (const button of this.part(".bar").querySelectorAll("[data-action]")) {
-      button.onclick = () => this.model.send({ action: button.dataset.action });
+      button.onclick = () => {
+        canvas.focus({ preventScroll: true }); // a button that turns itself off would drop the keys
+        this.send({ action: button.dataset.action });
+      };
     }
+    this.part(".copy").onclick = () => {
+      this.part("textarea").select();
+      document.execCommand("copy"); // unlike navigator.clipboard, it works over plain HTTP
+    };
+  }
+
+  listenToKernel() {
     this.model.on("change:_shown", () => {
       const confirmed = this.waiting.findIndex(({ id }) => id === this.shown.lastStroke);
       this.waiting.splice(0, confirmed + 1);
+      this.isOverdue &&= confirmed < 0;
       this.show();
     });
+    // The event comes with a restart. A view that is made after one gets the class.
+    this.model.on("comm_live_update", () => this.disconnect());
+    this.isDisconnected = Boolean(this.el.closest(".jupyter-widgets-disconnected"));
+  }
+
+  disconnect() {
+    this.isDisconnected = true;
+    this.show();
+  }
+
+  // Each request repeats the strokes that are waiting, in case one was lost on its way.
+  send(request) {
+    const earlier = this.waiting.filter(({ id }) => id !== this.stroke?.id && id !== request.id);
+    try {
+      if (!this.isDisconnected) this.model.send({ ...request, earlier: earlier.map(asSent) });
+    } catch {
+      this.disconnect(); // the kernel crashed or was shut down, which no event announces
+    }
+  }
+
+  // Keep asking after a stroke until the kernel has it.
+  watch(stroke) {
+    setTimeout(() => {
+      if (this.isDisconnected || !this.waiting.includes(stroke)) return;
+      this.isOverdue = true;
+      if (stroke === this.waiting[0]) this.send({ action: "ping" });
+      this.show();
+      this.watch(stroke);
+    }, PATIENCE);
   }
 
   claim(event) {
@@ -181,15 +272,29 @@ class Editor {
     event.stopPropagation();
   }
 
+  // Every key that is not claimed here goes on to the notebook.
   press(event) {
-    const [cursor, arrow] = [this.cursor ?? [0, 0], ARROWS[event.key]];
-    if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z") {
-      this.model.send({ action: event.shiftKey ? "redo" : "undo" });
+    const [cursor, key] = [this.cursor ?? [0, 0], event.key.toLowerCase()];
+    const isCommand = event.ctrlKey || event.metaKey;
+    const isPlain = !isCommand && !event.shiftKey && !event.altKey;
+    const arrow = isPlain && ARROWS[event.key];
+    if (isCommand && (key === "z" || key === "y")) {
+      this.send({ action: event.shiftKey || key === "y" ? "redo" : "undo" });
+    } else if (key === "escape") {
+      event.target.blur();
+      this.el.parentElement.closest("[tabindex]")?.focus({ preventScroll: true });
+      return;
+    } else if (event.target !== this.part("canvas")) {
+      // These press a button, or select and copy the text.
+      if ((isCommand ? ["a", "c"] : isPlain ? ["enter", " "] : []).includes(key)) {
+        event.stopPropagation();
+      }
+      return;
     } else if (arrow) {
       const next = [cursor[0] + arrow[0], cursor[1] + arrow[1]];
       this.cursor = this.contains(next) ? next : cursor;
       this.usingKeys = true;
-    } else if (event.key === " ") {
+    } else if (isPlain && key === " ") {
       this.begin(cursor, false);
       this.end();
     } else return;
@@ -199,7 +304,7 @@ class Editor {
 
   // A stroke that starts on the brush's own colour rubs out.
   begin(cell, rubbing) {
-    if (this.stroke || !this.contains(cell)) return;
+    if (this.stroke || this.isDisconnected || !this.contains(cell)) return;
     const colour = rubbing || this.cells[this.indexOf(cell)] === this.brush ? EMPTY : this.brush;
     this.stroke = { id: Math.random().toString(36), colour, cells: new Set() };
     this.waiting.push(this.stroke);
@@ -220,16 +325,17 @@ class Editor {
 
   end() {
     if (!this.stroke) return;
-    this.model.send({ action: "paint", ...this.stroke, cells: [...this.stroke.cells] });
+    const { stroke } = this;
     this.stroke = null;
     if (!this.contains(this.cursor)) this.cursor = null;
+    this.send({ action: "paint", ...asSent(stroke) });
+    this.watch(stroke);
   }
 
   show() {
-    const { shown, cells, part } = this;
+    const { shown, cells, part, verdict } = this;
     const { width, height, palette } = shown;
     const isWaiting = this.waiting.length > 0;
-    const verdict = isWaiting ? CHECKING : shown;
     const cursor = this.usingKeys && this.cursor ? this.indexOf(this.cursor) : null;
     drawGrid(part("canvas"), this.side, shown, cells, verdict, cursor);
     [...part(".rows").children].forEach((box, row) =>
@@ -243,10 +349,22 @@ class Editor {
     });
     part(".verdict").textContent = verdict.sentence;
     part(".verdict").dataset.status = verdict.status;
-    part("[data-action=undo]").disabled = !shown.canUndo && !isWaiting;
-    part("[data-action=redo]").disabled = !shown.canRedo || isWaiting;
+    const isDead = this.isDisconnected;
+    part("canvas").ariaDisabled = isDead;
+    part(".copy").hidden = part("textarea").hidden = !isDead && !this.isOverdue;
+    if (!part("textarea").hidden) part("textarea").textContent = asPython(shown, cells);
+    part("[data-action=restore]").hidden = isDead || !shown.canRestore;
+    part("[data-action=undo]").disabled = isDead || (!shown.canUndo && !isWaiting);
+    part("[data-action=redo]").disabled = isDead || !shown.canRedo || isWaiting;
     part("[data-action=repair]").disabled = !["multiple", "unknown"].includes(verdict.status);
   }
 }
 
-export default { render: ({ model, el }) => void new Editor(model, el) };
+function render({ model, el }) {
+  const editor = new Editor(model, el);
+  const askFirst = (event) => editor.waiting.length > 0 && event.preventDefault();
+  addEventListener("beforeunload", askFirst);
+  return () => removeEventListener("beforeunload", askFirst);
+}
+
+export default { render };

@@ -1,5 +1,8 @@
 """The editor widget: it passes the browser's requests to a `Workbench`, and its state back."""
 
+import os
+import re
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -7,11 +10,14 @@ import traitlets
 
 from cpmodels.budget import Budget
 from cpmodels.drawing.colours import ink_on
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, whole_number
+from cpmodels.files import EXAMPLE, PathLike
+from cpmodels.nonogram.examples import example
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import solves
-from cpmodels.nonogram.palette import UNKNOWN, PaletteLike
-from cpmodels.nonogram.picture import Picture, PictureLike
+from cpmodels.nonogram.formats import read
+from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, UNKNOWN, PaletteLike
+from cpmodels.nonogram.picture import EMPTY_CHARS, FILLED_CHARS, Picture, PictureLike
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing.drafts import with_picture
 from cpmodels.nonogram.result import Result
@@ -19,16 +25,20 @@ from cpmodels.nonogram.solving import solve_within
 from cpmodels.nonogram.widgets.base import FigureWidget, asset
 from cpmodels.nonogram.widgets.workbench import Workbench
 
-BLANK = [[0] * 15] * 15
+BLANK_SIZE = 15
+COLOUR_CHARS = ".#krgbyopc"  # those that have a colour without a palette
 MAX_SIDE = 150
 """Beyond this, a cell would be too small to hit."""
+
+_paintings: dict[Puzzle, Puzzle] = {}
+"""What was last painted from each start. Running an editor's cell again must not lose it."""
 
 
 class Editor(FigureWidget):
     """Click and drag to paint a picture, while its clues and their verdict follow.
 
-    Start from a picture, from a puzzle's goal or solution, or from a blank grid. Each check and
-    each repair gives up after `time_limit` seconds.
+    Start from a picture, from a puzzle or its file, or from a blank grid whose `size` is
+    `(width, height)`. Each check and each repair gives up after `time_limit` seconds.
     """
 
     _esm = asset("editor.js")
@@ -37,14 +47,19 @@ class Editor(FigureWidget):
 
     def __init__(
         self,
-        picture: Puzzle | PictureLike | None = None,
+        picture: Puzzle | PathLike | PictureLike | None = None,
         *,
         palette: PaletteLike | None = None,
         time_limit: float | None = 30,
+        size: int | tuple[int, int] | None = None,
     ) -> None:
-        puzzle = _starting_puzzle(picture, palette, Budget(time_limit))
-        self._bench = Workbench(puzzle, time_limit, self._publish)
-        self._last_stroke: str | None = None
+        if picture is not None and size is not None:
+            raise InputError("size: it is for a blank grid, and a picture has its own")
+        start = _blank(size) if picture is None else _opened(picture, palette)
+        self._start = _starting_puzzle(start, palette, Budget(time_limit))
+        self._earlier = _paintings.get(self._start)
+        self._bench = Workbench(self._start, time_limit, self._publish)
+        self._strokes: dict[str, None] = {}  # the names of those taken in, in order
         super().__init__()
         self.on_msg(self._receive)
         self._bench.check()
@@ -81,26 +96,37 @@ class Editor(FigureWidget):
     def _receive(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
         bench = self._bench
         with bench.lock:
-            if request["action"] == "paint":
-                self._last_stroke = request["id"]
-                cells = [divmod(index, self.puzzle.width) for index in request["cells"]]
-                bench.paint(cells, request["colour"])
-                self._publish()  # the browser waits to hear even of a stroke that changed nothing
-            else:
-                actions = {"undo": bench.undo, "redo": bench.redo, "repair": bench.repair}
+            # The browser repeats the strokes that it has not heard back about.
+            for stroke in request.get("earlier", ()):
+                if stroke["id"] not in self._strokes:
+                    self._paint(stroke)
+            actions = {"undo": bench.undo, "redo": bench.redo, "repair": bench.repair}
+            actions |= {"paint": lambda: self._paint(request), "restore": self._restore}
+            if request["action"] != "ping":
                 actions[request["action"]]()
+
+    def _paint(self, stroke: dict[str, Any]) -> None:
+        self._strokes[stroke["id"]] = None
+        cells = [divmod(index, self.puzzle.width) for index in stroke["cells"]]
+        self._bench.paint(cells, stroke["colour"])
+        self._publish()  # the browser waits to hear even of a stroke that changed nothing
+
+    def _restore(self) -> None:
+        if earlier := self._earlier:
+            self._earlier = None
+            self._bench.load(earlier)
 
     def _publish(self) -> None:
         """Cells are numbered in reading order."""
         state, puzzle = self._bench.state, self.puzzle
+        if puzzle != self._start:
+            _paintings[self._start] = puzzle
         givens = [cell for row in puzzle.givens or () for cell in row]
         self._shown = {
             "width": puzzle.width,
             "height": puzzle.height,
-            "palette": [
-                {"rgb": colour.rgb, "ink": ink_on(colour.rgb), "name": colour.name or colour.char}
-                for colour in puzzle.palette
-            ],
+            "palette": [vars(colour) | {"ink": ink_on(colour.rgb)} for colour in puzzle.palette],
+            "isPlain": puzzle.palette == BLACK_AND_WHITE,
             "cells": [cell for row in state.picture for cell in row],
             "givens": [index for index, cell in enumerate(givens) if cell != UNKNOWN],
             "ambiguous": sorted(row * puzzle.width + column for row, column in state.ambiguous),
@@ -109,13 +135,41 @@ class Editor(FigureWidget):
             "sentence": state.sentence,
             "canUndo": bool(self._bench.past),
             "canRedo": bool(self._bench.future),
-            "lastStroke": self._last_stroke,
+            "canRestore": self._earlier is not None,
+            "lastStroke": next(reversed(self._strokes), None),
         }
+
+
+def _blank(size: int | tuple[int, int] | None) -> PictureLike:
+    size = BLANK_SIZE if size is None else size
+    sides = size if isinstance(size, tuple | list) else (size, size)
+    if len(sides) != 2:
+        raise InputError(f"size: expected (width, height), not {size!r:.40}")
+    width, height = (whole_number("size", side, 1, MAX_SIDE) for side in sides)
+    return [[EMPTY] * width] * height
+
+
+def _opened(start: PictureLike, palette: PaletteLike | None) -> PictureLike:
+    """The puzzle that `start` names, if it is a name. One line of text may also be a picture."""
+    if isinstance(start, os.PathLike):
+        return read(start)
+    if not isinstance(start, str) or "\n" in start or set(start) <= {*EMPTY_CHARS, *FILLED_CHARS}:
+        return start
+    if start.startswith(EXAMPLE):
+        return example(start.removeprefix(EXAMPLE))
+    is_in_colour = palette is not None or set(start) <= set(COLOUR_CHARS)
+    if os.path.lexists(start) or (re.search(r"[/\\]|\w\.\w{2,4}$", start) and not is_in_colour):
+        return read(start)
+    if not is_in_colour:
+        warnings.warn(
+            f"there is no file {start!r:.60}, so it is a picture of one row", stacklevel=3
+        )
+    return start
 
 
 def _starting_puzzle(start: PictureLike, palette: PaletteLike | None, budget: Budget) -> Puzzle:
     if not isinstance(start, Puzzle):
-        start = Puzzle.from_picture(BLANK if start is None else start, palette=palette)
+        start = Puzzle.from_picture(start, palette=palette)
     elif palette is not None:
         raise InputError("palette: a puzzle has its own; pass its picture to change the colours")
     if max(start.width, start.height) > MAX_SIDE:

@@ -5,17 +5,24 @@ function render({ model, el }) {
     <div class="cpmodels cpmodels-replay">
       <div class="bar">
         <button class="back" aria-label="Previous step">&lsaquo;</button>
-        <input type="range" min="0" aria-label="Step" data-lm-suppress-shortcuts>
+        <input type="range" min="0" aria-label="Step">
         <button class="forward" aria-label="Next step">&rsaquo;</button>
         <output></output>
       </div>
-      <img alt="The grid at this step">
       <p class="sentence" role="status"></p>
-      <ol class="reasons"></ol>
+      <div class="beside">
+        <img alt="The grid at this step">
+        <ol class="reasons"></ol>
+      </div>
     </div>`;
   const part = (selector) => el.querySelector(selector);
 
   function go(step) {
+    try {
+      model.send({}); // unlike saving, this fails aloud if the kernel crashed or was shut down
+    } catch {
+      return disconnect();
+    }
     model.set("step", step);
     model.save_changes();
   }
@@ -36,11 +43,21 @@ function render({ model, el }) {
     part(".reasons").replaceChildren(...reasons.map(item));
   }
 
+  function disconnect() {
+    for (const control of el.querySelectorAll("input, button")) control.disabled = true;
+    part(".sentence").textContent = "Disconnected from the kernel. Run the cell again.";
+  }
+
+  // The slider's own keys must not move between cells. All others are the notebook's.
+  part("input").onkeydown = (event) => {
+    if (/^(Arrow|Page|Home|End)/.test(event.key)) event.stopPropagation();
+  };
   part("input").oninput = (event) => go(event.target.valueAsNumber);
   part(".back").onclick = () => go(model.get("step") - 1);
   part(".forward").onclick = () => go(model.get("step") + 1);
   model.on("change:step", showStep);
   model.on("change:_frame", showFrame);
+  model.on("comm_live_update", disconnect);
   showStep();
   showFrame();
 }

@@ -5,11 +5,13 @@ from typing import Any
 
 import traitlets
 
+from cpmodels.budget import Budget
 from cpmodels.nonogram import display
 from cpmodels.nonogram.figure import Figure
-from cpmodels.nonogram.hinting.hints import steps
+from cpmodels.nonogram.hinting.hints import walk
+from cpmodels.nonogram.hinting.progress import as_progress
 from cpmodels.nonogram.picture import PictureLike
-from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
+from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.widgets.base import FigureWidget, asset
 
 
@@ -27,9 +29,10 @@ class Replay(FigureWidget):
     def __init__(
         self, puzzle: Puzzle, progress: PictureLike | None = None, *, time_limit: float | None = 60
     ) -> None:
-        self._hints = list(steps(puzzle, progress, time_limit=time_limit))
-        start = puzzle.saved if progress is None else fitting_picture(puzzle, progress, "progress")
-        self._start = Figure(puzzle, start, caption="The start.")
+        self._hints = list(walk(puzzle, progress, Budget(time_limit)))
+        self._ending = self._hints.pop().sentence if self._hints[-1].kind == "solved" else ""
+        start = puzzle.saved if progress is None else as_progress(puzzle, progress)
+        self._start = Figure(puzzle, start, caption="The start.", numbered=True)
         super().__init__(_last=len(self._hints))
         self._draw()
 
@@ -37,7 +40,9 @@ class Replay(FigureWidget):
         return f"<Replay of {self._start.puzzle!r}: step {self.step} of {self._last}>"
 
     def _figure_(self) -> Figure:
-        return self._hints[self.step - 1]._figure_() if self.step else self._start
+        figure = self._hints[self.step - 1]._figure_() if self.step else self._start
+        ending = self._ending if self.step == self._last else ""
+        return replace(figure, caption=f"{figure.caption} {ending}".strip())
 
     @traitlets.validate("step")
     def _within_the_steps(self, proposal: dict[str, int]) -> int:

@@ -11,9 +11,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.counting.backbone import Seen, find_backbone
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Cell, Picture, painted
+from cpmodels.nonogram.pipeline import USUAL
+from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing.drafts import with_picture
 from cpmodels.nonogram.repairing.repairs import repair_within
@@ -22,8 +26,6 @@ from cpmodels.nonogram.solving import solve_within
 from cpmodels.text import counted
 
 MAX_UNDO = 1000
-MAX_SPOTS = 30
-"""Ambiguous spots to mark besides the first. Each costs a solve."""
 
 
 class _Job:
@@ -103,6 +105,11 @@ class Workbench:
                 picture = painted(picture, dict.fromkeys(changed, colour))
                 self._advance(Snapshot(with_picture(replace(puzzle, givens=givens), picture)))
 
+    def load(self, puzzle: Puzzle) -> None:
+        """Go on with another picture of the same size, as one step for `undo`."""
+        with self.lock:
+            self._advance(Snapshot(puzzle))
+
     def undo(self) -> None:
         """Take back the last stroke or repair, if there is one."""
         self._travel(self.past, self.future)
@@ -168,14 +175,25 @@ class Workbench:
     def _check(self, state: Snapshot, budget: Budget) -> None:
         state = _judged(state, solve_within(state.puzzle, budget, 2))
         self._report(state, budget)
-        # One other solution shows one doubtful spot. Hold it as drawn, and the next one appears.
-        for _ in range(MAX_SPOTS if state.ambiguous else 0):
-            if budget.expired or not (
-                more := _doubts(state, solve_within(_holding(state), budget))
-            ):
-                break
-            state = replace(state, ambiguous=state.ambiguous | more)
-            self._report(state, budget)
+        if state.ambiguous:
+            self._mark_the_rest(state, budget)
+
+    def _mark_the_rest(self, state: Snapshot, budget: Budget) -> None:
+        """One other solution shows one doubtful spot. All of them lie outside the backbone."""
+        board, seen, effort = Board.start(state.puzzle), Seen(state.puzzle, state.picture), 1
+        for solution in state.result.solutions if state.result else ():
+            seen.add(solution)
+        try:
+            deduce(board, budget)
+            while seen.doubted(board):
+                find_backbone(board, seen, effort, budget, USUAL.head_start)
+                self._report(replace(state, ambiguous=frozenset(seen.varying())), budget)
+                budget.check()
+                effort *= 2
+        except GaveUpError as stop:
+            sentence = f"{state.sentence} There may be more: {stop}."
+            marked = frozenset(seen.varying())
+            self._report(replace(state, ambiguous=marked, sentence=sentence), budget)
 
     def _repair(self, state: Snapshot, budget: Budget) -> None:
         repair = repair_within(state.puzzle, budget)
@@ -191,12 +209,6 @@ class Workbench:
 def _doubts(state: Snapshot, result: Result) -> frozenset[Cell]:
     """The cells that some solution paints otherwise than the author did."""
     return frozenset(c for other in result.solutions for c in other.differences(state.picture))
-
-
-def _holding(state: Snapshot) -> Puzzle:
-    """The puzzle, with its ambiguous cells given as the author painted them."""
-    held = {(row, column): state.picture[row][column] for row, column in state.ambiguous}
-    return replace(state.puzzle, givens=painted(Board.start(state.puzzle).picture(), held))
 
 
 def _judged(state: Snapshot, result: Result) -> Snapshot:
