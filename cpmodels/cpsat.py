@@ -16,7 +16,6 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TextIO, cast
 
 from cpmodels.budget import LOADING, MICROSECOND, POLL_SECONDS, Budget, Stats
@@ -52,7 +51,7 @@ STOPPED = "CP-SAT stopped at a limit"
 
 GRACE_SECONDS = 0.25  # while it loads a huge model, CP-SAT does not notice a request to stop
 MOST_WORKERS = 8  # with ten or more, CP-SAT has been reported to call a solvable model infeasible
-FIELDS_PER_LOAD = 20_000  # about 30 ms of parsing between looks at the clock
+FIELDS_PER_LOAD = 1000  # a few milliseconds of parsing between looks at the clock
 
 # Deterministic time leaves out starting a solver, and building and loading each constraint.
 START_WORK, CONSTRAINT_WORK = 1000 * MICROSECOND, 5 * MICROSECOND
@@ -76,11 +75,18 @@ class BareModel:
             self.proto.copy_from(original.proto)
 
 
-def load(model: HasProto, fields: Iterable[str], budget: Budget) -> None:
-    """Add variables and constraints in protobuf's text format, the quickest way in."""
-    remaining = iter(fields)
-    while text := "".join(islice(remaining, FIELDS_PER_LOAD)):
+def add_constraints(
+    model: HasProto, kind: str, groups: Sequence[list[int]], budget: Budget
+) -> None:
+    """Add a constraint such as `bool_or` over each group of literals.
+
+    They go in as protobuf's text format, which is the quickest way. A list prints as it needs.
+    """
+    opening, closing = "{" + kind + "{literals:", "}}"
+    for first in range(0, len(groups), FIELDS_PER_LOAD):
         budget.check()
+        lists = map(str, groups[first : first + FIELDS_PER_LOAD])
+        text = f"constraints:[{opening}{(closing + ',' + opening).join(lists)}{closing}]"
         if not model.proto.merge_text_format(text):
             raise AssertionError(f"CP-SAT could not parse {text[:200]}")
 
@@ -120,20 +126,25 @@ def require_exactly_one(model: HasProto, literals: Sequence[int]) -> None:
     model.proto.constraints.add().exactly_one.literals.extend(literals)
 
 
-def require_sum(model: HasProto, variables: Sequence[int], least: int, most: int) -> None:
-    """The numbered variables add up to `least`, `most`, or something between."""
+def require_sum(model: HasProto, weights: Mapping[int, int], least: int, most: int) -> None:
+    """The weighted sum of the numbered variables is `least`, `most`, or something between."""
     linear = model.proto.constraints.add().linear
-    linear.vars.extend(variables)
-    linear.coeffs.extend([1] * len(variables))
+    linear.vars.extend(list(weights))
+    linear.coeffs.extend(list(weights.values()))
     linear.domain.extend([least, most])
 
 
-def maximize(model: HasProto, weights: Sequence[int]) -> None:
-    """Maximise the weighted sum of the first variables, as CP-SAT does: minimise its negation."""
-    objective = model.proto.objective
-    objective.vars.extend(range(len(weights)))
-    objective.coeffs.extend([-weight for weight in weights])
-    objective.scaling_factor = -1
+def minimise(model: HasProto, weights: Mapping[int, int], most: int | None = None) -> None:
+    """Seek the least weighted sum of the numbered variables, from 0 to `most` if that is given."""
+    model.proto.objective.domain.extend([] if most is None else [0, most])
+    model.proto.objective.vars.extend(list(weights))
+    model.proto.objective.coeffs.extend(list(weights.values()))
+
+
+def maximise(model: HasProto, weights: Sequence[int]) -> None:
+    """Seek the greatest weighted sum of the first variables: the least of its negation."""
+    minimise(model, {index: -weight for index, weight in enumerate(weights)})
+    model.proto.objective.scaling_factor = -1
 
 
 def limit_maximum(model: HasProto, least: int, most: int) -> None:
@@ -148,21 +159,6 @@ def branching_in_order(model: HasProto, variables: Sequence[int]) -> BareModel:
     strategy.variables.extend(variables)
     strategy.domain_reduction_strategy = type(strategy).SELECT_MAX_VALUE
     return copy
-
-
-def require_at_most(model: HasProto, weights: Mapping[int, int], most: int) -> None:
-    """The numbered Boolean variables that are true weigh no more than `most` together."""
-    total = model.proto.constraints.add().linear
-    total.vars.extend(list(weights))
-    total.coeffs.extend(list(weights.values()))
-    total.domain.extend([0, most])
-
-
-def minimise(model: HasProto, weights: Mapping[int, int], most: int | None = None) -> None:
-    """Seek the least total weight of the numbered Booleans that are true, up to `most`."""
-    model.proto.objective.domain.extend([] if most is None else [0, most])
-    model.proto.objective.vars.extend(list(weights))
-    model.proto.objective.coeffs.extend(list(weights.values()))
 
 
 def assume(model: HasProto, literals: Sequence[int]) -> None:

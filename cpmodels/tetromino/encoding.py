@@ -38,7 +38,9 @@ class Encoding:
         for number, quota in enumerate(inventory.quotas):
             self._budget.check()
             members = np.flatnonzero(self.candidates.quota == number).tolist()
-            cpsat.require_sum(self.cp, members, inventory.least(quota), inventory.most(quota))
+            cpsat.require_sum(
+                self.cp, dict.fromkeys(members, 1), inventory.least(quota), inventory.most(quota)
+            )
 
     def _forbid_overlaps(self) -> None:
         """At most one piece lies on a cell."""
@@ -58,7 +60,7 @@ class Encoding:
     def _maximize_gain(self) -> None:
         """The more gain the better."""
         self._budget.check()
-        cpsat.maximize(self.cp, self.candidates.gain.tolist())
+        cpsat.maximise(self.cp, self.candidates.gain.tolist())
 
     def require_cover(self, cell: int) -> None:
         """Some piece lies on this cell."""

@@ -51,7 +51,7 @@ def find_best(best: BestAnswers, budget: Budget, parameters: cpsat.Parameters | 
         cpsat.add_booleans(cp, count, budget)
         cpsat.require_exactly_one(cp, range(count))
         # Of equal gains, the earliest on the grid wins.
-        cpsat.maximize(cp, [count * gains[each] - rank for rank, each in enumerate(ranked)])
+        cpsat.maximise(cp, [count * gains[each] - rank for rank, each in enumerate(ranked)])
     outcome = cpsat.run(cp, budget, adapted(parameters, {}))
     if outcome.status == "optimal":
         best.record(0, compress(ranked, outcome.values))

@@ -116,7 +116,7 @@ def test_the_run_model_fills_a_real_cp_model_as_it_does_the_clause_list():
     for _ in range(40):
         puzzle = random_puzzle(rng, 4)
         cells = add_cells(clauses := Clauses(), puzzle, Budget())
-        cpsat.load(cp := cp_model.CpModel(), clauses.fields(), Budget())
+        clauses.load_into(cp := cp_model.CpModel(), Budget())
         variables = CellVariables(cp, cells, Budget())
         if any(line.slack < 0 for line in puzzle.lines):
             continue

@@ -177,7 +177,7 @@ class ReadingModel:
         """Search for any reading that costs no more than this."""
         if [] in self.clauses.clauses[:2]:  # line logic has refuted it
             return cpsat.Outcome("infeasible")
-        cpsat.require_at_most(cp := cpsat.BareModel(self._loaded()), self.costs, cost)
+        cpsat.require_sum(cp := cpsat.BareModel(self._loaded()), self.costs, 0, cost)
         return cpsat.run(cp, self._budget, cpsat.LEAN, work)
 
     def chosen(self, outcome: cpsat.Outcome) -> list[Line]:

@@ -64,13 +64,13 @@ class Clauses:
     def to_model(self, budget: Budget) -> cpsat.BareModel:
         """A model with these constraints, and the same numbers for its variables."""
         cpsat.import_solver(budget)
-        cpsat.load(model := cpsat.BareModel(), self.fields(), budget)
+        self.load_into(model := cpsat.BareModel(), budget)
         return model
 
-    def fields(self) -> Iterator[str]:
-        """The variables and constraints, in protobuf's text format."""
-        for name in self.names:
-            yield f"variables{{name:{name!r} domain:[0,1]}}" if name else "variables{domain:[0,1]}"
-        for kind, groups in (("bool_or", self.clauses), ("exactly_one", self.choices)):
-            for literals in groups:
-                yield f"constraints{{{kind}{{literals:{literals}}}}}"
+    def load_into(self, model: cpsat.HasProto, budget: Budget) -> None:
+        """Fill an empty model."""
+        cpsat.add_booleans(model, len(self.names), budget)
+        if self._named:
+            cpsat.name_variables(model, self.names)
+        cpsat.add_constraints(model, "bool_or", self.clauses, budget)
+        cpsat.add_constraints(model, "exactly_one", self.choices, budget)

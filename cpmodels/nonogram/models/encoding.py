@@ -53,7 +53,7 @@ def encode_as_objects(
     cells = add_cells(clauses := Clauses(named=True), puzzle, budget, board)
     if add_line is runs.add_line:
         _add_all_runs(clauses, cells, open_lines, budget)
-    cpsat.load(cp := cp_model.CpModel(), clauses.fields(), budget)
+    clauses.load_into(cp := cp_model.CpModel(), budget)
     variables = CellVariables(cp, cells, budget)
     for line in () if add_line is runs.add_line else open_lines:
         budget.check()

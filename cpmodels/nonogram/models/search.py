@@ -49,16 +49,18 @@ class Search:
 
         Raises `GaveUpError` at the deadline, or at a limit among the user's parameters.
         """
-        cp, before = cpsat.BareModel(self.cp), budget.stats.deterministic_time
-        for known in list(findings.solutions):
-            forbid(cp, self.cells, known)
         parameters = cpsat.LEAN if self.parameters is None else self.parameters
         is_tuned = _apart_from_logging(parameters) == cpsat.LEAN
-        is_ours = is_built_in(self.model) and not self.is_extended
-        if is_ours and is_tuned and budget.workers == 1:
+        is_ours = is_tuned and is_built_in(self.model) and not self.is_extended
+        enumerating, known = is_ours and budget.workers == 1, list(findings.solutions)
+        cp = self.cp if enumerating and not known else cpsat.BareModel(self.cp)
+        for picture in known:
+            forbid(cp, self.cells, picture)
+        before = budget.stats.deterministic_time
+        if enumerating:
             finished = self._enumerate(cp, findings, budget, parameters, work)
         else:
-            team = _team(budget) if is_ours and is_tuned else {}
+            team = _team(budget) if is_ours else {}
             finished = self._solve_and_forbid(cp, findings, budget, {**parameters, **team}, work)
         if finished:
             return
