@@ -69,20 +69,17 @@ ENDLESS = 'nonogram.build_model(nonogram.Puzzle([["?"]] * 41, [[1]] * 40)).solve
 QUICK = 'nonogram.build_model(nonogram.example("p98")).solve()'
 # Says when CP-SAT has begun, so that the interrupt cannot come too early.
 ANNOUNCE_SEARCH = """
-from ortools.sat.python import cp_model
+import threading
 from cpmodels import nonogram
 
-searching, search = [], cp_model.CpSolver.solve
+class Announced(threading.Thread):
+    def start(self):
+        super().start()
+        if self.name == "cpsat":
+            searches.append(self)
+            print("searching", flush=True)
 
-def announced(*arguments, **options):
-    searching.append(True)
-    print("searching", flush=True)
-    try:
-        return search(*arguments, **options)
-    finally:
-        searching.pop()
-
-cp_model.CpSolver.solve = announced
+searches, threading.Thread = [], Announced
 """
 
 
@@ -110,5 +107,5 @@ def test_an_interrupt_stops_the_solver_and_leaves_the_kernel_alive(kernel):
     # The second round shows that CP-SAT has left the kernel's signal handler in place.
     for _ in range(2):
         assert run(ENDLESS, output_hook=interrupt_on_output) == "KeyboardInterrupt"
-        assert run("assert not searching") == "ok"
+        assert run(f"searches[-1].join({PATIENCE / 2}); assert not searches[-1].is_alive()") == "ok"
         assert run(f"assert {QUICK}.status == 'unique'") == "ok"

@@ -1,6 +1,7 @@
 """A drawing as PNG, through Pillow."""
 
 import io
+from functools import cache, partial
 
 from PIL import Image, ImageDraw, PngImagePlugin
 
@@ -11,12 +12,15 @@ from cpmodels.drawing.shapes import Box, Drawing, Fill, Label, Raster, Segment, 
 SHARP_SCALE = 2
 """Pixels of the file to one of the drawing: enough for a dense screen, and for print."""
 MAX_SHARP_SIDE = 3000
+MAX_SHARP_PREVIEW_SIDE = 1000  # a notebook shrinks anything wider
 CSS_DPI = 96
 
 
 def render(drawing: Drawing, is_preview: bool = False) -> bytes:
     """The contents of a PNG file. A preview stands behind an SVG, so missing letters can pass."""
-    scale = SHARP_SCALE if max(drawing.width, drawing.height) <= MAX_SHARP_SIDE else 1
+    sharp_side = MAX_SHARP_PREVIEW_SIDE if is_preview else MAX_SHARP_SIDE
+    scale = SHARP_SCALE if max(drawing.width, drawing.height) <= sharp_side else 1
+    stencil = cache(partial(_stencil, warn=not is_preview))  # a few clue numbers, over and over
     image = Image.new("RGB", (round(drawing.width * scale), round(drawing.height * scale)), PAPER)
     pen = ImageDraw.Draw(image)
     for shape in drawing.shapes:
@@ -28,11 +32,9 @@ def render(drawing: Drawing, is_preview: bool = False) -> bytes:
                 for segment in segments:
                     _stroke(pen, segment, colour, width, scale)
             case Label(x, _, text, size, colour, centred):
-                font = font_for(text, size * scale, warn=not is_preview)
-                anchor = "ms" if centred else "ls"
-                pen.text(
-                    (round(x * scale), round(shape.baseline * scale)), text, colour, font, anchor
-                )
+                mask, left, top = stencil(text, size * scale, "ms" if centred else "ls")
+                corner = round(x * scale) + left, round(shape.baseline * scale) + top
+                image.paste(colour, corner, mask)
             case Raster(box, cells):
                 left, top, right, bottom = _pixels(box, scale)
                 stretched = cells.resize((right - left, bottom - top), Image.Resampling.NEAREST)
@@ -41,6 +43,15 @@ def render(drawing: Drawing, is_preview: bool = False) -> bytes:
     details.add_text("Title", drawing.title)
     image.save(file, "PNG", pnginfo=details, dpi=(CSS_DPI * scale, CSS_DPI * scale))
     return file.getvalue()
+
+
+def _stencil(text: str, size: float, anchor: str, warn: bool) -> tuple[Image.Image, int, int]:
+    """The text as a mask, and where its corner lies from the anchor."""
+    font = font_for(text, size, warn)
+    left, top, right, bottom = map(int, font.getbbox(text, anchor=anchor))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), text, "white", font, anchor)
+    return mask, left, top
 
 
 def _pixels(box: Box, scale: int) -> tuple[int, int, int, int]:

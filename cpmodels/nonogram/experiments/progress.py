@@ -30,11 +30,12 @@ def progress_bar(total: int, is_wanted: bool) -> AbstractContextManager[Show]:
 
 @contextmanager
 def _in_terminal(total: int, console: Console) -> Iterator[Show]:
+    the_rest = Column(ratio=1, no_wrap=True)
     with progress.Progress(
         progress.BarColumn(bar_width=24),
         progress.MofNCompleteColumn(),
         progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}", markup=False, table_column=Column(ratio=1)),
+        progress.TextColumn("{task.description}", markup=False, table_column=the_rest),
         console=console,
         expand=True,
         refresh_per_second=REFRESHES_PER_SECOND,
