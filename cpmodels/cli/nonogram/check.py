@@ -21,6 +21,7 @@ from cpmodels.nonogram.batch.checked import STATUSES, TRACEBACK, Checked, Status
 from cpmodels.nonogram.batch.executors import connect
 from cpmodels.nonogram.batch.running import check
 from cpmodels.nonogram.batch.sources import Reader
+from cpmodels.nonogram.formats.reading import ReadAs
 from cpmodels.text import counted, printable
 
 REFRESH_SECONDS = 0.1  # of the progress bar
@@ -87,6 +88,8 @@ def command(
 
 def _line(checked: Checked) -> str:
     reason = f": {checked.reason}" if checked.reason else ""
+    if checked.status == "impossible" and (read_as := checked.to_dict().get("read_as")):
+        reason += f"; {ReadAs(**read_as)}"
     error = (checked.error or "").partition(TRACEBACK)[0]
     return f"{checked.status:10}  {error or checked.name + reason}"
 

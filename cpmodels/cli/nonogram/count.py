@@ -6,7 +6,7 @@ import click
 
 from cpmodels.budget import Budget
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.inputs import load, puzzle_argument
+from cpmodels.cli.nonogram.inputs import how_read, load, puzzle_argument, read_as_field
 from cpmodels.cli.nonogram.outputs import check_answer_path, picture_option
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, save_first, say, show, show_json
@@ -57,7 +57,9 @@ def command(
     if output:
         save_first(display.save, answer, output)
     if as_json:
-        show_json({"name": name, **answer.to_dict()})
+        show_json(
+            {"name": name, **answer.to_dict()} | read_as_field(answer.exact and not answer.count)
+        )
     else:
         _report(answer)
     if answer.count:
@@ -68,7 +70,7 @@ def command(
 def _report(answer: Count) -> None:
     if answer.count:
         show(display.text(answer, terminal=is_terminal()))
-    say(str(answer))
+    say(f"{answer}; {how_read()}" if answer.exact and not answer.count else str(answer))
     if not (answer.count and answer.common and answer.common.undecided):
         return
     undecided, varying = answer.common.undecided, len(answer.varying)

@@ -4,7 +4,7 @@ import click
 
 from cpmodels.budget import Budget
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.inputs import load, puzzle_argument
+from cpmodels.cli.nonogram.inputs import how_read, load, puzzle_argument, read_as_field
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import note, say, show_json
 from cpmodels.nonogram.grading import Grade, grade_within
@@ -35,7 +35,7 @@ def command(
     name, puzzle = load(source, format, index)
     result = grade_within(puzzle, budget.part(), FOR_A_COMMAND)
     if as_json:
-        show_json({"name": name, **result.to_dict()})
+        show_json({"name": name, **result.to_dict()} | read_as_field(result.status == "impossible"))
     else:
         _report(result)
     if result.status == "impossible":
@@ -45,7 +45,7 @@ def command(
 
 
 def _report(result: Grade) -> None:
-    say(str(result))
+    say(f"{result}; {how_read()}" if result.status == "impossible" else str(result))
     for level, cells in result.cells.items():
         rounds = f" in {counted(result.rounds[level], 'round')}" if result.rounds.get(level) else ""
         say(f"  {level:<10} {counted(cells, 'cell')}{rounds}")

@@ -9,7 +9,7 @@ import click
 
 from cpmodels.budget import Budget
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.inputs import load, puzzle_argument
+from cpmodels.cli.nonogram.inputs import how_read, load, puzzle_argument, read_as_field
 from cpmodels.cli.nonogram.outputs import check_answer_path, game_option
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, note, save_first, say, show, show_json
@@ -94,7 +94,8 @@ def command(
         if hard_only and answer.kind in LINE_LOGIC:
             continue
         if as_json:
-            show_json({"name": name, **({"step": step} if to_the_end else {}), **answer.to_dict()})
+            record = {"name": name, **({"step": step} if to_the_end else {}), **answer.to_dict()}
+            show_json(record | read_as_field(answer.kind == "impossible"))
         elif to_the_end and answer.cells:
             _report_step(answer, step)
         else:
@@ -112,7 +113,7 @@ def _load_progress(source: str, puzzle: Puzzle) -> tuple[Picture, bool]:
     except InputError as not_a_grid:
         is_named_as_a_game = Path(name).suffix.lower() in SAVED_GAME_SUFFIXES
         try:
-            game = pick(entries_in(data, name), None)
+            game = pick(entries_in(data, name), None).load()
         except InputError:
             if is_named_as_a_game:
                 raise
@@ -153,6 +154,7 @@ def _tell(answer: Hint, label: str) -> None:
     for reason in answer.reasons:
         say(f"  {reason}")
     if answer.kind == "impossible":
+        say(f"It was {how_read()}.")
         note("To find the fault, run `cpmodels nonogram explain` on it.")
     elif answer.cells and not answer.proved:
         say("Not proved: time ran out before the grid was checked for mistakes.")

@@ -12,7 +12,7 @@ from cpmodels.errors import InputError
 from cpmodels.files import EXAMPLE, contents_of, name_of
 from cpmodels.nonogram.examples import example
 from cpmodels.nonogram.formats.catalogue import FORMATS
-from cpmodels.nonogram.formats.reading import Entry, entries_in, pick
+from cpmodels.nonogram.formats.reading import Entry, ReadAs, entries_in, pick
 from cpmodels.nonogram.puzzle import Puzzle
 
 ARGUMENT = "<argument>"
@@ -45,8 +45,23 @@ def load(source: str, format: str | None, index: int | None) -> tuple[str, Puzzl
     if source.startswith(EXAMPLE):
         if index not in (None, 1):
             raise InputError(f"{source}: holds 1 puzzle; expected --index 1, not {index}")
-        return name, example(source.removeprefix(EXAMPLE))
-    return name, pick(_entries(source, format), index, "--index", base=1)
+        format, puzzle = "example", example(source.removeprefix(EXAMPLE))
+    else:
+        entry = pick(_entries(source, format), index, "--index", base=1)
+        format, puzzle = entry.format, entry.load()
+    click.get_current_context().meta[__name__] = ReadAs(format, puzzle.width, puzzle.height)
+    return name, puzzle
+
+
+def how_read() -> ReadAs:
+    """How this command's puzzle was read."""
+    read_as: ReadAs = click.get_current_context().meta[__name__]
+    return read_as
+
+
+def read_as_field(is_impossible: bool) -> dict[str, object]:
+    """What the JSON of an impossible puzzle says of that."""
+    return {"read_as": how_read()._asdict()} if is_impossible else {}
 
 
 def load_all(source: str, format: str | None) -> list[Puzzle]:

@@ -7,7 +7,7 @@ import click
 
 from cpmodels.budget import Budget
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.inputs import load, puzzle_argument
+from cpmodels.cli.nonogram.inputs import how_read, load, puzzle_argument, read_as_field
 from cpmodels.cli.nonogram.outputs import ANSWER_SUFFIXES, check_answer_path, save_answer
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import is_terminal, note, save_first, say, show, show_json
@@ -96,7 +96,7 @@ def command(
     if output:
         save_first(save_answer, result, name, output)
     if as_json:
-        show_json({"name": name, **result.to_dict()})
+        show_json({"name": name, **result.to_dict()} | read_as_field(result.status == "impossible"))
     else:
         _report(result)
     if result.status == "impossible":
@@ -127,6 +127,7 @@ def _verdict(result: Result) -> str:
     parts = [
         "this is the only solution" if result.status == "unique" else None,
         result.reason,
+        str(how_read()) if result.status == "impossible" else None,
         "confirmed by the other model" if result.confirmed else None,
     ]
     return "; ".join(filter(None, parts))

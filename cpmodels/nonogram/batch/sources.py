@@ -39,6 +39,7 @@ class _Item(NamedTuple):
     work: Callable[[], Puzzle] | Checked
     digest: str = ""
     label: str | None = None
+    format: str | None = None
 
 
 class Reader:
@@ -77,7 +78,7 @@ class Reader:
         elif source == "-":
             yield from self._in_file(STANDARD_INPUT, partial(contents_of, "-"))
         elif isinstance(source, str) and source.startswith(EXAMPLE):
-            yield _Item(source, partial(example, source.removeprefix(EXAMPLE)))
+            yield _Item(source, partial(example, source.removeprefix(EXAMPLE)), format="example")
         else:
             yield from self._at_path(path_name(source))
 
@@ -100,7 +101,7 @@ class Reader:
             digest = _digest(data, self._format or "")
             for entry in entries_in(data, name, self._format):
                 place = f"#{entry.index + 1}" if entry.several else ""
-                yield _Item(name + place, entry.load, digest, entry.label)
+                yield _Item(name + place, entry.load, digest, entry.label, entry.format)
         except Exception as error:
             yield _Item(name, failure(name, error), digest)
 

@@ -15,6 +15,7 @@ from cpmodels import cpsat
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.batch.checked import Checked, failure, from_record, model_failure
+from cpmodels.nonogram.formats.reading import ReadAs
 from cpmodels.nonogram.models import ModelLike, frames_in_model, is_built_in, name_of
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.text import printable
@@ -35,6 +36,8 @@ class Task(NamedTuple):
     """Changes if the input does."""
     label: str | None = None
     """Its `$` number in a tournament file."""
+    format: str | None = None
+    """What it is read as, unless it came as a `Puzzle`."""
     recorded: bool = False
     """Whether its outcome comes from the results file."""
 
@@ -83,7 +86,6 @@ def perform(task: Task, settings: Settings) -> Checked:
     if isinstance(task.work, Checked):
         return task.work
     try:
-        puzzle = task.work()
         if settings.time_limit is not None:  # or the first puzzles would spend it on loading
             with suppress(GaveUpError):
                 cpsat.import_solver(settings.budget)
@@ -93,12 +95,16 @@ def perform(task: Task, settings: Settings) -> Checked:
                     load_kernels(settings.budget)
         plan = Plan(settings.model, PRESOLVE if settings.presolve else frozenset(), head_start=0)
         budget = settings.budget.part(settings.time_limit)
+        puzzle = task.work()
         with cpsat.logging_to(cast(TextIO, _Log(task.name))) if settings.log else nullcontext():
-            result = solve_within(puzzle, budget, settings.max_solutions, plan)
+            result = solve_within(puzzle, budget.part(), settings.max_solutions, plan)
             if settings.confirm:
                 result = confirmed(result, budget, settings.model)
         finish_loading(settings.budget)  # a worker is stopped as soon as its batch ends
-        return from_record({"name": task.name} | result.to_dict())
+        record = {"name": task.name} | result.to_dict()
+        if result.status == "impossible" and task.format:
+            record["read_as"] = ReadAs(task.format, puzzle.width, puzzle.height)._asdict()
+        return from_record(record)
     except Exception as error:
         if is_built_in(settings.model) or (frames := frames_in_model(error)) is None:
             return failure(task.name, error)

@@ -100,6 +100,8 @@ def detect(source: Source, suggested: str | None) -> tuple[str, Source]:
             "read as a picture, with the numbers above 1 taken as colours. If they are clues, "
             "list the rows, leave an empty line, and list the columns"
         )
+    elif "csv" in fits and fits[chosen] is not Fit.SOUND:
+        source.notice(f"read as clues, --format {chosen}; for a picture, use --format csv")
     if rivals:
         source.notice(f"read as --format {chosen}, but --format {rivals[0]} makes a puzzle too")
     return chosen, source if FORMATS[chosen].splitter else source._replace(content=readings[chosen])
@@ -125,12 +127,13 @@ def _sized_like(source: Source, skipped: int = 0) -> str | None:
     """The format whose size the text starts with, if it has about as many clues as that needs."""
     lines = source.text[:SNIFFED_CHARS].split("\n", MAX_LINES)
     numbers = [re.findall(r"[^\s,;]+", text) for text in map(uncommented, lines) if text]
+    blanks = sum(uncommented(line) == "" for line in lines[:-1])
     start = skipped + next((n for n, words in enumerate(numbers) if "".join(words).isdecimal()), 0)
     for format, length in (("mk" if "#" in map(str.strip, lines) else "nin", 1), ("cwd", 2)):
         size = [word for words in numbers[start : start + length] for word in words]
         if len(size) == 2 and re.fullmatch(r"[1-9]\d{0,8} [1-9]\d{0,8}", " ".join(size)):
-            width, height = map(int, size)
-            if abs(width + height - len(numbers[start + length :])) <= 1:
+            missing = sum(map(int, size)) - len(numbers[start + length :])
+            if -1 <= missing <= max(1, blanks):
                 return format
     return None
 

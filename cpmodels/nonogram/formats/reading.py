@@ -47,9 +47,20 @@ class Entry(NamedTuple):
             raise self.source.error(0, str(error)) from None  # the data types know of no files
 
 
+class ReadAs(NamedTuple):
+    """How an input was read. Every `impossible` says so, since a skipped line shows in the size."""
+
+    format: str
+    width: int
+    height: int
+
+    def __str__(self) -> str:
+        return f"read as {self.format}, {self.width}x{self.height}"
+
+
 def read(path: PathLike, *, format: str | None = None, index: int | None = None) -> Puzzle:
     """The puzzle in a file. If it holds several, `index` picks one, counting from 0."""
-    return pick(entries(path, format), index)
+    return pick(entries(path, format), index).load()
 
 
 def read_all(path: PathLike, *, format: str | None = None) -> list[Puzzle]:
@@ -61,7 +72,8 @@ def parse(text: str | bytes, *, format: str | None = None, index: int | None = N
     """Like `read`, for the contents of a file, a game ID or a URL."""
     if not isinstance(text, str | bytes | bytearray):
         raise InputError(f"text: expected text or bytes, not {text!r:.40}")
-    return pick(entries_in(text if isinstance(text, str) else bytes(text), "<text>", format), index)
+    data = text if isinstance(text, str) else bytes(text)
+    return pick(entries_in(data, "<text>", format), index).load()
 
 
 def entries(path: PathLike, format: str | None = None) -> Iterator[Entry]:
@@ -90,12 +102,12 @@ def entries_in(data: str | bytes, name: str, format: str | None = None) -> Itera
         yield Entry(index, len(first) > 1, format, piece)
 
 
-def pick(found: Iterator[Entry], index: int | None, option: str = "index", base: int = 0) -> Puzzle:
+def pick(found: Iterator[Entry], index: int | None, option: str = "index", base: int = 0) -> Entry:
     """The only puzzle, or the one that the caller's `option` names, counting from `base`."""
     wanted = None if index is None else whole_number(option, index, base) - base
     for entry in found:
         if entry.index == wanted or (wanted is None and not entry.several):
-            return entry.load()
+            return entry
     holds = f"{entry.source.name}: holds {counted(entry.index + 1, 'puzzle')}"
     valid = f"from {base} to {entry.index + base}" if entry.several else str(base)
     if index is None:
@@ -142,7 +154,7 @@ def read_solutions(path: str, puzzle: Puzzle) -> list[Picture]:
             chars = {colour.char for colour in puzzle.palette}
             lines = text.split("\n", 2 * MAX_NONOGRAM_SIDE)
             return [fitting_picture(puzzle, [x for x in lines if x and set(x) <= chars], path)]
-    goal = pick(entries_in(data, path), None).goal
+    goal = pick(entries_in(data, path), None).load().goal
     if goal is None:
         raise InputError(f"{path}: expected a picture of a solution, but this has only clues")
     return [fitting_picture(puzzle, _recoloured(goal, puzzle, path), path)]

@@ -15,9 +15,7 @@ from cpmodels.nonogram.puzzle import Puzzle
 def read_mk(source: Source) -> Puzzle:
     """Height and width, the rows, a `#` line, and the columns."""
     header = _read_header(source, ("height", "width"))
-    (height, width), lines = header.sides, header.lines
-    dividers = [n for n, line in enumerate(lines) if line.strip(cluelines.SEPARATORS) == "#"]
-    divider = _divider_of(header) or next((n for n in dividers if n >= header.start), None)
+    (height, width), lines, divider = header.sides, header.lines, _divider_of(header)
     if divider is None:
         rows, columns = _two_groups(source, header, (height, width))
         _guess(source, "mk: height and width, then rows, then columns")
@@ -104,11 +102,13 @@ def _guess(source: Source, reading: str) -> None:
 
 
 def _divider_of(header: Header) -> int | None:
-    """The offset of the `#` line between two groups of clues, which marks the `.mk` format."""
+    """The offset of the `#` line that marks the `.mk` format. Blank clues may stand around it."""
     lines = header.lines
-    clues = [offset for offset in range(header.start, len(lines)) if uncommented(lines[offset])]
-    within = range(clues[0], clues[-1]) if clues else ()
-    return next((n for n in within if lines[n].strip(cluelines.SEPARATORS) == "#"), None)
+    body = range(header.start, len(lines))
+    marks = [offset for offset in body if lines[offset].strip(cluelines.SEPARATORS) == "#"]
+    clues = [offset for offset in body if marks and uncommented(lines[offset])]
+    within = [offset for offset in marks if clues and clues[0] < offset < clues[-1]]
+    return next(iter(within or (marks if len(clues) < sum(header.sides) else [])), None)
 
 
 def _two_groups(
