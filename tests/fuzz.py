@@ -79,6 +79,9 @@ def seeds():
         ("nonpack", samples.PLAIN["non"] + "====\n" + samples.COLOURED["non"]),
         ("tatham", "4x3:1.1/3//1/2.1/1/2,Al"),
         ("typed", "Flag\nrows: 2 1 / 1 / 2\ncolumns (4)\n1: 1 ?\n2: 3\n3:\n4: 1r\n"),
+        ("letters", "BA A B\nAA B A A\n"),
+        ("sheet", ",,1,,,\n,,1,3,0,1\n2,1,,,,\n,1,,,,\n,2,,,,\n"),
+        *(("", text) for text in samples.NOTATIONS),
         ("tetromino", "2 4\n1 2 3 4\n5 6 7 -8\n"),
         ("tetromino", "[[1, 2, 3, 4], [5, 6, 7, 8]]"),
         ("tetromino", '1;2;"3";4\n5;6;7;8\n'),
@@ -91,7 +94,9 @@ def seeds():
         ("png", samples.image_file([[(255, 0, 0), (255, 255, 255)]])),
     ]
     choices = targets()
-    return [bytes([choices.index(aim)]) + data for target, data in files for aim in (target, "")]
+    return [
+        bytes([choices.index(aim)]) + data for target, data in files for aim in sorted({target, ""})
+    ]
 
 
 def main():

@@ -44,7 +44,7 @@ _MARKS = (
     ("tournament", rf"{_LINE}\$[ \t]*+\d++[ \t,;]*+[\n#/%]"),
     ("dzn", r"=\s*+(?:\[\|\s*+\d|array2d)"),
     ("lists", r"""[\[(]\s*+[\[(][\d\s,;?"']*+[\])]"""),
-    ("lists", rf"[\[({{]\|?\s*+{_LIST}[\s,;]*+{_LIST}|[=:]{_MATRIX}|-->|\[\|\s*+\[\|"),
+    ("lists", rf"[\[({{]\|?\s*+{_LIST}[\s,;]*+{_LIST}|[=:]{_MATRIX}|\d ?-->|\[\|\s*+\[\|"),
     ("non", rf"{_LINE}(?:rows|columns)[ \t]++\d++[ \t]*+\n"),
     (
         "sheet",

@@ -42,6 +42,7 @@ _TABLE = re.compile(
     re.VERBOSE,
 )
 _PARTS = {"barred": r"[^|]+", "matrix": r"[^;\s][^;]*+", "strings": r"""["'][^"']*+["']"""}
+_LINE_END = re.compile(r"[^\n}\[(\w]*+")
 _STRAY = re.compile(r"[\s,;\[\](){}]*+\d")
 _SETTING = re.compile(
     r"""\b([A-Za-z]\w*+)["']?\s*+(?:[=:]|be\b)\s*+(?:([0-9]{1,9})\b|("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'))"""
@@ -71,11 +72,12 @@ def split(source: Source) -> Iterator[Source]:
     """Each pair of tables, with what stands above it. Its `content` is true."""
     code = _code(source)
     tables, _ = _clue_tables(code)
-    line_ends = (re.compile(r"[^\n}\[(\w]*+").match(code, table.end) for table in tables[1:-2:2])
-    cuts = [0, *(match.end() for match in line_ends if match), len(code)]
-    for cut, (above, below) in zip(cuts[1:], pairwise(tables[1::2]), strict=False):
-        if not re.search(r"[^\s,]", code[above.end : tables[tables.index(below) - 1].start]):
-            raise source.expected(source.offset_of(cut), "nothing after the two lists", code[cut:])
+    cuts = [0]
+    for last, following in zip(tables[1::2], tables[2::2], strict=False):
+        if not code[last.end : following.start].strip(" \t\n,"):
+            raise _stray(source, code, following.start)
+        cuts.append(_LINE_END.match(code, last.end).end())  # type: ignore[union-attr]
+    cuts.append(len(code))
     return (piece._replace(content=True) for piece in source.pieces(pairwise(cuts)))
 
 
@@ -93,10 +95,7 @@ def read(source: Source) -> Puzzle:
     first, second = tables[:2]
     for table in [second] if not labels[1] else tables[:2]:
         if stray := _STRAY.match(code, table.end):
-            found = code[stray.end() - 1 :].partition("\n")[0]
-            raise source.expected(
-                source.offset_of(stray.end()), "nothing after the two lists", found
-            )
+            raise _stray(source, code, stray.end() - 1)
     size = [_side(settings, side) for side in _SIDES]
     if not labels[1]:
         labels = _implied_labels(source, code, first, second, labels[0], size)
@@ -110,6 +109,12 @@ def read(source: Source) -> Puzzle:
     if unread := _UNREAD.search(code):
         source.notice(f"{unread[1][:40]!r} was ignored: only our own JSON has room for it")
     return puzzle
+
+
+def _stray(source: Source, code: str, position: int) -> InputError:
+    """Numbers right after a table mean a misplaced bracket, or lists nested more deeply."""
+    found = code[position : position + 40].partition("\n")[0]
+    return source.expected(source.offset_of(position), "nothing after the two lists", found)
 
 
 def _code(source: Source) -> str:

@@ -37,6 +37,7 @@ _NUMBERING = re.compile(
     r"(?i)[\s\"]*+(?P<axis>row|column|col|r|c)?\s*+(?P<number>\d{1,4})\"?"
     r"(?(axis) *+[:).,;\t=]|\s*+(?::|\)|\.(?!\d)))"
 )
+_NAMES_A_LINE = re.compile(r"(?i)\W*+(?:row|column|col) *+\d")
 _RULE = re.compile(r"[\s,;]*+(?:[-=_*]{2,}+|#++)[\s,;]*+")
 _QUOTES = ('"""', "'''")
 _LETTERS = re.compile(r'(?m)(?:^|"|\\n)[ \t]*+([A-Z]++(?: ++[A-Z]++)++)[ \t]*+(?=$|"|\\n)')
@@ -101,7 +102,7 @@ def _headed(source: Source, lines: list[str]) -> list[_Section] | None:
         pattern = re.compile(_HEADING % words)
         headings: dict[str, tuple[int, re.Match[str]]] = {}
         for offset, line in enumerate(lines):
-            if (heading := pattern.fullmatch(line)) and not _NUMBERING.match(line):
+            if (heading := pattern.fullmatch(line)) and not _NAMES_A_LINE.match(line):
                 axis = "rows" if heading["rows"] else "columns"
                 if headings.setdefault(axis, (offset, heading))[0] != offset:
                     raise source.error(

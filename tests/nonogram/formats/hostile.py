@@ -34,10 +34,11 @@ def oversized():
     """Each case with the words that its error must have."""
     side = "1 to 1000"
     yield "width 999999999\nheight 999999999\nrows\n1\ncolumns\n1\n", side
-    yield "999999999 999999999\n1\n1\n", side
+    yield "999999999 999999999\n1\n1\n", "unknown"
     yield "999999999x999999999:1/1", side
     yield "https://puzz.link/p?nonogram/999999999/999999999/z", side
-    yield "X = 999999999; Y = 1; maxlen = 1;", side
+    yield "rows = [|" + "1|" * 1001 + "]; cols = [|1|];", side
+    yield "1\n" * 1001 + "\n1\n", side
     yield "rows\n" + "1\n" * 1001 + "columns\n1\n", side
     yield ":\n" + "1\n" * 1001 + ":\n1\n:\n", side
     yield "$1\n" + "1\n" * 2002, side
@@ -66,7 +67,28 @@ def repetitive():
     for start in starts:
         for unit in [" ", "\n", "[", "1", "a", "#", ", ", "&a"]:
             yield start + unit * (LONG // len(unit)) + "!"
-    for unit in ["\n$1", "\n====", "nonogram/", "rows=", "\nP1 1 1", "\n#\n1", "1x1#", "\nwidth 1"]:
+    units = [
+        "[[1]] ",
+        "rows=[[1]],cols=[[1]]\n",
+        "1\n\n",
+        "A B\n",
+        ",1\n",
+        '"',
+        "[|1",
+        "array2d(",
+        "a(",
+    ]
+    for unit in [
+        *units,
+        "\n$1",
+        "\n====",
+        "nonogram/",
+        "rows=",
+        "\nP1 1 1",
+        "\n#\n1",
+        "1x1#",
+        "\nwidth 1",
+    ]:
         yield unit * (LONG // len(unit))
 
 
