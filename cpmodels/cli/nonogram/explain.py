@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from cpmodels.budget import Budget
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.inputs import load, puzzle_argument
+from cpmodels.cli.nonogram.inputs import how_read, load, puzzle_argument, read_as_field
 from cpmodels.cli.nonogram.outputs import (
     check_answer_path,
     check_puzzle_path,
@@ -69,6 +70,7 @@ def command(
 
     Exit code: 0 solvable as it is, or mended by --apply; 1 impossible; 2 bad input; 3 out of time.
     """
+    budget = Budget(time_limit)
     name, puzzle = load(source, format, index)
     if output and number:
         check_puzzle_path(output, source, puzzle)
@@ -76,13 +78,13 @@ def command(
         check_answer_path(output, source)
     elif number:
         raise click.UsageError("--apply needs -o, with the file to save the mended puzzle in")
-    answer = explain(puzzle, trust=trust, time_limit=time_limit, workers=workers, seed=seed)
+    answer = explain(puzzle, trust=trust, time_limit=budget.remaining, workers=workers, seed=seed)
     if output and number:
         save_first(_apply, answer, number, output)
     elif output:
         save_first(display.save, answer, output)
     if as_json:
-        show_json({"name": name, **answer.to_dict()})
+        show_json({"name": name, **answer.to_dict()} | read_as_field(answer.status == "impossible"))
     else:
         _report(answer)
     return exits.FOUND if number else EXIT_CODES[answer.status]
@@ -102,6 +104,8 @@ def _apply(answer: Explanation, number: int, output: Path) -> None:
 def _report(answer: Explanation) -> None:
     for line in str(answer).split("\n"):
         say(line)
+    if answer.status == "impossible":
+        say(f"The puzzle was {how_read()}.")
     if answer.closest:
         say("The closest solvable puzzle, with the lines to check:")
     if answer.closest or (answer.cause == "conflict" and is_terminal()):

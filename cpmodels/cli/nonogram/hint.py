@@ -154,7 +154,7 @@ def _tell(answer: Hint, label: str) -> None:
     for reason in answer.reasons:
         say(f"  {reason}")
     if answer.kind == "impossible":
-        say(f"It was {how_read()}.")
+        say(f"The puzzle was {how_read()}.")
         note("To find the fault, run `cpmodels nonogram explain` on it.")
     elif answer.cells and not answer.proved:
         say("Not proved: time ran out before the grid was checked for mistakes.")

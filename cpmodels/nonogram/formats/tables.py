@@ -11,6 +11,7 @@ from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from cpmodels.errors import InputError
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines
 from cpmodels.nonogram.formats.assembly import FIELDS, assemble, compare_size, read_preamble

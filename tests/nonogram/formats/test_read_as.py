@@ -7,7 +7,7 @@ import pytest
 
 from cpmodels.nonogram.formats.reading import Entry
 
-COMMANDS = ["solve", "check", "count", "grade", "hint"]
+COMMANDS = ["solve", "check", "count", "grade", "hint", "explain"]
 OPTIONS = {"check": ["-j", "1", "--no-presolve"]}
 A_ROW_SKIPPED = "rows\n2 1\n2\ncolumns\n1 1\n3\n0\n1\n"
 
