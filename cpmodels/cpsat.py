@@ -174,6 +174,11 @@ def suggest(model: HasProto, literals: Iterable[int]) -> None:
     model.proto.solution_hint.values.extend(list(values.values()))
 
 
+def branch_first_on(model: HasProto, variables: Sequence[int]) -> None:
+    """Have a `PARTIAL_FIXED_SEARCH` decide the numbered variables before the rest."""
+    model.proto.search_strategy.add().variables.extend(variables)
+
+
 def without_objective(model: HasProto) -> BareModel:
     """A copy in which any solution will do."""
     copy = BareModel(model)

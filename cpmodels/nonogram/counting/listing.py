@@ -21,6 +21,7 @@ from cpmodels.nonogram.puzzle import Puzzle
 FEW = 30  # solutions; CP-SAT lists so many in about the time that backtracking takes to set out
 BATCH_GROWTH = 4  # each run of CP-SAT starts afresh, so there should be few
 MOST_REPEATS = 20  # of known pictures in a row, which cost about what starting afresh does
+ENUMERATING = {**cpsat.LEAN, "search_branching": "PARTIAL_FIXED_SEARCH"}
 
 
 class Listing:
@@ -87,7 +88,8 @@ class _ModelListing(Listing):
     """CP-SAT enumerates assignments, and only new pictures count.
 
     A user's variables may give one picture many assignments. So when a run dwells on known
-    pictures, they are forbidden and it starts again.
+    pictures, they are forbidden and it starts again. The variables that changed meanwhile are
+    decided first from then on, since what is decided last varies fastest.
     """
 
     def __init__(self, model: Model, budget: Budget) -> None:
@@ -112,19 +114,30 @@ class _ModelListing(Listing):
             yield from self._up_to(wanted, partial(self._enumerate, remaining))
 
     def _enumerate(self, remaining: cpsat.BareModel) -> None:
-        findings, repeats = self.findings, 0
+        findings = self.findings
+        repeats: list[Sequence[int]] = []  # the latest assignments, none with a new picture
 
         def go_on(values: Sequence[int]) -> bool:
-            nonlocal repeats
             known = len(findings.solutions)
             self._search.record(values, findings)
-            repeats = repeats + 1 if len(findings.solutions) == known else 0
-            return repeats < MOST_REPEATS and not findings.done
+            repeats[:] = [*repeats, values] if len(findings.solutions) == known else []
+            return len(repeats) < MOST_REPEATS and not findings.done
 
-        if cpsat.enumerate_solutions(remaining, self.budget, go_on, cpsat.LEAN):
+        if cpsat.enumerate_solutions(remaining, self.budget, go_on, ENUMERATING):
             findings.exhaust("cpsat")
-        elif repeats < MOST_REPEATS and not findings.done:
+        elif len(repeats) >= MOST_REPEATS:
+            cpsat.branch_first_on(remaining, self._undetermined(repeats))
+        elif not findings.done:
             raise GaveUpError(OUT_OF_TIME)
+
+    def _undetermined(self, assignments: list[Sequence[int]]) -> list[int]:
+        """The variables that differ between two of the assignments with the same picture."""
+        first: dict[Picture, Sequence[int]] = {}
+        differing: set[int] = set()
+        for values in assignments:
+            other = first.setdefault(self._search.cells.picture(values), values)
+            differing.update(index for index, value in enumerate(values) if value != other[index])
+        return sorted(differing)
 
     def find_backbone(self, seen: backbone.Seen, effort: int) -> None:
         space = backbone.SolutionSpace(self.board, self.budget, self._search)

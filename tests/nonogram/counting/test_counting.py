@@ -86,7 +86,8 @@ def test_a_model_is_counted_by_its_pictures(seed):
     model = nonogram.build_model(puzzle, encoding, presolve=seed % 4 > 1)
     cells, most = rng.sample(all_cells(puzzle), 12), rng.randint(1, 5)
     total = sum(model.cells[row][column] for row, column in cells)
-    model.cp.add(total <= most)
+    slack = model.cp.new_int_var(0, 100 * most, "slack")  # many values for one picture
+    model.cp.add(100 * total <= slack)
     model.cp.maximize(total)
     model.cp.add_hint(model.cp.new_bool_var("free"), 1)
     truth = [
