@@ -49,6 +49,7 @@ nonogram = LazyGroup(
     "cpmodels.cli.nonogram",
     [
         "solve",
+        "scan",
         "check",
         "compare",
         "count",

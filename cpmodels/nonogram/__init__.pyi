@@ -36,6 +36,8 @@ from .puzzle import Puzzle as Puzzle
 from .repairing.repairs import Repair as Repair
 from .repairing.repairs import repair as repair
 from .result import Result as Result
+from .scanning.result import Scan as Scan
+from .scanning.scans import scan as scan
 from .solving import solve as solve
 from .widgets import Editor as Editor
 from .widgets import Replay as Replay

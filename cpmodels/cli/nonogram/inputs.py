@@ -1,4 +1,4 @@
-"""What the commands read as PUZZLE: a file, `-`, `example:NAME`, a game ID or a URL."""
+"""What the commands read as PUZZLE: a file, `-`, `example:NAME`, a game ID, a URL or a page."""
 
 import os
 import re
@@ -12,6 +12,7 @@ from cpmodels.errors import InputError
 from cpmodels.files import EXAMPLE, contents_of, name_of
 from cpmodels.nonogram.examples import example
 from cpmodels.nonogram.formats.catalogue import FORMATS
+from cpmodels.nonogram.formats.detection import is_image, is_pdf
 from cpmodels.nonogram.formats.reading import Entry, ReadAs, entries_in, pick
 from cpmodels.nonogram.puzzle import Puzzle
 
@@ -75,4 +76,9 @@ def load_all(source: str, format: str | None) -> list[Puzzle]:
 def _entries(source: str, format: str | None) -> Iterator[Entry]:
     if re.match(_SPELLED_OUT, source) and not os.path.lexists(source):
         return entries_in(source, ARGUMENT, format)
-    return entries_in(contents_of(source), name_of(source), format)
+    data, name = contents_of(source), name_of(source)
+    if format is None and (is_pdf(data) or is_image(data)):
+        from cpmodels.cli.nonogram.pages import entries_of_image  # loads Pillow
+
+        return entries_of_image(data, name)
+    return entries_in(data, name, format)

@@ -98,13 +98,14 @@ def command(
     if as_json:
         show_json({"name": name, **result.to_dict()} | read_as_field(result.status == "impossible"))
     else:
-        _report(result)
+        report(result)
     if result.status == "impossible":
         note(f"To find the fault, run: {_explain_command(source, format, index)}")
     return EXIT_CODES.get(result.status, exits.FOUND)
 
 
-def _report(result: Result) -> None:
+def report(result: Result) -> None:
+    """Print the pictures and the verdict."""
     if result.puzzle.title and is_terminal():
         say(result.puzzle.title)
     if result.status != "impossible":

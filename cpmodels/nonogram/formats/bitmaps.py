@@ -13,6 +13,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS, MAX_IMAGE_PIXELS, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.assembly import derived, palette_of
+from cpmodels.nonogram.formats.printed import is_printed_page
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK, WHITE
 from cpmodels.nonogram.picture import Picture
@@ -22,14 +23,17 @@ from cpmodels.nonogram.puzzle import Puzzle
 _IMAGE_FORMATS = ("PNG", "PPM", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
 _PALE = 128  # the least brightness of a background, out of 255
 _UNEVEN_CELL = 4  # pixels: cells of unequal sizes must all be this large to look enlarged
-_USE_MAKE = "`cpmodels nonogram make` turns any image into a puzzle"
+_USE_MAKE = (
+    "`cpmodels nonogram scan` reads a photo or a screenshot of a printed puzzle, "
+    "and `cpmodels nonogram make` turns any image into a puzzle"
+)
 
 Rgb = tuple[int, ...]
 
 
 def load_image(data: bytes, name: str) -> Image.Image:
     """The image in a file, `normalised`. One past the limit is refused before it is decoded."""
-    return _loaded(_opened(data, name), name)
+    return _loaded(open_image(data, name), name)
 
 
 def normalised(image: Image.Image) -> Image.Image:
@@ -57,7 +61,8 @@ def _loaded(image: Image.Image, name: str) -> Image.Image:
         return normalised(image)
 
 
-def _opened(data: bytes, name: str) -> Image.Image:
+def open_image(data: bytes, name: str) -> Image.Image:
+    """The image with only its header read."""
     with _as_input_error(name):
         image = Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS)
     check_pixels(image, name)
@@ -90,7 +95,7 @@ def _as_input_error(name: str) -> Iterator[None]:
 
 def read(source: Source) -> Puzzle:
     """The puzzle whose clues describe the image."""
-    image = _opened(source.content or _plain_pbm(source), source.name)
+    image = open_image(source.content or _plain_pbm(source), source.name)
     if max(image.size) > MAX_NONOGRAM_SIDE:
         raise InputError(
             f"{source.name}: expected 1 to {MAX_NONOGRAM_SIDE} cells a side, one pixel each, "
@@ -99,6 +104,11 @@ def read(source: Source) -> Puzzle:
     flat = on_white(_loaded(image, source.name))
     if flat.getcolors(MAX_COLOURS + 1) is None:
         raise InputError(f"{source.name}: expected at most {MAX_COLOURS} colours; {_USE_MAKE}")
+    if not source.forced and is_printed_page(flat):
+        raise InputError(
+            f"{source.name}: this looks like a printed puzzle, which `cpmodels nonogram scan` "
+            "reads; for one pixel to each cell, name the format, png"
+        )
     pixels = list(zip(*[iter(flat.tobytes())] * 3, strict=True))
     colours = _background_first(set(pixels))
     rgbs = ["#" + bytes(colour).hex() for colour in colours]

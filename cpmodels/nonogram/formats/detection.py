@@ -65,6 +65,11 @@ _SIZED = ("nin", "mk", "cwd")
 _UNMARKED = ("art", "csv", *_SIZED, "typed", "sheet", "letters")
 
 
+def is_pdf(data: bytes) -> bool:
+    """Whether a file is a PDF, which only scanning can read."""
+    return data.startswith(b"%PDF-")
+
+
 def is_image(data: bytes) -> bool:
     """Whether a file is a binary image. A plain PBM is text."""
     if data.startswith((b"P4", b"P5", b"P6")):  # a title could start so too

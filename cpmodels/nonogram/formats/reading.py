@@ -12,7 +12,7 @@ from cpmodels.errors import InputError, one_of, whole_number
 from cpmodels.files import PathLike, read_bytes, unpacked
 from cpmodels.limits import MAX_FILE_BYTES, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.catalogue import FORMATS, format_of_suffix
-from cpmodels.nonogram.formats.detection import detect, is_image
+from cpmodels.nonogram.formats.detection import detect, is_image, is_pdf
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
@@ -123,7 +123,9 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
         if is_image(data):
             if format not in (None, "pbm", "png"):
                 raise InputError(f"{name}: expected the {format} format, but this is an image")
-            return Source(name, "", content=data), "png"
+            return Source(name, "", forced=format is not None, content=data), "png"
+        if is_pdf(data):
+            raise InputError(f"{name}: this is a PDF, which `cpmodels nonogram scan` reads")
         text = decode(data, bool(_LEGACY_XML.match(data)))
     else:
         text = normalise(data)

@@ -1,0 +1,102 @@
+"""`cpmodels nonogram scan`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from cpmodels.budget import Budget
+from cpmodels.cli import exits
+from cpmodels.cli.nonogram.outputs import check_answer_path
+from cpmodels.cli.nonogram.solve import report
+from cpmodels.cli.options import budget_options, example, json_option
+from cpmodels.cli.output import error_fields, note, save_first, say, show_json
+from cpmodels.drawing import PICTURE_SUFFIXES
+from cpmodels.files import contents_of, name_of
+from cpmodels.nonogram.formats.catalogue import FORMATS, WRITABLE
+from cpmodels.nonogram.formats.writing import write
+from cpmodels.nonogram.scanning.result import Scan, spelled
+from cpmodels.nonogram.scanning.scans import find_puzzle, no_nonogram
+
+SUFFIXES = (*(suffix for name in WRITABLE for suffix in FORMATS[name].suffixes), *PICTURE_SUFFIXES)
+
+
+@click.command(
+    "scan",
+    epilog=example(
+        "cpmodels nonogram scan photo.jpg -o checked.png",
+        "cpmodels nonogram scan book.pdf --page 12 -o puzzle.non",
+    ),
+)
+@click.argument("source", metavar="IMAGE")
+@click.option(
+    "--page", type=click.IntRange(min=1), metavar="N", help="Which page of a PDF, counting from 1."
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT",
+    help="Save the puzzle, as .non, .xml, .json and so on; or as .svg, .png or .pdf, the page with "
+    "the numbers as read and the solution.",
+)
+@json_option
+@budget_options
+def command(
+    source: str,
+    page: int | None,
+    output: Path | None,
+    as_json: bool,
+    time_limit: float | None,
+    workers: int,
+    seed: int,
+) -> int:
+    """Read a puzzle from a photo, a screenshot or a PDF, and solve it.
+
+    Every number that had to be corrected is listed, and every doubtful one. IMAGE is a file, or -
+    for standard input. This needs the scan extra: pip install 'cpmodels[scan]'.
+
+    Exit code: 0 solved, 1 no convincing reading, 2 bad input or no nonogram, 3 out of time.
+    """
+    budget = Budget(time_limit, workers, seed)
+    name = error_fields["name"] = name_of(source)
+    if output:
+        check_answer_path(output, source, suffixes=SUFFIXES)
+    scan = find_puzzle(contents_of(source), name, page, budget)
+    if scan is None:
+        raise no_nonogram(name)
+    if output:
+        save_first(_save, scan, output)
+    if as_json:
+        show_json({"name": name, **scan.to_dict()})
+    else:
+        _report(scan)
+    if scan.result.solutions:
+        return exits.FOUND
+    if budget.expired or scan.convincing:
+        return exits.UNDECIDED
+    if output and output.suffix.lower() not in PICTURE_SUFFIXES:
+        explain = shlex.join(["cpmodels", "nonogram", "explain", str(output)])
+        note(f"Mend {output} against the page. To find the fault, run: {explain}")
+    else:
+        note("Add -o read.json to save what was read; then mend it, or run `explain` on it.")
+    return exits.NONE_EXISTS
+
+
+def _save(scan: Scan, output: Path) -> None:
+    if output.suffix.lower() in PICTURE_SUFFIXES:
+        scan.save(output)
+    else:
+        write(scan.puzzle, output)
+
+
+def _report(scan: Scan) -> None:
+    if scan.result.solutions or scan.result.deduced:
+        report(scan.result)
+    else:
+        for line in scan.puzzle.lines:
+            say(f"{line}: {spelled(line.blocks, scan.puzzle.palette)}")
+        say(f"unknown: {scan.result.reason}")
+    say(scan.summary())
+    for remark in scan.remarks():
+        say(remark)

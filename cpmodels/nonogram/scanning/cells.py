@@ -1,0 +1,100 @@
+"""What the cells of a lattice hold: which of them are the grid, and which are given in print."""
+
+import cv2
+import numpy as np
+
+from cpmodels.nonogram.scanning.lattice import Array, Lattice, Span
+
+SAMPLE = 24  # pixels to a cell; enough to tell a mark from a blank
+RIM = 4  # of those pixels, kept clear of the rules
+MARK_CONTRAST = 0.12  # of the page's brightness; print that shows through a page is fainter
+CLUE_SHARE = 0.4  # a line with this share of marked cells is of clues; not all, as some are empty
+FILL_CONTRAST = 0.33  # of the paper's brightness; highlights and zebra stripes are fainter
+
+
+class Swatches:
+    """The colour of every cell in `span`, and the marks on them."""
+
+    def __init__(self, lattice: Lattice, span: Span) -> None:
+        rows, columns = span.shape
+        flat = cv2.GaussianBlur(lattice.shrunk(SAMPLE).flatten(span, SAMPLE), (0, 0), 0.7)
+        cells = flat.reshape(rows, SAMPLE, columns, SAMPLE, 3).swapaxes(1, 2)
+        insides = cells[:, :, RIM:-RIM, RIM:-RIM]
+        self.colours: Array = np.median(insides, axis=(2, 3))
+        greys = insides.mean(axis=-1, dtype=np.float32)
+        ink = np.abs(greys - np.median(greys, axis=(2, 3), keepdims=True))
+        strength = np.percentile(ink[:, :, 2:-2, 2:-2], 95, axis=(2, 3))
+        self.marked: Array = strength > MARK_CONTRAST * max(np.median(greys), 100)
+        self.crossed: Array = self.marked & _crosses(ink > strength[..., None, None] / 2)
+
+    def filled(self) -> Array:
+        """Which cells are of another colour than the paper around them."""
+        light = self.colours.mean(axis=-1)
+        usual, palest = np.percentile(light, [50, 95])
+        # A picture that is mostly filled has pale paper. A dark theme has few pale cells.
+        is_mostly_filled = usual < palest / 3 and np.mean(light > 3 * usual) > 0.3
+        level = palest if is_mostly_filled else usual
+        blank = np.abs(light - level) <= max(0.15 * level, np.abs(light - level).min())
+        for _ in range(max(light.shape)):  # follow the paper into shadows, a cell at a time
+            paper = spread(self.colours, blank)
+            contrast = np.abs(self.colours - paper).max(axis=-1) / np.maximum(
+                paper.max(axis=-1), 100
+            )
+            grown = blank | (contrast < FILL_CONTRAST * 0.7)
+            if (grown == blank).all():
+                break
+            blank = grown
+        is_whiter = (level > 100) & (self.colours >= paper).all(axis=-1)  # glare, or marked empty
+        return np.asarray((contrast > FILL_CONTRAST) & ~is_whiter)
+
+
+def spread(colours: Array, known: Array) -> Array:
+    """At every cell, the mean colour of the nearest `known` cells."""
+    weights = known[..., None].astype(float)
+    table = np.concatenate([colours * weights, weights], axis=-1)
+    near, far = (cv2.GaussianBlur(table, (0, 0), reach) for reach in (1, 6))
+    sums = near + 1e-3 * far + 1e-6 * table.mean(axis=(0, 1))
+    return np.asarray(sums[..., :3] / sums[..., 3:])
+
+
+def _crosses(ink: Array) -> Array:
+    """Which marks lie along both diagonals, and nowhere else."""
+    y, x = np.indices(ink.shape[2:]) - (ink.shape[2] - 1) / 2
+    on_diagonal = np.abs(np.abs(x) - np.abs(y)) <= 2
+    total = ink.sum(axis=(2, 3))
+    arms = [
+        (ink & on_diagonal & (x * right > 1) & (y * down > 1)).sum(axis=(2, 3))
+        for right in (1, -1)
+        for down in (1, -1)
+    ]
+    is_diagonal = (ink & on_diagonal).sum(axis=(2, 3)) > 0.92 * total
+    return np.asarray(is_diagonal & (np.min(arms, axis=0) > 0.08 * total))
+
+
+def grid_of(lattice: Lattice) -> Span:
+    """The cells to fill in: grown from the widest blank, up to clues or the lattice's end."""
+    cells = Swatches(lattice, lattice.span)
+    numbers = cells.marked & ~cells.crossed
+    present = lattice.found | cells.filled()
+    blank = np.pad(lattice.found & ~numbers, 1).view(np.uint8)
+    room = cv2.distanceTransform(blank, cv2.DIST_C, 3)[1:-1, 1:-1]
+    row, column = map(int, np.unravel_index(room.argmax(), room.shape))
+    reach = max(int(room.max()), 1)
+    sides = [row - reach + 1, column - reach + 1, row + reach, column + reach]
+    while True:
+        top, left, bottom, right = sides
+        beyond = [
+            np.s_[max(top - 1, 0) : top, left:right],
+            np.s_[top:bottom, max(left - 1, 0) : left],
+            np.s_[bottom : bottom + 1, left:right],
+            np.s_[top:bottom, right : right + 1],
+        ]
+        open_sides = [
+            (numbers[line].mean(), -present[line].size, side)
+            for side, line in enumerate(beyond)
+            if present[line].size and present[line].mean() > 0.3
+        ]
+        if not open_sides or min(open_sides)[0] >= CLUE_SHARE:
+            return Span(*sides)
+        side = min(open_sides)[2]
+        sides[side] += 1 if side >= 2 else -1

@@ -1,0 +1,116 @@
+"""Choosing among the readings of a page: the puzzle checks them.
+
+All that is asked of a reading is that it has a solution. Whether it has only one never counts,
+since an ambiguous puzzle may be just what was printed.
+"""
+
+import warnings
+from dataclasses import replace
+from typing import NamedTuple
+
+from cpmodels.budget import OUT_OF_TIME, Budget
+from cpmodels.nonogram.explaining.readings import Choices, cheapest_reading
+from cpmodels.nonogram.pipeline import COMMAND_HEAD_START, Plan
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.result import Result
+from cpmodels.nonogram.scanning.lattice import Array, lattices
+from cpmodels.nonogram.scanning.layout import layout_of
+from cpmodels.nonogram.scanning.overlay import backdrop_of
+from cpmodels.nonogram.scanning.result import Scan
+from cpmodels.nonogram.scanning.transcripts import Transcript, Variant, transcripts
+from cpmodels.nonogram.solving import solve_within
+
+MOST_GRIDS = 4  # on one page; the rest are smaller, and are patterns or letters
+MOST_PALETTES = 3
+PRICE = 4  # CP-SAT's whole units to one of log odds
+MARGIN = 2.0  # log odds: a rival that is not seven times less likely leaves the question open
+MOST_TOTAL_COST = 20.0
+MOST_CHANGED_SHARE = 0.25  # of the lines; with more to choose, some solution turns up by chance
+SEARCH_WORK = 10.0
+PLAN = Plan(head_start=COMMAND_HEAD_START)
+
+
+class _Decision(NamedTuple):
+    transcript: Transcript
+    chosen: list[Variant]
+    result: Result
+    convincing: bool
+
+
+def best_scan(page: Array, name: str, budget: Budget, wanted: int) -> Scan | None:
+    """The largest grid on the page that has clues, read and solved."""
+    with budget.stage("scanning"):
+        grids = lattices(page)[:MOST_GRIDS]
+    for number, lattice in enumerate(grids):
+        with budget.stage("scanning"):
+            layout = layout_of(lattice)
+            found = transcripts(layout)[:MOST_PALETTES] if layout else []
+        if not (layout and found):
+            continue
+        rivals = (
+            g for g in grids[number + 1 :] if g.found.sum() > max(lattice.found.sum() / 9, 15)
+        )
+        if any(map(layout_of, rivals)):
+            message = "has several puzzles; reading the largest. Crop the page to pick another"
+            warnings.warn(f"{name}: {message}", stacklevel=2)
+        transcript, chosen, result, convincing = _decide(found, budget, wanted)
+        numbers = tuple(transcript.numbers(chosen, layout.grid[:2]))
+        backdrop = backdrop_of(layout.lattice, layout.grid, numbers)
+        return Scan(result.puzzle, result, convincing, numbers, backdrop)
+    return None
+
+
+def _decide(found: list[Transcript], budget: Budget, wanted: int) -> _Decision:
+    """The first palette in which the page has a solution, or else the page just as it reads."""
+    failures = []
+    for transcript in found:
+        decision = _decide_in(transcript, budget, wanted)
+        if decision.convincing or budget.expired:
+            return decision
+        failures.append(decision)
+    return failures[0]
+
+
+def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision:
+    as_read = [line.readings[0] for line in transcript.lines]
+    puzzle = transcript.puzzle(as_read)
+    result = solve_within(puzzle, budget.part(), wanted, PLAN)
+    if result.status != "impossible":
+        return _Decision(transcript, as_read, result, bool(result.solutions))
+
+    def unconvinced(why: str) -> _Decision:
+        reason = f"no convincing reading: as read, {result.reason}; {why}"
+        open_result = replace(result, status="unknown", decided_by=None, reason=reason)
+        return _Decision(transcript, as_read, open_result, False)
+
+    choices = {
+        line: Choices({variant.blocks: round(PRICE * variant.cost) for variant in read.readings})
+        for line, read in zip(puzzle.lines, transcript.lines, strict=True)
+        if len(read.readings) > 1
+    }
+    best = cheapest_reading(puzzle, choices, budget, round(PRICE * MARGIN), SEARCH_WORK)
+    if budget.expired:
+        return unconvinced(OUT_OF_TIME)
+    if best.reading is None:
+        if puzzle.givens and _has_solution(replace(puzzle, givens=None), budget):
+            return unconvinced("the clues have a solution, but not with the cells that are marked")
+        return unconvinced("no other likely reading of the numbers has a solution")
+    changed = len(best.reading.changed)
+    if best.reading.cost > PRICE * MOST_TOTAL_COST or changed > max(
+        MOST_CHANGED_SHARE * len(as_read), 2
+    ):
+        return unconvinced("too many numbers would have to be read otherwise")
+    if best.tied is not False or not best.proved:
+        differing = set(best.reading.changed) ^ set(best.rival.changed if best.rival else ())
+        places = ", ".join(sorted(set(map(str, differing))))
+        return unconvinced(f"there may be more than one way to mend it; check {places}")
+    chosen = [
+        next(variant for variant in read.readings if variant.blocks == line.blocks)
+        for line, read in zip(best.reading.puzzle.lines, transcript.lines, strict=True)
+    ]
+    mended = solve_within(transcript.puzzle(chosen), budget.part(), wanted, PLAN)
+    return _Decision(transcript, chosen, mended, True)
+
+
+def _has_solution(puzzle: Puzzle, budget: Budget) -> bool:
+    return bool(solve_within(puzzle, budget.part(), 1, PLAN).solutions)

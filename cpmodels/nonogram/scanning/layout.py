@@ -1,0 +1,116 @@
+"""Which way up a grid is, and the numerals on each side of it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from cpmodels.nonogram.scanning.bands import Band, Side
+from cpmodels.nonogram.scanning.cells import Swatches, grid_of
+from cpmodels.nonogram.scanning.lattice import Array, Lattice, Span
+from cpmodels.nonogram.scanning.numerals import Numeral, numerals_of
+from cpmodels.nonogram.scanning.recogniser import glance
+
+SMALLEST_CELL, LARGEST_CELL, GRID_PIXELS = 40, 96, 800
+"""Pixels of a flattened page. A small grid gets larger cells, as its digits may be tiny in them."""
+CLUED_SHARE = 0.5  # of a side's lines; the others may be empty
+LEAST_SURENESS = 0.3
+SAMPLE = 16  # numerals that are read to tell which way up a side is
+FIRST_DEPTH = 8  # cells
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A grid, upright, with the numerals of each line on each side that has any."""
+
+    lattice: Lattice
+    grid: Span
+    sides: dict[Side, list[list[Numeral]]]
+
+
+def layout_of(lattice: Lattice) -> Layout | None:
+    """None unless both the rows and the columns have numbers beside them."""
+    grid = grid_of(lattice)
+    if min(grid.shape) < 2:
+        return None
+    cell = int(
+        np.clip(min(lattice.pitch, GRID_PIXELS / max(grid.shape)), SMALLEST_CELL, LARGEST_CELL)
+    )
+    upright = _upright(lattice.shrunk(cell), grid, cell)
+    if upright is None:
+        return None
+    lattice, grid = upright
+    names: tuple[Side, ...] = ("left", "top", "right", "bottom")
+    sides = {side: _side(lattice, grid, side, cell) for side in names}
+    layout = Layout(
+        lattice, grid, {side: lines for side, lines in sides.items() if _is_clued(lines)}
+    )
+    if not (layout.sides.keys() & {"left", "right"} and layout.sides.keys() & {"top", "bottom"}):
+        return None
+    return _without_shadow(layout)
+
+
+def _is_clued(lines: list[list[Numeral]]) -> bool:
+    clued = sum(any(numeral.belongs > 0 for numeral in line) for line in lines)
+    return clued >= CLUED_SHARE * len(lines)
+
+
+def _upright(lattice: Lattice, grid: Span, cell: int) -> tuple[Lattice, Span] | None:
+    """The quarter turn in which the numbers nearest to the columns read best.
+
+    The puzzle cannot settle this, since clues read from the wrong end have a solution too.
+    """
+    best, best_score = None, LEAST_SURENESS
+    for turn in range(4):
+        # On a tie, as among 1s and 8s, trust clues on the top, and then the page as it lies.
+        bonuses: dict[Side, float] = {"top": 0.1, "bottom": 0.0}
+        for side, bonus in bonuses.items():
+            if best_score >= 1 + bonus:
+                continue
+            lines = numerals_of(Band(lattice, grid, side, 3, cell))
+            inks = [numeral.ink for line in lines for numeral in line if numeral.belongs > 0]
+            # The recogniser reads a digit that lies on its side all too well.
+            if not _is_clued(lines) or np.mean([_is_standing(ink) for ink in inks]) < 0.3:
+                continue
+            sureness = [guess.sureness for guess in glance(inks[:: 1 + len(inks) // SAMPLE])]
+            score = float(np.mean(sureness)) + bonus + 0.02 * (turn == 0)
+            if score > best_score:
+                best, best_score = (lattice, grid), score
+        lattice, grid = lattice.turned(grid)
+    return best
+
+
+def _is_standing(ink: Array) -> bool:
+    """Whether the largest piece of the ink is taller than it is wide."""
+    _, _, boxes, _ = cv2.connectedComponentsWithStats((ink > 0.6).view(np.uint8))
+    _, _, width, height, _ = max(boxes[1:].tolist(), key=lambda box: box[-1], default=[0] * 5)
+    return bool(height > width)
+
+
+def _side(lattice: Lattice, grid: Span, side: Side, cell: int) -> list[list[Numeral]]:
+    """The numerals on one side, from a band that is deepened until it holds them all."""
+    longest = grid.shape[side in ("left", "right")]
+    depth = 3 if side in ("right", "bottom") else FIRST_DEPTH  # those are seldom used
+    while True:
+        band = Band(lattice, grid, side, depth, cell)
+        lines = numerals_of(band)
+        outer_edge = band.position(0, depth * cell)[band.holds_rows]
+        room = [abs(n.centre[band.holds_rows] - outer_edge) for line in lines for n in line]
+        if not _is_clued(lines) or min(room) > 2.2 or depth > 2 * longest:
+            return lines
+        depth *= 2
+
+
+def _without_shadow(layout: Layout) -> Layout:
+    """A dark last line with no clue is the frame's drop shadow, and no part of the grid."""
+    filled = Swatches(layout.lattice, layout.grid).filled()
+    top, left, _, _ = layout.grid
+    rows, columns = layout.grid.shape
+    sides = layout.sides
+    across, down = sides.get("left") or sides["right"], sides.get("top") or sides["bottom"]
+    while rows > 2 and not across[rows - 1] and filled[rows - 1].mean() > 0.3:
+        rows -= 1
+    while columns > 2 and not down[columns - 1] and filled[:, columns - 1].mean() > 0.3:
+        columns -= 1
+    kept = {s: lines[: rows if s in ("left", "right") else columns] for s, lines in sides.items()}
+    return Layout(layout.lattice, Span(top, left, top + rows, left + columns), kept)

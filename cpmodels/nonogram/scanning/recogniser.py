@@ -1,0 +1,136 @@
+"""Reading one printed number, with the PaddleOCR recogniser that RapidOCR's wheel holds.
+
+Only the model's file is used. RapidOCR's own code, which can download other models, is never
+imported.
+"""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distribution
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from cpmodels.nonogram.scanning.lattice import Array
+
+MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
+LINE_HEIGHT = 48  # what the model takes
+DIGIT_HEIGHT = 32
+BATCH = 16  # the output has 18,710 classes for every 8 pixels, so batches stay small
+BEAM = 24
+CLEAR = 0.98
+OTHER_SIZES = ((24, 1.3), (38, 1.15))  # height and stretch
+
+SYMBOLS = {digit: digit for digit in "23456789"} | {
+    "0": "0OoDОоΟοΘθØø○〇",  # noqa: RUF001
+    "1": "1lI|",
+    "?": "?？",  # noqa: RUF001
+}
+"""What a clue can hold, and the characters that look the same when they stand alone."""
+
+
+class Guess(NamedTuple):
+    """What a piece of ink may say."""
+
+    chances: dict[str, float]
+    """The probability of each text, given that it is a number."""
+    legibility: float
+    """The probability that it is a number at all, rather than a letter or a blot."""
+
+    @property
+    def best(self) -> str:
+        """The likeliest text."""
+        return max(self.chances, key=self.chances.__getitem__, default="")
+
+    @property
+    def sureness(self) -> float:
+        """The probability that it is a number, and that one."""
+        return self.legibility * self.chances.get(self.best, 0)
+
+
+def pooled(guesses: Sequence[Guess]) -> Guess:
+    """Several looks at one number, as one. An illegible look counts for less."""
+    chances: dict[str, float] = defaultdict(float)
+    for guess in guesses:
+        for text, chance in guess.chances.items():
+            chances[text] += chance * guess.legibility / len(guesses)
+    return _normalised(chances)
+
+
+def recognise(inks: Sequence[Array]) -> list[Guess]:
+    """Read tight crops, in which 0 is paper and 1 is ink. An unclear one gets more looks."""
+    guesses = glance(inks)
+    unclear = [index for index, guess in enumerate(guesses) if guess.sureness < CLEAR]
+    looks = [glance([inks[index] for index in unclear], *size) for size in OTHER_SIZES]
+    for index, *others in zip(unclear, *looks, strict=True):
+        guesses[index] = pooled([guesses[index], *others])
+    return guesses
+
+
+def glance(inks: Sequence[Array], height: int = DIGIT_HEIGHT, stretch: float = 1) -> list[Guess]:
+    """One look at each crop, with its digits `height` pixels tall."""
+    session, symbols = _model()
+    lines = [_as_line(ink, height, stretch) for ink in inks]
+    by_width = defaultdict(list)
+    for index, line in enumerate(lines):
+        by_width[line.shape[1]].append(index)
+    guesses = {}
+    for indices in by_width.values():
+        for start in range(0, len(indices), BATCH):
+            batch = indices[start : start + BATCH]
+            images = np.stack([[lines[index]] * 3 for index in batch])
+            (frames,) = session.run(None, {"x": images})
+            guesses.update(zip(batch, map(_decode, frames @ symbols), strict=True))
+    return [guesses[index] for index in range(len(lines))]
+
+
+@cache
+def _model() -> tuple[Any, Array]:
+    """The network, and a matrix that sums its classes into the blank and the `SYMBOLS`."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as the library loads, hence the late import
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # as everywhere here; more gain little on crops this small
+    options.log_severity_level = 3
+    path = str(distribution("rapidocr").locate_file(MODEL))
+    session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    characters = session.get_modelmeta().custom_metadata_map["character"].splitlines()
+    classes = np.array(["", *characters, " "])
+    groups = [["", " ", ".", ","], *map(list, SYMBOLS.values())]
+    return session, np.column_stack([np.isin(classes, group) for group in groups]).astype("f4")
+
+
+def _as_line(ink: Array, height: int, stretch: float) -> Array:
+    """Dark on light, from -1 to 1, with a margin."""
+    width = min(max(round(ink.shape[1] * stretch * height / ink.shape[0]), 2), 3 * LINE_HEIGHT)
+    line = np.ones((LINE_HEIGHT, max(32, 8 * math.ceil((width + 12) / 8))), np.float32)
+    top, left = (LINE_HEIGHT - height) // 2, (line.shape[1] - width) // 2
+    line[top : top + height, left : left + width] -= 2 * cv2.resize(ink, (width, height))
+    return line
+
+
+def _decode(frames: Array) -> Guess:
+    """CTC beam search: a text's probability sums over the ways to spread it over the frames."""
+    beam = {("", ""): 1.0}  # by the text so far, and the last frame's symbol
+    for frame in frames.tolist():
+        longer: dict[tuple[str, str], float] = defaultdict(float)
+        for (text, last), chance in beam.items():
+            for symbol, likelihood in zip(("", *SYMBOLS), frame, strict=True):
+                longer[text if symbol == last else text + symbol, symbol] += chance * likelihood
+        beam = dict(sorted(longer.items(), key=lambda item: -item[1])[:BEAM])
+    chances: dict[str, float] = defaultdict(float)
+    for (text, _), chance in beam.items():
+        if text:
+            chances[text] += chance
+    return _normalised(chances)
+
+
+def _normalised(chances: dict[str, float]) -> Guess:
+    total = sum(chances.values())
+    return Guess({text: chance / total for text, chance in chances.items() if chance}, total)

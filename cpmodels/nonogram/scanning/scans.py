@@ -1,0 +1,58 @@
+"""The public `scan`. It imports nothing of the `scan` extra until there is a page to read."""
+
+from __future__ import annotations
+
+from importlib.util import find_spec
+
+from PIL import Image
+
+from cpmodels.budget import Budget
+from cpmodels.errors import InputError
+from cpmodels.files import PathLike, read_bytes
+from cpmodels.nonogram.formats.reading import path_name
+from cpmodels.nonogram.scanning.result import Scan
+
+LIBRARIES = ("cv2", "onnxruntime", "pypdfium2", "rapidocr")
+
+
+def scan(
+    image: PathLike | Image.Image, *, page: int | None = None, time_limit: float | None = None
+) -> Scan:
+    """Read the nonogram in a photo, a screenshot or a PDF, and solve it.
+
+    `page` picks a page of a PDF, counting from 1. Raises `InputError` if there is no nonogram on
+    the page. Check `corrected` and `doubtful`; a reading that does not convince is `unknown`.
+    """
+    budget = Budget(time_limit)
+    if isinstance(image, Image.Image):
+        name, found = "image", find_puzzle(image, "image", page, budget)
+    else:
+        name = path_name(image)
+        found = find_puzzle(read_bytes(name), name, page, budget)
+    if found is None:
+        raise no_nonogram(name)
+    return found
+
+
+def is_installed() -> bool:
+    """Whether the `scan` extra is."""
+    return all(map(find_spec, LIBRARIES))
+
+
+def no_nonogram(name: str) -> InputError:
+    """The error for a page on which `find_puzzle` found nothing."""
+    return InputError(
+        f"{name}: found no nonogram; expected a whole grid with numbers beside rows and columns"
+    )
+
+
+def find_puzzle(
+    source: bytes | Image.Image, name: str, page: int | None, budget: Budget, wanted: int = 2
+) -> Scan | None:
+    """`scan`, for callers that share a budget, and that may have another use for the image."""
+    if not is_installed():
+        raise InputError(f"{name}: to scan a page, install the extra: pip install 'cpmodels[scan]'")
+    from cpmodels.nonogram.scanning.choosing import best_scan
+    from cpmodels.nonogram.scanning.pages import pixels_of
+
+    return best_scan(pixels_of(source, name, page), name, budget, wanted)

@@ -1,0 +1,247 @@
+"""The ways to read each line of a page, each with its cost: the log odds against it."""
+
+import heapq
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from cpmodels.nonogram.clues import Axis, Block, clue_of_blocks
+from cpmodels.nonogram.palette import EMPTY, UNKNOWN, Palette
+from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.scanning.cells import Swatches, spread
+from cpmodels.nonogram.scanning.colours import colourings, nearest_inks
+from cpmodels.nonogram.scanning.lattice import Array
+from cpmodels.nonogram.scanning.layout import Layout
+from cpmodels.nonogram.scanning.numerals import Numeral
+from cpmodels.nonogram.scanning.recogniser import Guess, pooled, recognise
+from cpmodels.nonogram.scanning.result import Number
+
+MOST_COST = 8.0
+"""Of another reading of a line. A clear number's rivals cost more, so a misprint is not mended."""
+DOUBT_COST = 2.5  # a rival at one in twelve is worth a look
+MOST_READINGS = 12  # of a line
+MOST_SHIFT = 16.0  # in the odds of a space: two fifths of a digit's width
+LEGIBLE = 0.5
+LEGIBLE_SHARE = 0.6  # of the numerals; with fewer, the marks around the grid are not clues
+
+Blocks = tuple[Block, ...]
+
+
+class Seen(NamedTuple):
+    """A numeral, and what the recogniser made of it."""
+
+    numeral: Numeral
+    guess: Guess
+
+
+class Variant(NamedTuple):
+    """One way to read a line."""
+
+    cost: float
+    values: tuple[Blocks, ...]
+    """For each numeral: usually one block, but none for a stray mark, or two that ran together."""
+
+    @property
+    def blocks(self) -> Blocks:
+        """The clue."""
+        return tuple(chain.from_iterable(self.values))
+
+
+class ReadLine(NamedTuple):
+    """A line's numerals, and its readings from the likeliest, which costs nothing."""
+
+    axis: Axis
+    index: int  # type: ignore[assignment]  # hides tuple.index
+    seen: list[Seen]
+    readings: list[Variant]
+
+
+class Transcript(NamedTuple):
+    """A page in one palette: the rows, and then the columns."""
+
+    lines: list[ReadLine]
+    palette: Palette
+    givens: Picture
+
+    def puzzle(self, chosen: Sequence[Variant]) -> Puzzle:
+        """The puzzle with these readings of the lines."""
+        clues, height = [clue_of_blocks(r.blocks) for r in chosen], self.givens.height
+        return Puzzle(clues[:height], clues[height:], palette=self.palette, givens=self.givens)
+
+    def numbers(self, chosen: Sequence[Variant], corner: tuple[int, int]) -> Iterator[Number]:
+        """Every number, as read and as chosen."""
+        for line, reading in zip(self.lines, chosen, strict=True):
+            close = [other.values for other in line.readings if other.cost < DOUBT_COST]
+            position = 0
+            for n, (numeral, guess) in enumerate(line.seen):
+                read, value = line.readings[0].values[n], reading.values[n]
+                others = dict.fromkeys(values[n] for values in close if values[n] != value)
+                is_doubtful = bool(others) or (guess.legibility < LEGIBLE and numeral.belongs > 0)
+                if read or value or is_doubtful:
+                    clues = clue_of_blocks(read), clue_of_blocks(value)
+                    centre = numeral.centre[0] - corner[0], numeral.centre[1] - corner[1]
+                    rivals = tuple(map(clue_of_blocks, others))
+                    yield Number(
+                        line.axis, line.index, position, *clues, rivals, is_doubtful, centre
+                    )
+                position += len(value)
+
+
+def transcripts(layout: Layout) -> list[Transcript]:
+    """The page in each palette that it may have, the likeliest first; none if it has no numbers."""
+    sides = layout.sides
+    rows = _recognised([sides[side] for side in ("left", "right") if side in sides])
+    columns = _recognised([sides[side] for side in ("top", "bottom") if side in sides])
+    if min(map(_legible_share, (rows, columns))) < LEGIBLE_SHARE:
+        return []
+
+    rows = _respaced(rows, sum(sum(_as_read(line)) for line in columns))
+
+    cells = Swatches(layout.lattice, layout.grid)
+    filled = cells.filled()
+    paper = spread(cells.colours, ~filled)
+    if np.median(paper) < 100:  # a dark theme is a screen's, whose colours are true
+        paper[:] = 255
+    seen = list(chain(*rows, *columns))
+    places = np.array([s.numeral.centre for s in seen]).astype(int) - layout.grid[:2]
+    light = paper[tuple(np.clip(places, 0, np.array(layout.grid.shape) - 1).T)]
+    tints = np.clip([s.numeral.tint for s in seen] / light, 0, 1)
+    pens = np.clip([s.numeral.pen for s in seen] / light, 0, 1)
+    lengths = np.array([_length(s) for s in seen])
+    lengths[sum(map(len, rows)) :] *= -1
+    is_clue = np.array([s.numeral.belongs > 0 for s in seen])
+    tinted = any(s.numeral.on_tile for s in seen)
+
+    found = []
+    for palette, costs in colourings(tints[is_clue], pens[is_clue], lengths[is_clue], tinted):
+        inks = np.zeros((len(seen), len(palette) - 1))
+        inks[is_clue] = costs
+        each = iter(inks)
+        axes: list[tuple[Axis, list[list[Seen]]]] = [("row", rows), ("column", columns)]
+        lines = [
+            ReadLine(axis, index, line, _readings(line, list(islice(each, len(line)))))
+            for axis, clues in axes
+            for index, line in enumerate(clues)
+        ]
+        givens = np.where(cells.crossed, EMPTY, UNKNOWN)
+        givens[filled] = nearest_inks(cells.colours / paper, palette)[filled]
+        picture = Picture(tuple(map(tuple, givens.tolist())), palette)
+        found.append(Transcript(lines, palette, picture))
+    return found
+
+
+def _recognised(copies: list[list[list[Numeral]]]) -> list[list[Seen]]:
+    """The rows or the columns. Where two sides have the same clue, each checks the other."""
+    guesses = iter(recognise([numeral.ink for lines in copies for numeral in chain(*lines)]))
+    first, *others = (
+        [[Seen(numeral, next(guesses)) for numeral in line] for line in lines] for lines in copies
+    )
+    for second in others:
+        pairs = list(zip(first, second, strict=True))
+        if np.mean([_as_read(a) == _as_read(b) for a, b in pairs]) > 0.5:
+            return [_reconciled(a, b) for a, b in pairs]
+        if _legible_share(first) < LEGIBLE_SHARE:
+            return second
+    return first
+
+
+def _reconciled(first: list[Seen], second: list[Seen]) -> list[Seen]:
+    first, second = ([s for s in line if s.numeral.belongs > 0] for line in (first, second))
+    if len(first) == len(second):
+        pairs = zip(first, second, strict=True)
+        return [a._replace(guess=pooled([a.guess, b.guess])) for a, b in pairs]
+    shorter, longer = sorted((first, second), key=len)
+    return [  # what only one side shows may be a stray mark
+        s if _length(s) in _as_read(shorter) else s._replace(numeral=replace(s.numeral, belongs=1))
+        for s in longer
+    ]
+
+
+def _respaced(rows: list[list[Seen]], total: int) -> list[list[Seen]]:
+    """The rows, taking a space to be as wide as makes them add up to the columns' `total`.
+
+    Fonts differ in how far apart they set `1 2` and `12`, and a small puzzle may not show both.
+    """
+    odds = [odds for s in chain(*rows) for odds in (s.numeral.apart, -s.numeral.whole)]
+    marks = sorted({-MOST_SHIFT, MOST_SHIFT, *(x for x in odds if abs(x) < MOST_SHIFT)})
+    shifts = [(a + b) / 2 for a, b in pairwise(marks) if b - a > DOUBT_COST]
+    for shift in [0, *sorted(shifts, key=abs)] if len(marks) > 2 else []:
+        shifted = [[_shifted(seen, shift) for seen in line] for line in rows]
+        best = [_readings(line, [np.zeros(1)] * len(line))[0] for line in shifted]
+        if sum(block.shortest for variant in best for block in variant.blocks) == total:
+            return shifted
+    return rows
+
+
+def _shifted(seen: Seen, shift: float) -> Seen:
+    numeral = seen.numeral
+    moved = replace(numeral, apart=numeral.apart - shift, whole=numeral.whole + shift)
+    return seen._replace(numeral=moved)
+
+
+def _as_read(line: list[Seen]) -> list[int]:
+    return [_length(seen) for seen in line if seen.numeral.belongs > 0]
+
+
+def _length(seen: Seen) -> int:
+    return int(seen.guess.best) if seen.guess.best.isdigit() else 0
+
+
+def _legible_share(lines: list[list[Seen]]) -> float:
+    legible = [s.guess.legibility > LEGIBLE for s in chain(*lines) if s.numeral.belongs > 0]
+    return sum(legible) / max(len(legible), 1)
+
+
+def _readings(line: list[Seen], ink_costs: list[Array]) -> list[Variant]:
+    """A beam search along the line. A step reads one numeral, or two as one number."""
+    beams = [[Variant(0.0, ())]]
+    for end, (seen, inks) in enumerate(zip(line, ink_costs, strict=True)):
+        steps = [
+            Variant(before.cost + cost, (*before.values, blocks))
+            for cost, blocks in _values(seen, inks, is_alone=len(_as_read(line)) <= 1)
+            for before in beams[end]
+        ]
+        if end and (cost := line[end - 1].numeral.apart) < MOST_COST:
+            for length in _lengths(line[end - 1].guess.best + seen.guess.best):
+                joined = (), (Block(length, 1 + int(inks.argmin())),)
+                steps += [Variant(r.cost + cost, r.values + joined) for r in beams[end - 1]]
+        beams.append(heapq.nsmallest(2 * MOST_READINGS, steps, key=lambda step: step.cost))
+    distinct: dict[Blocks, Variant] = {}
+    for cost, values in beams[-1]:
+        reading = Variant(cost - beams[-1][0].cost, values)
+        if reading.cost < MOST_COST:
+            distinct.setdefault(reading.blocks, reading)
+    return list(distinct.values())[:MOST_READINGS]
+
+
+def _values(seen: Seen, ink_costs: Array, is_alone: bool) -> Iterator[tuple[float, Blocks]]:
+    """What one numeral may stand for."""
+    numeral, guess = seen
+    odds = numeral.belongs + 2 * math.log(max(guess.legibility, 0.03))
+    yield max(odds, 0), ()
+    for text, chance in guess.chances.items():
+        cost = max(-odds, 0) - math.log(chance)
+        if cost > 2 * MOST_COST:
+            continue
+        if text == "0" and is_alone:
+            yield cost, ()
+        for ink in np.flatnonzero(ink_costs < MOST_COST).tolist():
+            tinted = cost + float(ink_costs[ink])
+            yield from ((tinted, (Block(length, 1 + ink),)) for length in _lengths(text))
+            for cut in range(1, len(text)):
+                for a in _lengths(text[:cut]):
+                    for b in _lengths(text[cut:]):
+                        yield tinted + numeral.whole, (Block(a, 1 + ink), Block(b, 1 + ink))
+
+
+def _lengths(text: str) -> list[int | None]:
+    """The length that a text stands for, if any. None is a `?`."""
+    if text == "?":
+        return [None]
+    return [int(text)] if re.fullmatch("[1-9][0-9]{0,2}", text) else []
