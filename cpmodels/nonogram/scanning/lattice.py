@@ -187,10 +187,10 @@ class _Holes:
                 continue
             cells = self._walk(label, across, down)
             if any({(r + 1, c), (r, c + 1), (r + 1, c + 1)} <= cells.keys() for r, c in cells):
-                places = np.array(list(cells))
+                places: Array = np.array(list(cells))
                 places -= places.min(axis=0)
                 centres = np.full(places.max(axis=0) + 1, np.nan, complex)
-                centres[tuple(places.T)] = list(cells.values())
+                centres[places[:, 0], places[:, 1]] = list(cells.values())
                 yield centres
 
     def _label_at(self, point: complex) -> int | None:
@@ -259,7 +259,7 @@ def _within(centres: Array, other: Lattice) -> bool:
     """Whether these holes are only another view of that lattice, or of a part of it."""
     theirs = other.centres[other.found]
     outline = cv2.convexHull(np.column_stack([theirs.real, theirs.imag]).astype(np.float32))
-    middle = np.nanmean(centres)
+    middle = complex(np.nanmean(centres))
     return cv2.pointPolygonTest(outline, (middle.real, middle.imag), False) >= 0
 
 
@@ -279,7 +279,7 @@ def _local_fit(values: Array, rows: Array, columns: Array) -> Array:
     ]
 
     def moment(table: Array, i: int, j: int) -> Array:
-        return np.sum([(y * down**i) @ table @ (x * across**j).T for y, x in kernels], axis=0)
+        return np.asarray(sum((y * down**i) @ table @ (x * across**j).T for y, x in kernels))
 
     terms = ((0, 0), (1, 0), (0, 1))
     normal = np.array([[moment(known, i + k, j + m) for k, m in terms] for i, j in terms])

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from cpmodels.nonogram.scanning.bands import Band, Side
 from cpmodels.nonogram.scanning.cells import Swatches, grid_of
 from cpmodels.nonogram.scanning.lattice import Array, Lattice, Span
-from cpmodels.nonogram.scanning.numerals import Numeral, numerals_of
+from cpmodels.nonogram.scanning.numerals import Numeral, components, numerals_of
 from cpmodels.nonogram.scanning.recogniser import glance
 
 SMALLEST_CELL, LARGEST_CELL, GRID_PIXELS = 40, 96, 800
@@ -82,7 +81,7 @@ def _upright(lattice: Lattice, grid: Span, cell: int) -> tuple[Lattice, Span] | 
 
 def _is_standing(ink: Array) -> bool:
     """Whether the largest piece of the ink is taller than it is wide."""
-    _, _, boxes, _ = cv2.connectedComponentsWithStats((ink > 0.6).view(np.uint8))
+    _, boxes = components(ink > 0.6)
     _, _, width, height, _ = max(boxes[1:].tolist(), key=lambda box: box[-1], default=[0] * 5)
     return bool(height > width)
 
@@ -90,7 +89,9 @@ def _is_standing(ink: Array) -> bool:
 def _side(lattice: Lattice, grid: Span, side: Side, cell: int) -> list[list[Numeral]]:
     """The numerals on one side, from a band that is deepened until it holds them all."""
     longest = grid.shape[side in ("left", "right")]
-    depth = 3 if side in ("right", "bottom") else FIRST_DEPTH  # those are seldom used
+    # Enough for boxed clues. Open ones are seldom on the right or the bottom.
+    index = ("top", "left", "bottom", "right").index(side)
+    depth = max(abs(grid[index] - lattice.span[index]) + 3, FIRST_DEPTH * (index < 2))
     while True:
         band = Band(lattice, grid, side, depth, cell)
         lines = numerals_of(band)

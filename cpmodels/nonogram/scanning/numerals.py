@@ -200,14 +200,21 @@ class _Cutter:
         )
 
 
+def components(mask: Array) -> tuple[Array, Array]:
+    """Each pixel's connected piece, and each piece's left, top, width, height and area."""
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    return labels, boxes
+
+
 def _pieces(band: Band) -> tuple[Array, list[list[_Blob]]]:
     """The connected pieces of ink in each strip, without specks or what is left of the rules."""
     cell = band.cell
     mask = (band.ink > INKED).view(np.uint8)
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
+    labels, boxes = components(mask)
     borders = np.s_[::cell]  # part the numbers of neighbouring lines where they touch
     mask[borders][boxes[labels[borders], cv2.CC_STAT_HEIGHT] > cell] = 0
-    count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
+    labels, boxes = components(mask)
+    count = len(boxes)
     is_dark = np.bincount(labels[band.ink > 0.55], minlength=count) > 0
     is_kept = np.zeros(count, np.uint8)
     strips: list[list[_Blob]] = [[] for _ in range(band.lines)]

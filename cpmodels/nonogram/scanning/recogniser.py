@@ -22,6 +22,7 @@ LINE_HEIGHT = 48  # what the model takes
 DIGIT_HEIGHT = 32
 BATCH = 16  # the output has 18,710 classes for every 8 pixels, so batches stay small
 BEAM = 24
+NEGLIGIBLE = 1e-6
 CLEAR = 0.98
 OTHER_SIZES = ((24, 1.3), (38, 1.15))  # height and stretch
 
@@ -78,7 +79,7 @@ def glance(inks: Sequence[Array], height: int = DIGIT_HEIGHT, stretch: float = 1
     by_width = defaultdict(list)
     for index, line in enumerate(lines):
         by_width[line.shape[1]].append(index)
-    guesses = {}
+    guesses: dict[int, Guess] = {}
     for indices in by_width.values():
         for start in range(0, len(indices), BATCH):
             batch = indices[start : start + BATCH]
@@ -120,8 +121,10 @@ def _decode(frames: Array) -> Guess:
     beam = {("", ""): 1.0}  # by the text so far, and the last frame's symbol
     for frame in frames.tolist():
         longer: dict[tuple[str, str], float] = defaultdict(float)
+        least = NEGLIGIBLE * max(frame)
+        likely = [pair for pair in zip(("", *SYMBOLS), frame, strict=True) if pair[1] >= least]
         for (text, last), chance in beam.items():
-            for symbol, likelihood in zip(("", *SYMBOLS), frame, strict=True):
+            for symbol, likelihood in likely:
                 longer[text if symbol == last else text + symbol, symbol] += chance * likelihood
         beam = dict(sorted(longer.items(), key=lambda item: -item[1])[:BEAM])
     chances: dict[str, float] = defaultdict(float)

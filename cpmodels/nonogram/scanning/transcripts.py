@@ -200,11 +200,14 @@ def _legible_share(lines: list[list[Seen]]) -> float:
 
 def _readings(line: list[Seen], ink_costs: list[Array]) -> list[Variant]:
     """A beam search along the line. A step reads one numeral, or two as one number."""
-    beams = [[Variant(0.0, ())]]
+    beams, is_alone = [[Variant(0.0, ())]], len(_as_read(line)) <= 1
     for end, (seen, inks) in enumerate(zip(line, ink_costs, strict=True)):
+        values = list(_values(seen, inks, is_alone))
+        most = min(cost for cost, _ in values) + MOST_COST
         steps = [
             Variant(before.cost + cost, (*before.values, blocks))
-            for cost, blocks in _values(seen, inks, is_alone=len(_as_read(line)) <= 1)
+            for cost, blocks in values
+            if cost < most
             for before in beams[end]
         ]
         if end and (cost := line[end - 1].numeral.apart) < MOST_COST:
@@ -213,8 +216,8 @@ def _readings(line: list[Seen], ink_costs: list[Array]) -> list[Variant]:
                 steps += [Variant(r.cost + cost, r.values + joined) for r in beams[end - 1]]
         beams.append(heapq.nsmallest(2 * MOST_READINGS, steps, key=lambda step: step.cost))
     distinct: dict[Blocks, Variant] = {}
-    for cost, values in beams[-1]:
-        reading = Variant(cost - beams[-1][0].cost, values)
+    for last in beams[-1]:
+        reading = last._replace(cost=last.cost - beams[-1][0].cost)
         if reading.cost < MOST_COST:
             distinct.setdefault(reading.blocks, reading)
     return list(distinct.values())[:MOST_READINGS]
