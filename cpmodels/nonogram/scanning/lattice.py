@@ -172,7 +172,7 @@ class _Holes:
         # The area is signed: negative around paper, and positive around ink.
         large = (o for o in outlines if cv2.contourArea(o, oriented=True) <= -SMALLEST_HOLE)
         self.holes = sorted(filter(None, map(_as_hole, large)), key=lambda hole: -hole.area)
-        self.labels = np.full(paper.shape, -1, np.int32)
+        self.labels: Array = np.full(paper.shape, -1, np.int32)
         for label, hole in enumerate(self.holes):
             cv2.fillConvexPoly(self.labels, hole.outline, label)
         self.taken: set[int] = set()
@@ -189,13 +189,13 @@ class _Holes:
             if any({(r + 1, c), (r, c + 1), (r + 1, c + 1)} <= cells.keys() for r, c in cells):
                 places: Array = np.array(list(cells))
                 places -= places.min(axis=0)
-                centres = np.full(places.max(axis=0) + 1, np.nan, complex)
+                centres: Array = np.full(places.max(axis=0) + 1, np.nan, complex)
                 centres[places[:, 0], places[:, 1]] = list(cells.values())
                 yield centres
 
     def _label_at(self, point: complex) -> int | None:
         row, column = round(point.imag), round(point.real)
-        if not (0 <= row < self.labels.shape[0] and 0 <= column < self.labels.shape[1]):
+        if not (0 <= row < len(self.labels) and 0 <= column < len(self.labels[0])):
             return None
         label = int(self.labels[row, column])
         return None if label < 0 or label in self.taken else label
