@@ -34,13 +34,15 @@ Programs disagree on which clues are `horizontal`, so that is no label.
 _length_of = {str(length): length for length in range(1, MAX_NONOGRAM_SIDE + 1)}.__getitem__
 
 _COMMENT = re.compile(r"#|//|%|--|;(?=[ \t]*[^\W\d]{2})")
-_BLOCK = re.compile(r"([0-9]{1,9}|\?)(?:\.0)?([^\d?]?)")
+_BLOCK = re.compile(r"(\d{1,9}|\?)(?:\.0)?([^\d?]?)")
 
 
 def uncommented(line: str) -> str | None:
     """A line without its comment or the padding around it. None if it is only a comment."""
     comment = _COMMENT.search(line)
     kept = (line[: comment.start()] if comment else line).strip().strip(SEPARATORS)
+    if kept.startswith('""'):  # a spreadsheet may quote its empty cells
+        kept = kept if kept.strip(SEPARATORS + '"') else ""
     return kept if kept or not comment else None
 
 
@@ -87,7 +89,7 @@ def _block(word: str, marks: str) -> RawBlock | None:
     match = _BLOCK.fullmatch(word)
     if not match or match[2] not in marks:
         return None
-    if not match[1].strip("0"):
+    if match[1] != "?" and not int(match[1]):
         return 0 if PADDING in marks and not match[2] else None
     length = None if match[1] == "?" else int(match[1])
     return length if length and not match[2] else (length, match[2])
