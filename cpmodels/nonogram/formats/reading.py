@@ -12,8 +12,9 @@ from cpmodels.errors import InputError, one_of, whole_number
 from cpmodels.files import PathLike, read_bytes, unpacked
 from cpmodels.limits import MAX_FILE_BYTES, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.catalogue import FORMATS, format_of_suffix
-from cpmodels.nonogram.formats.detection import detect, is_image, is_pdf
+from cpmodels.nonogram.formats.detection import is_image, is_pdf, marked_format
 from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.formats.trials import by_trial
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
 from cpmodels.text import counted, decode, normalise
@@ -140,8 +141,8 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
             "expected text, a PNG or a PBM, but this is some other binary file; "
             "if it is text, save it as UTF-8",
         )
-    if format is None:
-        format, source = detect(source, format_of_suffix(name))
+    if (format := format or marked_format(source)) is None:
+        format, source = by_trial(source, format_of_suffix(name))
     return source, format
 
 

@@ -62,7 +62,8 @@ class _Section(NamedTuple):
 def read(source: Source) -> Puzzle:
     """The rows and the columns, under headings or else in that order."""
     lines = source.lines()
-    sections = _headed(source, lines) or _numbered(lines) or _bare(source, lines)
+    headed = _headed(source, lines)
+    sections = headed or _numbered(lines) or _bare(source, lines)
     preamble = lines[: min(section.offset for section in sections)]
     for section in sections:
         _unnumber(source, lines, section.body)
@@ -86,7 +87,9 @@ def read(source: Source) -> Puzzle:
     except InputError:  # such as for the 0 in `1 1, 0, 2`
         if not (parted and has_spaces) or misfit(built(parted))[0] is Fit.ABSURD:
             raise
-    if parted and (has_spaces or misfit(next(iter(readings.values())))[0] is Fit.ABSURD):
+    # Without spaces or headings, nearly any table of numbers would pass as single blocks.
+    is_last_resort = headed and all(misfit(one)[0] is Fit.ABSURD for one in readings.values())
+    if parted and (has_spaces or is_last_resort):
         readings["with a comma at the end of each clue"] = built(parted)
     puzzle = choose(source, readings)
     for section, count in zip(sections, (puzzle.height, puzzle.width), strict=True):

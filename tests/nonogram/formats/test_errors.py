@@ -66,7 +66,7 @@ BAD = [
     ("a.json", '{"columns": [[1]],\n"rows": [[1],\n[1.5]]}', "line 3: row 2, block 1: expected"),
     ("a.json", '{"rows": [[1]], "columns": [[1]], "width": 2}', "line 1: expected the width"),
     ("a.dzn", PLAIN["dzn"].replace("1,1,0,1", "2,1,-1,-1"), "line 2: expected 1 for a cell"),
-    ("a.dzn", "rows = 3; row_rule_len = 2;", "line 1: .*notation is unknown"),
+    ("a.dzn", "n = 3; matrix = 2;", "line 1: .*notation is unknown"),
     ("a", "4x3:1.1/3", "line 1: expected 7 clues"),
     ("a", "4x3#12345", "line 1: .*random seed"),
     ("a", "4x3:1.1/3//1/2.1/1/2,Ab", "line 1: expected 4x3 cells"),

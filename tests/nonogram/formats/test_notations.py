@@ -175,6 +175,12 @@ def test_a_typo_that_keeps_the_totals_is_not_read_away():
     assert (puzzle.width, puzzle.height) == (4, 3)
 
 
+def test_a_small_list_with_a_typo_is_not_a_picture():
+    puzzle, notice = heard(nonogram.parse, "1,\n1,\n2,\n,\n1,1\n3,\n0,\n1,\n")
+    assert clues(puzzle) == (((1,), (1,), (2,)), FLAG[1])
+    assert "first group for the rows" in notice
+
+
 def test_two_sound_readings_get_a_notice():
     puzzle, notice = heard(nonogram.parse, "rows\n1\n\n1\ncolumns\n1\n1")
     assert puzzle.rows == ((1,), (), (1,))

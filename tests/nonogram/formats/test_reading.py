@@ -110,10 +110,10 @@ def test_the_clues_tell_which_side_comes_first(tmp_path):
 
 
 def test_of_two_sound_readings_the_suffix_picks_one_but_not_in_silence(tmp_path):
-    with pytest.warns(UserWarning, match="read as --format art, but --format cwd"):
+    with pytest.warns(UserWarning, match="read as --format art, but cwd"):
         assert nonogram.parse("1\n1\n1\n1\n").height == 4
     (path := tmp_path / "a.cwd").write_text("1\n1\n1\n1\n")
-    with pytest.warns(UserWarning, match="read as --format cwd, but --format art"):
+    with pytest.warns(UserWarning, match="read as --format cwd, but art"):
         assert nonogram.read(path).height == 1
 
 
