@@ -1,11 +1,13 @@
-"""How long hint and count take on 25x20 puzzles, in a process that has warmed up."""
+"""How long hint, count and grade take: in a process that has warmed up, and as commands."""
 
+import itertools
+import json
 import random
 import statistics
 from dataclasses import replace
 from functools import partial
 
-from benchmarks.report import Table, duration, timed
+from benchmarks.report import Table, beside, beside_release, duration, release_heading, timed
 from cpmodels import nonogram
 from tests.nonogram.generators import random_picture
 
@@ -52,5 +54,33 @@ def counts():
     return table
 
 
+def models():
+    table = Table("Counting a model's pictures", ["Model", "Pictures", "Time"])
+    for spare in (0, 3):
+        model = nonogram.build_model(nonogram.Puzzle([[1]] * 7, [[1]] * 7))
+        for i in range(7):
+            model.cp.add(model.cells[i][i] == 0)
+        for _ in range(spare):
+            model.cp.new_int_var(0, 1000, "free")
+        answer, seconds = timed(partial(nonogram.count, model))
+        assert (answer.count, answer.exact) == (1854, True)
+        name = f"derangements of 7, with {spare} free variables"
+        table.add(name, f"{answer.count:,}", duration(seconds))
+    return table
+
+
+def commands():
+    table = Table("Whole commands", ["Command", "Time", *release_heading()])
+    expected = {"hint": "kind", "count": "count", "grade": "status"}
+    for name, (command, field) in itertools.product(("hard", "ambiguous"), expected.items()):
+        arguments = ["nonogram", command, f"example:{name}"]
+        runs = beside_release(["-m", "cpmodels", *arguments, "--json"], repeats=3)
+        answer = getattr(getattr(nonogram, command)(nonogram.example(name)), field)
+        assert all(json.loads(run.output)[field] == answer for run in runs)
+        times = [run.seconds for run in runs]
+        table.add(f"`{' '.join(arguments[1:])}`", duration(times[0]), *beside(*times))
+    return table
+
+
 def tables():
-    return [hints(), counts()]
+    return [hints(), counts(), models(), commands()]
