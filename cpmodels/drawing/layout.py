@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import groupby
 
-from cpmodels.drawing.colours import FAINT_INK, INK, channels
+from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, channels
 from cpmodels.drawing.shapes import Box, Drawing, Fill, Label, Raster, Segment, Shape
 from cpmodels.text import printable
 
@@ -20,6 +20,8 @@ ELLIPSIS = "..."
 
 MAX_VECTOR_CELLS = 160 * 160
 """With more cells than this, a shape for each run would make a page slow to scroll."""
+NUMBER_SIZE = 10  # of a row's or column's number: two digits fit under the smallest cell with clues
+NUMBER_ROOM = 16
 LARGEST_FONT = 14
 DIGITS_ROOM = 1.45
 """A digit is 0.56 of its font's size wide, so this fills four fifths of a cell."""
@@ -164,6 +166,28 @@ class Grid:
         columns = [*range(0, self.columns, every), self.columns]
         across = [self.segment(row, -before, row, self.columns) for row in rows]
         return across + [self.segment(-above, column, self.rows, column) for column in columns]
+
+    def numbers(
+        self, top: int = 0, left: int = 0, marked: Set[tuple[str, int]] = frozenset()
+    ) -> list[Shape]:
+        """Row numbers on the right and column numbers below, or every 5th... if they would touch.
+
+        The grid may be a window whose first cell is at `top`, `left`.
+        """
+        x, y, width, height = self.area
+        labels: list[Shape] = []
+        for axis, first, count in (("row", top, self.rows), ("column", left, self.columns)):
+            ems = 1.2 if axis == "row" else 0.7 * len(str(first + count))
+            every = next((n for n in (1, 5, 10, 25) if n * self.cell >= ems * NUMBER_SIZE), 50)
+            for number in range(first + every - first % every, first + count + 1, every):
+                along = (number - first - 0.5) * self.cell
+                colour = ACCENT if (axis, number - 1) in marked else FAINT_INK
+                if axis == "row":
+                    place = x + width + NUMBER_SIZE / 2, y + along
+                else:
+                    place = x + along, y + height + NUMBER_SIZE
+                labels.append(Label(*place, str(number), NUMBER_SIZE, colour, axis == "column"))
+        return labels
 
     def outline(self, cells: Set[tuple[int, int]]) -> list[Segment]:
         """The edges between these cells and all others."""

@@ -46,6 +46,19 @@ def random_puzzle(side):
     return nonogram.Puzzle.from_picture([chance.choices([0, 1], k=side) for _ in range(side)])
 
 
+@pytest.mark.parametrize(("side", "strides"), [(12, [1]), (400, [10, 25])])
+def test_a_picture_whose_words_name_a_line_is_numbered(side, strides):
+    picture = nonogram.Picture(((0,) * side,) * side)
+
+    def numbers(caption):
+        shapes = page.draw([Figure(picture=picture, caption=caption)]).shapes
+        return {int(s.text) for s in shapes if isinstance(s, Label) and s.text.isdigit()}
+
+    expected = {number for every in strides for number in range(every, side + 1, every)}
+    assert numbers("Column 3 is empty.") == expected
+    assert not numbers("Every column is empty.")
+
+
 def test_clues_stand_left_of_their_rows_and_above_their_columns():
     labels = shapes(PUZZLE, Label)
     top, left = min(label.y for label in labels), min(label.x for label in labels)

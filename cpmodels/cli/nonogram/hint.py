@@ -129,7 +129,9 @@ def _load_progress(source: str, puzzle: Puzzle) -> tuple[Picture, bool]:
 
 def _save(answer: Hint, output: Path) -> None:
     if output.suffix.lower() == GRID_SUFFIX:
-        write_atomically(output, f"{answer.picture}\n")
+        # A file's own ink may be X, which would pass for a cross once the player adds a #.
+        grid = answer.picture if answer.puzzle.is_coloured else Picture(answer.picture.cells)
+        write_atomically(output, f"{grid}\n")
     else:
         display.save(answer, output)
 

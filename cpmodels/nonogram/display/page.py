@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from cpmodels.drawing import NotebookImage, notebook_image, save_drawing
 from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
-from cpmodels.drawing.layout import Grid, Sheet
+from cpmodels.drawing.layout import NUMBER_ROOM, Grid, Sheet
 from cpmodels.drawing.shapes import Box, Drawing, Fill, Label, Segment, Shape, Strokes
 from cpmodels.drawing.svg import render
 from cpmodels.files import PathLike
@@ -39,8 +39,6 @@ HEAVY_RULE = "#4a525c"
 UNDECIDED = "#d5deea"
 MARKED_LINE = "#ffc933"
 HEAVY_EVERY = 5
-NUMBER_SIZE = 10  # of a row's or column's number: two digits fit under the smallest cell with clues
-NUMBER_ROOM = 16
 SMALLEST_RULED_CELL = 6
 MAX_CELL_SYMBOLS = 10_000
 """Question marks, crosses or outlined cells. Beyond this many, colour alone has to do."""
@@ -85,7 +83,8 @@ def draw(figures: Sequence[Figure]) -> Drawing:
         grid = Grid(left, sheet.top + above * cell, cell, picture.height, picture.width)
         sheet.add(_draw_panel(figure, grid, None if number else clued), 0)
         if figure.has_numbers:
-            sheet.add(_line_numbers(figure, grid), 0)
+            marked = {(line.axis, line.index) for line in figure.marked_lines}
+            sheet.add(grid.numbers(marked=marked), 0)
     sheet.add([], down * cell + number_room)
     if caption := f"{first.caption} {CLUES_LEFT_OUT if first.puzzle and not clued else ''}".strip():
         sheet.skip()
@@ -178,25 +177,6 @@ def _clues(puzzle: Puzzle, grid: Grid) -> list[Shape]:
             else:
                 labels.append(grid.label(row, column, number, INK if colour else FAINT_INK))
     return [*(Fill(boxes, colour) for colour, boxes in tiles.items()), *labels]
-
-
-def _line_numbers(figure: Figure, grid: Grid) -> list[Shape]:
-    """A number for each row and column, or where they would touch, for every 5th, 10th..."""
-    marked = {(line.axis, line.index) for line in figure.marked_lines}
-    x, y, width, height = grid.area
-    labels: list[Shape] = []
-    for axis, count in (("row", grid.rows), ("column", grid.columns)):
-        ems = 1.2 if axis == "row" else 0.7 * len(str(count))
-        every = next(n for n in (1, 5, 10, 25, 50) if n * grid.cell >= ems * NUMBER_SIZE)
-        for number in range(every, count + 1, every):
-            along = (number - 0.5) * grid.cell
-            colour = ACCENT if (axis, number - 1) in marked else FAINT_INK
-            if axis == "row":
-                place = x + width + NUMBER_SIZE / 2, y + along
-            else:
-                place = x + along, y + height + NUMBER_SIZE
-            labels.append(Label(*place, str(number), NUMBER_SIZE, colour, axis == "column"))
-    return labels
 
 
 def _rules(grid: Grid, above: int, before: int) -> list[Shape]:

@@ -46,6 +46,8 @@ def _printed_rows(lines: list[str], puzzle: Puzzle) -> list[str]:
 def _typed_rows(lines: list[str], puzzle: Puzzle) -> list[str]:
     """A space is an empty cell, unless it lies beyond the grid or there is one after each cell."""
     width = puzzle.width
+    if len(lines) > puzzle.height:  # otherwise a line of spaces may be an empty row
+        lines = list(filter(str.strip, lines))
     rows = [line[:width] + line[width:].rstrip() for line in lines]
     if rows and len(rows[0]) > len(_unspaced(rows[0], puzzle)) == width:
         rows = [_unspaced(row, puzzle) for row in rows]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
-from cpmodels.drawing.layout import Grid, Sheet
+from cpmodels.drawing.layout import NUMBER_ROOM, Grid, Sheet
 from cpmodels.drawing.shapes import Drawing, Fill, Label, Segment, Shape, Strokes
 from cpmodels.errors import InputError
 from cpmodels.tetromino.display.window import PIECE_COLOURS, Window, numeral, shades
@@ -148,7 +148,9 @@ def _add_close_up(sheet: Sheet, heat: HeatMap, placement: Placement) -> None:
     sheet.skip()
     place = f"Rows {rows.start + 1} to {rows.stop}, columns {columns.start + 1} to {columns.stop}:"
     sheet.remark(place)
-    sheet.widen(len(columns) * _add_map(sheet, heat, window).cell)
+    grid = _add_map(sheet, heat, window)
+    sheet.add(grid.numbers(rows.start, columns.start), NUMBER_ROOM)
+    sheet.widen(grid.area.width + NUMBER_ROOM)
 
 
 def _frames(placements: Sequence[Placement], grid: Grid) -> list[Shape]:

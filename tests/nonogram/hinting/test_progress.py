@@ -27,6 +27,7 @@ def coloured(*chars):
     [
         ["###xx", "#x#??"],
         ["###XX", "#.#??"],
+        ["###xx  ", "   ", "#.#??"],
         ["XXXxx", "XxX??"],
         ["xxx..", "x.x??"],
         ["███\u00d7\u00d7", "█ █??"],
@@ -34,7 +35,7 @@ def coloured(*chars):
     ],
 )
 def test_ways_to_type_a_grid(rows):
-    blank = " ".join(BLANK[0]) if len(rows[0]) > 5 else BLANK[0]
+    blank = " ".join(BLANK[0]) if rows[0].startswith("# ") else BLANK[0]
     text = "\n".join([*rows, blank, blank])
     assert as_progress(KEY, text).to_strings() == ["###..", "#.#??", *BLANK]
 
@@ -96,6 +97,15 @@ def test_one_file_carries_the_game_to_its_end(cli, tmp_path):
     assert "would replace the input" in cli("nonogram", "hint", puzzle, "-o", puzzle).err
     nonogram.write(replace(KEY, saved=KEY.goal), game, format="json")
     assert "would replace" in cli("nonogram", "hint", puzzle, "--progress", game, "-o", game).err
+
+
+def test_a_game_in_one_colour_is_saved_with_the_usual_ink(cli, tmp_path):
+    puzzle, game = tmp_path / "puzzle.json", tmp_path / "next.txt"
+    nonogram.write(nonogram.Puzzle.from_picture(["XX", "X."], palette={"X": "#800000"}), puzzle)
+    cli("nonogram", "hint", puzzle, "-o", game)
+    assert game.read_text() == "##\n??\n"
+    game.write_text("##\n#x\n")
+    assert "Solved" in cli("nonogram", "hint", puzzle, "--progress", game).out
 
 
 def test_a_walk_gives_every_step_or_just_the_hard_ones(cli, tmp_path):
