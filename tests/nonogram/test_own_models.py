@@ -68,6 +68,17 @@ def test_a_model_that_forbids_too_much_is_named():
         nonogram.solve(DIAGONALS, model=never, confirm=True)
 
 
+def test_the_command_takes_a_model_from_a_file(cli, tmp_path):
+    (path := tmp_path / "mine.py").write_text(
+        "def never(cp, line, cells): cp.add_bool_or([])\ndef broken(cp, line, cells): 1 / 0"
+    )
+    command = ["nonogram", "solve", "example:hard", "--model"]
+    assert "the model never admits no picture" in cli(*command, f"{path}:never").out
+    done = cli(*command, f"{path}:broken")
+    assert done.code == 2
+    assert 'mine.py", line 2, in broken' in done.err
+
+
 def test_statistics():
     result = nonogram.solve(dominoes(7), presolve=False)
     stats = result.stats

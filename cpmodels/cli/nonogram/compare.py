@@ -14,7 +14,7 @@ from cpmodels import cpsat
 from cpmodels.budget import MAX_SEED
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import format_option
-from cpmodels.cli.nonogram.models import MODEL_CHOICES, ModelType, show_traceback
+from cpmodels.cli.nonogram.models import MODEL_CHOICES, ModelType, blaming_the_model
 from cpmodels.cli.options import example, json_option, log_option, time_limit_option, workers_option
 from cpmodels.cli.output import note, save_first, say, show_json
 from cpmodels.drawing import PICTURE_SUFFIXES
@@ -22,7 +22,7 @@ from cpmodels.errors import InputError
 from cpmodels.files import check_destination, write_atomically
 from cpmodels.nonogram.experiments.plots import cactus_plot, matplotlib, unfinished_statuses
 from cpmodels.nonogram.experiments.racing import DEFAULTS, TUNED, Heat, Race
-from cpmodels.nonogram.models import MODEL_NAMES, frames_in_model
+from cpmodels.nonogram.models import MODEL_NAMES
 from cpmodels.text import printable
 
 HEADINGS = {"build_seconds": "building", "deterministic_time": "det. time"}
@@ -86,15 +86,11 @@ def command(
     sets, wanted = [_parameter_set(text) for text in parameters], 1 if first else 2
     race = Race(paths, parameters=sets, max_solutions=wanted, **options)
     try:
-        race.run(progress=True)
+        with blaming_the_model():
+            race.run(progress=True)
     except KeyboardInterrupt:
         note(race.interruption)
         raise
-    except Exception as error:
-        if (frames := frames_in_model(error)) is None:
-            raise
-        show_traceback(frames, error)
-        raise InputError(f"the model raised {type(error).__name__}") from None
     finally:
         if race.heats:
             _report(race, wanted, output, plot, as_json)

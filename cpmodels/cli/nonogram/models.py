@@ -3,7 +3,8 @@
 import runpy
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import click
 from cpmodels.cli.output import note
 from cpmodels.errors import InputError
 from cpmodels.files import read_bytes
-from cpmodels.nonogram.models import MODEL_NAMES, ModelLike
+from cpmodels.nonogram.models import MODEL_NAMES, ModelLike, frames_in_model
 
 MODEL_CHOICES = f"{', '.join(MODEL_NAMES)}, or your own as FILE.py:FUNCTION"
 
@@ -40,6 +41,18 @@ class ModelType(click.ParamType):  # type: ignore[type-arg,unused-ignore]
         if not callable(function):
             raise InputError(f"{path}: has no function {name!r}")
         return function
+
+
+@contextmanager
+def blaming_the_model() -> Iterator[None]:
+    """An exception in the user's model is bad input, and is shown with its own traceback."""
+    try:
+        yield
+    except Exception as error:
+        if (frames := frames_in_model(error)) is None:
+            raise
+        show_traceback(frames, error)
+        raise InputError(f"the model raised {type(error).__name__}") from None
 
 
 def show_traceback(frames: Iterable[traceback.FrameSummary], error: BaseException) -> None:

@@ -8,11 +8,12 @@ import click
 from cpmodels.budget import Budget
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import how_read, load, puzzle_argument, read_as_field
+from cpmodels.cli.nonogram.models import MODEL_CHOICES, ModelType, blaming_the_model
 from cpmodels.cli.nonogram.outputs import ANSWER_SUFFIXES, check_answer_path, save_answer
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import is_terminal, note, save_first, say, show, show_json
 from cpmodels.nonogram import display
-from cpmodels.nonogram.models import MODEL_NAMES, ModelName
+from cpmodels.nonogram.models import ModelLike
 from cpmodels.nonogram.pipeline import COMMAND_HEAD_START, PRESOLVE, Plan
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.solving import confirmed, solve_by_reference, solve_within
@@ -42,10 +43,10 @@ STAGE_NAMES = {
 @click.option("--first", is_flag=True, help="Stop at one solution, without deciding uniqueness.")
 @click.option(
     "--model",
-    type=click.Choice(MODEL_NAMES),
+    type=ModelType(),
     default="runs",
     show_default=True,
-    help="The CP-SAT model.",
+    help=f"The CP-SAT model: {MODEL_CHOICES}.",
 )
 @click.option("--no-presolve", is_flag=True, help="Give CP-SAT the whole puzzle.")
 @click.option("--confirm", is_flag=True, help="Decide again with the other model and no presolve.")
@@ -63,7 +64,7 @@ def command(
     format: str | None,
     index: int | None,
     first: bool,
-    model: ModelName,
+    model: ModelLike,
     no_presolve: bool,
     confirm: bool,
     engine: str,
@@ -88,9 +89,9 @@ def command(
         result = solve_by_reference(puzzle, budget.part(), wanted)
     else:
         stages = frozenset() if no_presolve else PRESOLVE
-        result = solve_within(
-            puzzle, budget.part(), wanted, Plan(model, stages, None, COMMAND_HEAD_START)
-        )
+        plan = Plan(model, stages, head_start=COMMAND_HEAD_START)
+        with blaming_the_model():
+            result = solve_within(puzzle, budget.part(), wanted, plan)
     if confirm:
         result = confirmed(result, budget, model)
     if output:
