@@ -2,6 +2,8 @@
 
 import statistics
 
+import numpy as np
+
 from benchmarks.report import Table, duration, timed
 from cpmodels import nonogram
 from tests.nonogram.making.drawings import doodle, house, landscape, logo
@@ -11,7 +13,7 @@ DRAWINGS = 10
 
 def tables() -> list[Table]:
     nonogram.grade(nonogram.example("hard"))  # loads the kernels and OR-Tools
-    return [repairs(), images(), random_puzzles()]
+    return [repairs(), images(), random_puzzles(), large_grids()]
 
 
 def repairs():
@@ -66,6 +68,25 @@ def random_puzzles():
             assert grade.level == level
             times.append(seconds)
         table.add(level, *median_and_slowest(results), duration(statistics.median(times)))
+    return table
+
+
+def large_grids():
+    sizes = [(125, 100), (250, 200)]
+    jobs = {
+        "`make --random`": nonogram.make_random,
+        "`make`, landscape": lambda size: nonogram.make(landscape(), size),
+        "`make`, line drawing": lambda size: nonogram.make(house(), size),
+        "`repair`, even noise": lambda size: nonogram.repair(
+            np.random.default_rng(0).integers(2, size=size[::-1])
+        ),
+    }
+    table = Table("Large grids", ["Work", *(f"{width}×{height}" for width, height in sizes)])
+    for name, job in jobs.items():
+        results = list(map(job, sizes))
+        for result in results:
+            check(result, needs_no_guessing=True)
+        table.add(name, *(duration(result.seconds) for result in results))
     return table
 
 

@@ -5,7 +5,7 @@ then widened to about a cell, and solid shapes are left as they are.
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,17 +27,10 @@ from cpmodels.nonogram.making.images import is_flat, is_plain
 DOTS, MOST_DOTS = 12, 600  # along a cell, and along the whole grid
 FAINT = 8.0  # a colour this close to the background is noise
 HUE_WEIGHT = 0.25  # in black and white, lightness counts for more than hue
+THIN = 1 / 3  # a stroke is no wider than a cell, or than this share of the width wanted
 CORE = 0.95  # a stroke's own colour is bolder than this share of its dots
 CRISP_COLOURS = 16  # an image with no more has no smoothed edges
 BOLDNESS = 24  # the bit of a key at which a pixel's distance from the background starts
-
-
-class ThinParts(NamedTuple):
-    """The strokes of one ink, and their average width in dots."""
-
-    ink: int
-    mask: Mask
-    width: float
 
 
 @dataclass(frozen=True)
@@ -47,14 +40,20 @@ class Sketch:
     rgb: Pixels
     inks: Pixels
     dots: int
-    strokes: list[ThinParts]
 
     def misfit(self, stroke_width: float, budget: Budget) -> NDArray[Any]:
         """The share of each cell that is not in each colour, with strokes this many cells wide."""
         inks, shares = self.inks.copy(), []
-        for ink, mask, width in self.strokes:
+        wanted = stroke_width * self.dots
+        radius = int(max(self.dots, THIN * wanted)) // 2
+        boldest_last = np.argsort(
+            _keys(self.rgb, self.rgb[0])
+        )  # outlines go over what they enclose
+        for ink in boldest_last[1:].tolist() if wanted else ():
             budget.check()
-            inks[_dilated(mask, round((stroke_width * self.dots - width) / 2))] = ink
+            thin, width = _strokes(self.inks == ink, radius)
+            if thin.any():
+                inks[_dilated(thin, round((wanted - width) / 2))] = ink
         by_cell = inks.reshape(len(inks) // self.dots, self.dots, -1, self.dots)
         for ink in range(len(self.rgb)):
             budget.check()
@@ -76,11 +75,7 @@ def sample(
     else:
         rgb, inks = _inks(pixels, _area_inks(image, background, size, colours), colours, dots)
     budget.check()
-    boldest_last = np.argsort(_keys(rgb, background))[
-        1:
-    ].tolist()  # outlines go over what they enclose
-    found = (_strokes(inks, ink, dots) for ink in boldest_last)
-    return Sketch(rgb, inks, dots, list(filter(None, found)))
+    return Sketch(rgb, inks, dots)
 
 
 def _keys(pixels: Pixels, background: Pixels) -> NDArray[np.int32]:
@@ -155,13 +150,12 @@ def _is_inked(pixels: Pixels, background: Pixels) -> Mask:
     return is_inked
 
 
-def _strokes(inks: Pixels, ink: int, dots: int) -> ThinParts | None:
-    """The parts of an ink that are too thin to hold a disc nearly a cell wide."""
-    mask, radius = inks == ink, (dots - 1) // 2
+def _strokes(mask: Mask, radius: int) -> tuple[Mask, float]:
+    """The parts of an ink that are too thin to hold a disc, and their average width in dots."""
     solid = _dilated(~_dilated(~mask, radius), radius)
-    thin = mask & ~_dilated(solid, dots // 2)
+    thin = mask & ~_dilated(solid, radius)
     edges = (thin[1:] != thin[:-1]).sum() + (thin[:, 1:] != thin[:, :-1]).sum()
-    return ThinParts(ink, thin, float(2 * thin.sum() / edges)) if edges else None
+    return thin, float(2 * thin.sum() / max(edges, 1))
 
 
 def _dilated(mask: Mask, steps: int) -> Mask:

@@ -5,11 +5,12 @@ other image is a photo, and is traced by the average colour of each cell. Then t
 least are flipped until line logic finishes.
 """
 
+import math
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import starmap
+from itertools import groupby, starmap
 from random import Random
 from string import ascii_letters
 from typing import Any
@@ -40,13 +41,14 @@ from cpmodels.nonogram.palette import BLACK, BLACK_AND_WHITE, Colour, Palette
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing.drafts import Changes, Flips, without_clues
-from cpmodels.nonogram.repairing.greedy import complete
+from cpmodels.nonogram.repairing.greedy import TooMuchHarmError, complete
 
 Size = tuple[int, int]
 """Width and height."""
 
 STRETCH = 1.12  # the eye forgives this much distortion, and it saves empty lines
 STROKE_WIDTHS = (1.2, 1.7, 2.3, 3.0)  # in cells; bolder strokes need 2 to 6 flips, not 60 to 140
+STROKE_SIDE = 40  # on a longer side the bolder strokes grow too, or flips would wreck the drawing
 WARMTH = 0.15  # as a photographer's orange filter does, this parts faces from sky and shadow
 MOSTLY_FLAT = 0.8  # such an image has its colours in its flat parts, and blends in the rest
 UNLIKE = 50  # the distance between two colours that have nothing in common
@@ -93,8 +95,10 @@ def tracings(
     image = image if is_design else trimmed(level, background)
     inner, whole = _fitted(image.size, size)
     drawing = strokes.sample(image, background, inner, colours, budget)
-    for width in STROKE_WIDTHS if drawing.strokes else STROKE_WIDTHS[:1]:
-        yield _framed(drawing.rgb, drawing.misfit(width, budget), whole, colours, budget)
+    growth = np.geomspace(1, max(1, max(inner) / STROKE_SIDE), len(STROKE_WIDTHS))
+    misfits = (drawing.misfit(w, budget) for w in ([0] if is_design else growth * STROKE_WIDTHS))
+    for _, alike in groupby(misfits, key=np.ndarray.tobytes):  # solid shapes never change
+        yield _framed(drawing.rgb, next(alike), whole, colours, budget)
 
 
 def _framed(rgb: Pixels, inner: NDArray[Any], size: Size, colours: int, budget: Budget) -> Tracing:
@@ -155,13 +159,18 @@ def _palette(rgb: Pixels) -> Palette:
 
 
 def most_alike(candidates: Iterable[Tracing], budget: Budget) -> tuple[Puzzle, Changes]:
-    """The first tracing that takes little harm from its flips, or else the one that takes least."""
+    """The first tracing that takes little harm from its flips, or else the one that takes least.
+
+    A hopeless one is dropped as soon as that shows. If all are, the last has to do.
+    """
     attempts = []
     try:
         for tracing in candidates:
-            attempts.append(_mended(tracing, budget.part()))
-            if attempts[-1][0] <= SLIGHT:
-                break
+            with suppress(TooMuchHarmError):
+                attempts.append(_mended(tracing, budget.part(), HOPELESS))
+                if attempts[-1][0] <= SLIGHT:
+                    break
+        attempts = attempts or [_mended(tracing, budget.part(), math.inf)]
     except GaveUpError:
         if not attempts:
             raise
@@ -169,7 +178,7 @@ def most_alike(candidates: Iterable[Tracing], budget: Budget) -> tuple[Puzzle, C
     return flips.puzzle(changes), changes
 
 
-def _mended(tracing: Tracing, budget: Budget) -> tuple[float, Flips, Changes]:
+def _mended(tracing: Tracing, budget: Budget, most: float) -> tuple[float, Flips, Changes]:
     """The least harmful flips of several tries, each of which starts from most of the best."""
     budget.check()
     picture, rng = tracing.picture(), Random(budget.seed)
@@ -182,7 +191,7 @@ def _mended(tracing: Tracing, budget: Budget) -> tuple[float, Flips, Changes]:
     def damage(changes: Changes) -> float:
         return sum(starmap(tracing.harm, changes.items())) / max(int(subject), 1)
 
-    best = complete(flips, {}, 2 * WORK, tracing.harm)
+    best = complete(flips, {}, 2 * WORK, tracing.harm, most * max(int(subject), 1))
     with suppress(GaveUpError):
         for _ in range(RETRIES):
             if budget.spent >= WORK or not 0 < damage(best) < HOPELESS:

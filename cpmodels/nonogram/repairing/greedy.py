@@ -9,6 +9,7 @@ are judged on that line alone, and only then are the crossing lines looked at.
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import starmap
 
 from cpmodels.nonogram.board import Masks, open_in, positions
 from cpmodels.nonogram.clues import Block
@@ -22,12 +23,22 @@ Harm = Callable[[Cell, int], float]
 Move = tuple[Cell, int]
 
 CANDIDATES = 48  # weighed for each change; 8 are three times as quick, and flip a quarter more
-CANDIDATES_IN_LINE = 4
+CANDIDATES_IN_LINE = 4  # few, as a large grid needs thousands of changes
 MOST_OPEN_CELLS = 5000  # with more, care runs out of work long before the end
 TIGHTENING = 2.0  # without it, large drawings take ten times the flips and turn into noise
 
 
-def complete(edits: Edits, start: Changes, hurry_at: float, harm: Harm = lambda *_: 1.0) -> Changes:
+class TooMuchHarmError(Exception):
+    """The changes have done more harm than was allowed."""
+
+
+def complete(
+    edits: Edits,
+    start: Changes,
+    hurry_at: float,
+    harm: Harm = lambda *_: 1.0,
+    most_harm: float = math.inf,
+) -> Changes:
     """`start`, and enough further changes for line logic to finish.
 
     Once the budget has spent `hurry_at`, they are chosen line by line.
@@ -40,6 +51,8 @@ def complete(edits: Edits, start: Changes, hurry_at: float, harm: Harm = lambda 
     with budget.stage("choosing cells to change"):
         while not (draft := edits.draft(changes)).board.is_decided:
             while undecided := draft.board.undecided:
+                if most_harm < math.inf and sum(starmap(harm, changes.items())) > most_harm:
+                    raise TooMuchHarmError
                 if budget.spent >= hurry_at or undecided > MOST_OPEN_CELLS:
                     _finish_a_line(edits, draft, changes, harm)
                     continue

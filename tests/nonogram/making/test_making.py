@@ -54,6 +54,13 @@ def test_hairlines_survive(is_dark):
     assert strokes[crossed == 0].mean() < 0.12
 
 
+@pytest.mark.parametrize("stroke", [2, 12])
+def test_a_line_drawing_on_a_large_grid_gets_bold_strokes_and_few_flips(stroke):
+    creation = nonogram.make(house(stroke=stroke), "80x64")
+    assert len(creation.changes) < 30
+    assert np.asarray(creation.picture).sum(axis=1)[25:35].max() > 55  # the eaves
+
+
 def test_uneven_light_on_paper_is_ignored():
     shadow = np.linspace(1, 0.55, 1000)[:, None]
     photographed = (np.asarray(house(stroke=4)) * shadow).astype(np.uint8)
