@@ -104,7 +104,9 @@ def read(source: Source) -> Puzzle:
         place = source.offset_of(tables[-1].end)
         raise source.error(place, "expected rows and columns, not one kind twice")
     rows, columns = groups[::-1] if labels[0] == "col" or labels[1] == "row" else groups
-    above = code[: first.start].split("\n")[:-1]
+    above = re.sub(r"(?<![\w.!&])[\w.!&]++\Z", "", code[: first.start]).rstrip().split("\n")
+    if labels[0] and _axes(above[-1].replace("_", " ")):
+        above.pop()
     puzzle = assemble(source, rows, columns, _texts(above, settings))
     compare_size(source, [f"{size[0]}x{size[1]}"] if all(size) else above, puzzle)
     if unread := _UNREAD.search(code):
@@ -252,8 +254,8 @@ def _packed(source: Source, offset: int, text: str) -> RawClue:
 
 def _texts(above: list[str], settings: dict[str, str]) -> dict[str, str]:
     """The title and the like: from settings, or from the lines above that are not code."""
-    is_code = re.compile(r"[=\"']:|=|[({\[,;]\s*+$|^\W*+$|^\s*+(?:language|letting|import|from) ")
-    texts = read_preamble(x for x in above if not is_code.search(x) and not _axes(x.strip()[-9:]))
+    is_code = re.compile(r"[\"']:|=|[({\[]\s*+$|^\W*+$|^\s*+(?:language|letting|import|from) ")
+    texts = read_preamble(line for line in above if not is_code.search(line))
     for key, field in ({"name": "title"} | FIELDS).items():
         if not (value := settings.get(key, "0")).isdecimal():
             texts[field] = value[1:-1]

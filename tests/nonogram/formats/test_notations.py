@@ -85,6 +85,8 @@ def test_an_unknown_notation_gets_one_message(path):
 
 
 def test_titles():
+    for above in ("Three rows\n", "Three rows\nrows:\n"):
+        assert nonogram.parse(f"{above}[[1],[1],[1]] [[3]]").title == "Three rows"
     assert nonogram.read(FAULTS / "misread/longer-key.non").title == "Flag"
     assert nonogram.read(FAULTS / "refused/padded.json").title == "key"
     for name in ("padded.param", "padded.dzn", "padded-python.txt", "scala-lists.txt"):
