@@ -11,6 +11,12 @@ from packaging.requirements import Requirement
 
 from tests.conftest import ROOT
 
+LOAD_KERNELS = """
+from cpmodels.budget import Budget
+from cpmodels.nonogram.presolve.kernels import load_kernels
+assert load_kernels(Budget())
+"""
+
 
 def run(*command, cwd):
     done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
@@ -65,8 +71,9 @@ def test_a_fresh_install_solves_the_examples(source, tmp_path):
     def cpmodels(*arguments):
         return run(scripts / "cpmodels", *arguments, cwd=tmp_path)
 
-    first, second = (cpmodels("nonogram", "solve", "example:hard", "--json") for _ in range(2))
-    assert json.loads(first.stdout)["status"] == "unique"
+    demo = cpmodels("nonogram", "solve", "example:cat", "--json")
+    assert (json.loads(demo.stdout)["status"], demo.stderr) == ("unique", "")
+    first, second = (run(scripts / "python", "-c", LOAD_KERNELS, cwd=tmp_path) for _ in range(2))
     assert "Compiling" in first.stderr
     assert not second.stderr
     assert cpmodels("tetromino", "solve", "example:statement").stdout == "65\n"

@@ -21,6 +21,8 @@ WRITERS = {
     "nonogram hint example:p98 -o": ".svg",
     "nonogram hint example:p98 --all -o": ".txt",
     "nonogram explain example:typo -o": ".svg",
+    "nonogram explain example:typo --apply 1 -o": ".non",
+    "nonogram scan {page} -o": ".non",
     "nonogram repair example:lighthouse -o": ".non",
     "nonogram make --random --size 5 -o": ".non",
     "nonogram convert example:p98 --json": ".non",
@@ -34,7 +36,15 @@ ANY_SUFFIX = ("nonogram check", "tetromino")
 SAVES = r"(Also save|Save|Write) (?!this|the log)"  # how the help of such an option starts
 NOBODY = 65534
 
-every_writer = pytest.mark.parametrize(("words", "suffix"), WRITERS.items())
+pytestmark = pytest.mark.filterwarnings("ignore:the puzzle has no goal")
+every_writer = pytest.mark.parametrize(("words", "suffix"), WRITERS.items(), indirect=["words"])
+
+
+@pytest.fixture
+def words(request, tmp_path):
+    if "{page}" in request.param:
+        app.run(["nonogram", "convert", "example:p98", str(tmp_path / "page.png")])
+    return request.param.format(page=tmp_path / "page.png")
 
 
 def test_no_writer_is_left_out():
