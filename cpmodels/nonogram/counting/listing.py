@@ -101,9 +101,10 @@ class _ModelListing(Listing):
     def __iter__(self) -> Iterator[Picture]:
         findings, budget = self.findings, self.budget
         deduce(self.board, budget)
-        yield from self._up_to(
-            1, partial(run_search, self._search, self._presolved, findings, budget)
-        )
+        solve = partial(run_search, self._search, self._presolved, findings, budget)
+        yield from self._up_to(1, solve)
+        if self._presolved:  # guesses may find a second picture where CP-SAT cannot
+            yield from self._up_to(2, solve)
         remaining, forbidden = cpsat.BareModel(self._search.cp), 0
         while not findings.exhausted:
             known = list(findings.solutions)
