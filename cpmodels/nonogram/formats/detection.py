@@ -21,7 +21,7 @@ _MATRIX = r"""[=:]\s*+(?:\[\||\[[\d\s,]++;|[\[({]\s*+["'][\d ,]*+["']\s*+,)"""
 
 # A program may set `width = 4` too, but a table follows.
 _OPENING = r"[\s\w.!&]{0,30}+[\[({|]"
-_NO_TABLE = rf"(?![^\[]{{0,200}}\[\s*+\[|(?:[^=]{{0,5000}}+=){{1,40}}?{_OPENING}{_OPENING})"
+_NO_TABLE = rf"(?![^\[]{{0,200}}(?:\[\s*+|- )\[|(?:[^=]{{0,5000}}+=){{1,40}}?{_OPENING}{_OPENING})"
 
 # A label alone on its line, or before clues or a count; two such lines; two labels side by side.
 _HEADING = r'\n[ \t#*\[",;]*+(?:%s)(?:[ \t*\]",;]*+(?:[\n:=]|\Z)|(?<=s)[ \t*\]",;]*+[(#/\d])'

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines
 from cpmodels.nonogram.formats.assembly import assemble, read_preamble
+from cpmodels.nonogram.formats.catalogue import format_of_suffix
 from cpmodels.nonogram.formats.choosing import choose, unpadded, without_counts
 from cpmodels.nonogram.formats.cluelines import PADDING, RawClue, balanced, uncommented
 from cpmodels.nonogram.formats.source import Source
@@ -18,7 +19,7 @@ def read_mk(source: Source) -> Puzzle:
     (height, width), lines, divider = header.sides, header.lines, _divider_of(header)
     if divider is None:
         rows, columns = _two_groups(source, header, (height, width))
-        _guess(source, "mk: height and width, then rows, then columns")
+        _guess(source, "mk", "height and width", "head the two groups `columns` and `rows`")
     else:
         rows, columns = cluelines.fit_both(
             source,
@@ -40,7 +41,7 @@ def read_nin(source: Source) -> Puzzle:
         raise source.error(divider, "expected a clue, not '#', which belongs to --format mk")
     width, height = header.sides
     rows, columns = _two_groups(source, header, (height, width))
-    _guess(source, "nin: width and height, then rows, then columns")
+    _guess(source, "nin", "width and height", "use nin-transposed")
     return _finish(source, header, rows, columns)
 
 
@@ -96,9 +97,10 @@ def _read_header(source: Source, *wanted: tuple[str, ...]) -> Header:
     return Header((sides[0], sides[1]), lines, first, offset + 1)
 
 
-def _guess(source: Source, reading: str) -> None:
-    if not source.name.lower().removesuffix(".gz").endswith("." + reading.partition(":")[0]):
-        source.guess(f"read as --format {reading}. If the columns come first, try nin-transposed")
+def _guess(source: Source, format: str, sides: str, advice: str) -> None:
+    if format_of_suffix(source.name) != format:
+        reading = f"{format}: {sides}, then rows, then columns"
+        source.guess(f"read as --format {reading}. If the columns come first, {advice}")
 
 
 def _divider_of(header: Header) -> int | None:

@@ -48,7 +48,9 @@ def _plausible(
 ) -> dict[str, Fit]:
     """The readings that may be meant, best first."""
     fits = {format: fit for format, fit in ranked(readings).items() if fit is not Fit.ABSURD}
-    if fits.get("typed") is Fit.MISTYPED and (suggested in _SIZED or _has_size(source)):
+    if fits.get("typed") is Fit.MISTYPED and (
+        suggested in _SIZED or _has_size(source, readings["typed"])
+    ):
         del fits["typed"]  # it took the size for a clue
     if "csv" in fits and _has_numbered_colours(readings["csv"]):
         del fits["csv"]
@@ -61,8 +63,13 @@ def _has_numbered_colours(picture: Puzzle) -> bool:
     return picture.is_coloured and picture.palette == default_palette(len(picture.palette) - 1)
 
 
-def _has_size(source: Source) -> bool:
-    return any(_sized_format(source, skipped) for skipped in range(_HEADER_LINES))
+def _has_size(source: Source, bare: Puzzle) -> bool:
+    """Whether one of the first rows of two bare groups is more likely a header with their size."""
+    return any(
+        _sized_format(source, skipped)
+        or (len(clue) > 1 and {bare.width, bare.height - skipped - 1} <= {*clue})
+        for skipped, clue in enumerate(bare.rows[:_HEADER_LINES])
+    )
 
 
 def _sized_format(source: Source, skipped: int = 0) -> str | None:

@@ -215,6 +215,7 @@ def test_several_puzzles_in_a_file(text):
         '{"name": "a package", "version": "1.0"}',
         "1\n3 4\n2 1\n1\n2\n\n1 1\n3\n0\n1",
         "4 3\n2 1\n1\n\n1 1\n3\n0\n1",
+        "3 4 2\n2 1\n1\n2\n\n1 1\n3\n0\n1",
         "DEAR READER\nGOOD BYE",
         "10 20 30\n40 50 60\n\n70 80 90\n10 20 30",
         "def f(x):\n    return g(h(1), k(2))\n",
