@@ -93,7 +93,15 @@ def as_clues(clues: list[Any], palette: Palette | None, axis: Axis) -> tuple[Clu
         blocks = list(chain.from_iterable(clues))
         if set(map(type, blocks)) <= {int} and min(blocks, default=1) > 0:
             return tuple(map(tuple, clues))
+        if palette and len(palette) > 2 and _are_whole_blocks(blocks, len(palette)):
+            return tuple(map(tuple, clues))
     return tuple(_as_clue(clue, palette, f"{axis} {n}") for n, clue in enumerate(clues, 1))
+
+
+def _are_whole_blocks(blocks: list[Any], colours: int) -> bool:
+    if set(map(type, blocks)) != {Block} or set(map(type, chain.from_iterable(blocks))) != {int}:
+        return False
+    return all(length > 0 and FILLED <= colour < colours for length, colour in set(blocks))
 
 
 def _as_clue(clue: Any, palette: Palette | None, place: str) -> Clue:

@@ -98,7 +98,7 @@ def read_csv(source: Source) -> Puzzle:
     if not source.forced and not _looks_like_cells(table, cells):
         raise source.error(0, "expected a table of cells; if this is one, use --format csv")
     if not any(None in row for row in cells):
-        return Puzzle.from_picture(cells, title=title)
+        return derived(as_picture(cells, None), title)
     words = [(offset, word) for offset, row in table.items() for word in row]
     wrong = [(offset, word) for offset, word in words if not re.fullmatch(r"[^1-9?]?", word)]
     if wrong:

@@ -12,6 +12,7 @@ from typing import Any
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS
+from cpmodels.nonogram.clues import Block
 from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.cluelines import SEPARATORS, RawBlock, RawClue, uncommented
 from cpmodels.nonogram.formats.source import Source
@@ -115,16 +116,13 @@ def picture_of(
 
 
 def derived(goal: Picture, title: str = "") -> Puzzle:
-    """`Puzzle.from_picture` for a finished picture, several times quicker if it has one ink."""
-    if len(goal.palette) > 2:
-        return Puzzle.from_picture(goal, title=title)
+    """`Puzzle.from_picture` for a finished picture, several times quicker on a large one."""
+    runs = re.compile(b"|".join(b"\\x%02x++" % ink for ink in range(FILLED, len(goal.palette))))
+    block = len if len(goal.palette) == 2 else cache(lambda run: Block(len(run), run[0]))
     rows = list(map(bytes, goal))
     cells = b"".join(rows)
     columns = [cells[column :: goal.width] for column in range(goal.width)]
-    across, down = (
-        [tuple(map(len, line.replace(b"\0", b" ").split())) for line in lines]
-        for lines in (rows, columns)
-    )
+    across, down = ([(*map(block, runs.findall(x)),) for x in lines] for lines in (rows, columns))
     return Puzzle(across, down, palette=goal.palette, goal=goal, title=title)
 
 

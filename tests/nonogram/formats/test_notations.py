@@ -183,6 +183,13 @@ def test_a_small_list_with_a_typo_is_not_a_picture():
     assert "first group for the rows" in notice
 
 
+@pytest.mark.parametrize("chars", [".#", ".rg", ".ABCDEFGHIJKLMNOP"])
+def test_art_gives_what_the_constructor_does(chars):
+    chance = random.Random(0)
+    rows = ["".join(chance.choices(chars, k=30)) for _ in range(20)]
+    assert nonogram.parse("\n".join(rows), format="art") == nonogram.Puzzle.from_picture(rows)
+
+
 def test_two_sound_readings_get_a_notice():
     puzzle, notice = heard(nonogram.parse, "rows\n1\n\n1\ncolumns\n1\n1")
     assert puzzle.rows == ((1,), (), (1,))
