@@ -132,9 +132,9 @@ def test_answers_pickle_print_and_draw(question, name, cli, tmp_path):
     assert "<svg" in answer._repr_svg_()
     done = cli("nonogram", question, f"example:{name}", "--json", "-o", tmp_path / "answer.svg")
     assert done.code == (name == "typo")
-    assert json.loads(done.out) | {"seconds": 0} == (
-        answer.to_dict() | {"name": f"example:{name}", "seconds": 0}
-    )
+    record = json.loads(done.out)
+    assert bool(record.pop("read_as", None)) == (name == "typo")
+    assert record | {"seconds": 0} == (answer.to_dict() | {"name": f"example:{name}", "seconds": 0})
     assert "<svg" in (tmp_path / "answer.svg").read_text()
     assert cli("nonogram", question, f"example:{name}").out.isascii()
 
