@@ -81,7 +81,10 @@ class Band:
         starts, pitches = np.meshgrid(np.arange(0, 0.4, 0.02), np.arange(0.55, 1.55, 0.01))
         combs = (starts[..., None] + pitches[..., None] * np.arange(6)) * cell
         scores = np.interp(combs, depths, near, right=0).sum(axis=-1)
-        first, second, *_ = combs[np.unravel_index(scores.argmax(), scores.shape)]
+        first, second, third, *_ = combs[np.unravel_index(scores.argmax(), scores.shape)]
+        shares = [self.edges[np.abs(depths - w) < cell / 8].max(initial=0) for w in (second, third)]
+        if shares[0] < 0.6 or shares[1] < 0.15:  # only the end of one long box to a line
+            return np.array([])
         return np.arange(first, len(depths) + 1, second - first)
 
     def _slots(self) -> list[tuple[slice, slice]]:

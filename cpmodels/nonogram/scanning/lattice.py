@@ -137,8 +137,9 @@ def lattices(page: Array) -> list[Lattice]:
             grids += [_rescaled(centres, 1 / scale) for centres in _Holes(paper).grids()]
     distinct: list[Lattice] = []
     for centres in sorted(grids, key=lambda centres: -np.count_nonzero(~np.isnan(centres))):
-        if not any(_within(centres, other) for other in distinct):
-            distinct.append(Lattice(page, centres))
+        lattice = Lattice(page, centres)
+        if not any(_is_part(lattice, other) for other in distinct):
+            distinct.append(lattice)
     return distinct
 
 
@@ -255,11 +256,13 @@ def _rescaled(points: Array, scale: float) -> Array:
     return (points + half) * scale - half
 
 
-def _within(centres: Array, other: Lattice) -> bool:
+def _is_part(lattice: Lattice, other: Lattice) -> bool:
     """Whether these holes are only another view of that lattice, or of a part of it."""
+    if not 0.8 < lattice.pitch / other.pitch < 1.25:  # a puzzle may lie on patterned paper
+        return False
     theirs = other.centres[other.found]
     outline = cv2.convexHull(np.column_stack([theirs.real, theirs.imag]).astype(np.float32))
-    middle = complex(np.nanmean(centres))
+    middle = complex(np.nanmean(lattice.centres))
     return cv2.pointPolygonTest(outline, (middle.real, middle.imag), False) >= 0
 
 
