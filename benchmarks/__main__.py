@@ -13,7 +13,7 @@ from cpmodels.budget import Budget
 from cpmodels.nonogram.presolve.kernels import load_kernels
 
 MODULES = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
-TOPICS = [name for name in MODULES if name not in ("families", "report")]
+TOPICS = [name for name in MODULES if name not in ("families", "pages", "report")]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("topics", nargs="*", help=f"any of {', '.join(TOPICS)}; by default all")

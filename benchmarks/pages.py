@@ -20,7 +20,10 @@ FACES = [
     *("LiberationSerif-Regular", "LiberationSerif-Bold", "LiberationMono-Regular"),
     *("URWGothic-Book", "URWBookman-Light", "C059-Roman", "NimbusSansNarrow-Bold"),
 ]
-LAYOUTS = ["boxed", "open", "tight", "strips", "narrow boxes", "four sides", "bars", "tiles"]
+LAYOUTS = [
+    *("boxed", "open", "tight", "strips", "narrow boxes", "four sides", "bars", "tiles"),
+    *("ragged", "cards", "zebra", "loose tiles"),
+]
 LIGHT = [("#ffffff", "#000000", "#888888"), ("#f4ecd8", "#3a2e20", "#8a7a60")]
 SCREEN = [
     *LIGHT,
@@ -72,14 +75,14 @@ def random_page(seed, is_photo, largest=25):
     """A puzzle, its style, and its page."""
     rng = random.Random(seed)
     layout = LAYOUTS[seed % len(LAYOUTS)]
-    colours = rng.randint(2, 5) if layout == "tiles" else 1
+    colours = rng.randint(2, 5) if layout.endswith("tiles") else 1
     size = rng.randint(5, largest), rng.randint(5, largest)
     puzzle = random_puzzle(rng, *size, colours, givens=rng.random() < 0.2)
     style = Style(
         layout,
         face=rng.choice(faces()),
         cell=rng.randint(30, 64) if is_photo else rng.randint(18, 56),
-        digit=rng.uniform(0.42, 0.62),
+        digit=rng.uniform(0.38, 0.62),
         rule=rng.uniform(0.025, 0.06),
         theme=rng.choice(LIGHT if is_photo or colours > 1 else SCREEN),
         is_cluttered=rng.random() < 0.7,
@@ -117,6 +120,10 @@ class _Printer:
     def page(self):
         if self.style.is_cluttered:
             self._clutter()
+        if self.style.layout == "cards":
+            for y, x in np.ndindex(self.puzzle.height, self.puzzle.width):
+                box = self._at(x + 0.05, y + 0.05) + self._at(x + 0.95, y + 0.95)
+                self.pen.rounded_rectangle(box, self.cell / 8, blend(self.paper, self.ink, 0.2))
         self._givens()
         for line in self.puzzle.lines:
             self._clue(line)
@@ -168,24 +175,31 @@ class _Printer:
             box = at(-(self.before if is_row else self.above) - 0.2, middle - 0.46)
             shade = blend(self.paper, self.ink, 0.1)
             self.pen.rounded_rectangle(box + at(-0.1, middle + 0.46), self.cell / 8, shade)
+        if self.style.layout == "zebra" and line.index % 2:
+            box = at(-(self.before if is_row else self.above), middle - 0.5) + at(0, middle + 0.5)
+            self.pen.rectangle(box, blend(self.paper, self.ink, 0.15))
         if self.is_text and is_row:
             self.pen.text(at(-0.3, middle), " ".join(texts), self.ink, self.font, "rm")
             return
         for place, text in enumerate(texts):
             along, ink = (place - len(texts) + 0.5) * self.step - 0.15 * self.is_text, self.ink
-            if self.style.layout == "tiles":
+            half = 0.44 if self.style.layout == "loose tiles" else 0.5
+            box = at(along - half, middle - half) + at(along + half, middle + half)
+            if self.style.layout.endswith("tiles"):
                 tint = self.puzzle.palette[line.blocks[place].colour].rgb
-                self.pen.rectangle(
-                    at(along - 0.5, middle - 0.5) + at(along + 0.5, middle + 0.5), tint
-                )
+                self.pen.rounded_rectangle(box, (0.5 - half) * self.cell, tint)
                 ink = ink_on(tint)
+            elif self.style.layout == "ragged":
+                self.pen.rectangle(box, outline=self.faint, width=OVERSAMPLING)
             self.pen.text(at(along, middle), text, ink, self.font, "mm")
             if self.style.layout == "four sides":
                 self.pen.text(at(line.size + place + 0.5, middle), text, ink, self.font, "mm")
 
     def _rules(self):
         layout, width, height = self.style.layout, self.puzzle.width, self.puzzle.height
-        is_open = layout in ("open", "tight", "bars")
+        if layout == "cards":  # the cells are tiles with gaps between them
+            return
+        is_open = layout in ("open", "tight", "bars", "ragged", "zebra", "loose tiles")
         left, top = (0, 0) if is_open else (-self.before, -self.above)
         right, bottom = self.ends
         rules = [(x % 5 == 0 or x == width, x, top, x, bottom) for x in range(width + 1)]

@@ -25,7 +25,8 @@ SUFFIXES = (*(suffix for name in WRITABLE for suffix in FORMATS[name].suffixes),
     "scan",
     epilog=example(
         "cpmodels nonogram scan photo.jpg -o checked.png",
-        "cpmodels nonogram scan book.pdf --page 12 -o puzzle.non",
+        "cpmodels nonogram convert example:p98 example.pdf",
+        "cpmodels nonogram scan example.pdf --page 1 -o puzzle.non",
     ),
 )
 @click.argument("source", metavar="IMAGE")

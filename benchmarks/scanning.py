@@ -1,0 +1,83 @@
+"""How often `scan` reads a page wholly right, and what a large photo costs."""
+
+import json
+import random
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.pages import Style, is_same, photographed, printed, random_page, random_puzzle
+from benchmarks.report import CORPUS, CPMODELS, Table, duration, memory, run_command, timed
+from cpmodels import InputError, nonogram
+
+PAGES = 24  # of each generated kind, which is two of each layout
+FIRST_SEED = 10_000
+LARGEST = 20
+OUTCOMES = ["right", "no verdict", "wrong, with a warning", "wrong, with none"]
+
+
+def tables():
+    yield real_pages()
+    with tempfile.TemporaryDirectory() as folder:
+        yield generated_pages(Path(folder))
+        yield large_photo(Path(folder))
+
+
+def real_pages():
+    headings = ["Page", "Lines right", "Numbers", "Corrected", "Doubtful", "Status", "Time"]
+    table = Table("Scanning real pages", headings)
+    for path in sorted((CORPUS.parent / "pages").glob("*.[jp][pn]g")):
+        scan, seconds = timed(lambda path=path: nonogram.scan(path))
+        right = "clues unknown"
+        if (clues := path.with_suffix(".json")).exists():
+            lines = nonogram.read(clues).lines
+            right = f"{len(set(lines) & set(scan.puzzle.lines))} of {len(lines)}"
+        counts = map(len, (scan.numbers, scan.corrected, scan.doubtful))
+        table.add(path.stem, right, *counts, scan.result.status, duration(seconds))
+    return table
+
+
+def generated_pages(folder, count=PAGES):
+    table = Table("Scanning generated pages", ["Kind", "Pages", *map(str.capitalize, OUTCOMES)])
+    seeds = range(FIRST_SEED, FIRST_SEED + count)
+    kinds = {
+        "Screenshots": (random_page(seed, False, LARGEST)[::2] for seed in seeds),
+        "Our own PDFs": (own_pdf(seed, folder) for seed in seeds[::4]),
+        "Photos": (random_page(seed + count, True, LARGEST)[::2] for seed in seeds),
+    }
+    for kind, pages in kinds.items():
+        tally = Counter(outcome(puzzle, page) for puzzle, page in pages)
+        table.add(kind, tally.total(), *(tally[name] for name in OUTCOMES))
+    return table
+
+
+def own_pdf(seed, folder):
+    rng = random.Random(seed)
+    size = rng.randint(5, LARGEST), rng.randint(5, LARGEST)
+    puzzle = random_puzzle(rng, *size, rng.choice([1, 1, 4]), givens=rng.random() < 0.3)
+    nonogram.save(puzzle, path := folder / "page.pdf")
+    return puzzle, path
+
+
+def outcome(puzzle, page):
+    try:
+        scan = nonogram.scan(page, time_limit=60)
+    except InputError:
+        return "no verdict"
+    if not scan.convincing:
+        return "no verdict"
+    if is_same(scan.puzzle, puzzle):
+        return "right"
+    return "wrong, with a warning" if scan.remarks() else "wrong, with none"
+
+
+def large_photo(folder):
+    table = Table("Scanning a 12-megapixel photo of a 25×20", ["Whole command", "Memory"])
+    puzzle = nonogram.example("lighthouse")
+    photo = photographed(printed(puzzle, Style(cell=80)), random.Random(0), (4000, 3000))
+    photo.save(path := folder / "photo.jpg", quality=90)
+    run = run_command([*CPMODELS, "nonogram", "scan", path, "--json"], repeats=3)
+    read = json.loads(run.output)
+    assert is_same(nonogram.Puzzle(read["rows"], read["columns"]), puzzle)
+    table.add(duration(run.seconds), memory(run.mebibytes))
+    return table

@@ -1,0 +1,151 @@
+"""Pages of every kind are read right, and a misread one never gets a confident verdict."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import ExifTags, Image, ImageDraw
+
+from benchmarks.pages import LAYOUTS, SCREEN, Style, is_same, photographed, printed, random_page
+from cpmodels import InputError, nonogram
+from cpmodels.nonogram.scanning import transcripts
+from cpmodels.nonogram.scanning.recogniser import Guess
+
+P98 = nonogram.example("p98")
+
+
+@pytest.mark.parametrize("seed", range(len(LAYOUTS)), ids=LAYOUTS)
+def test_every_layout(seed):
+    puzzle, _, page = random_page(seed, is_photo=seed % 2 == 0, largest=8)
+    scan = nonogram.scan(page)
+    assert scan.convincing
+    assert is_same(scan.puzzle, puzzle)
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        ("magazine-15x15.jpg", "unique"),
+        ("magazine-30x30.jpg", "unique"),
+        ("magazine-45x45.jpg", "multiple"),
+        ("screen-boxed-clues.png", "unique"),
+        ("screen-open-clues.png", "unique"),
+    ],
+)
+def test_real_pages(corpus, name, status):
+    path = corpus.parent / "pages" / name
+    scan = nonogram.scan(path)
+    assert is_same(scan.puzzle, nonogram.read(path.with_suffix(".json")))
+    assert scan.result.status == status
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_page_that_could_be_any_way_up(degrees):
+    page = printed(P98, Style("four sides", cell=24, theme=SCREEN[-1]))
+    assert is_same(nonogram.scan(page.rotate(degrees, expand=True)).puzzle, P98)
+
+
+def test_a_mirrored_photo_is_turned_as_its_camera_says(tmp_path):
+    page = printed(P98, Style(cell=24)).transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+    (notes := Image.Exif())[ExifTags.Base.Orientation] = 2
+    page.save(tmp_path / "page.jpg", exif=notes)
+    assert is_same(nonogram.scan(tmp_path / "page.jpg").puzzle, P98)
+
+
+@pytest.mark.parametrize("suffix", [".png", ".pdf"])
+def test_our_own_page_with_colours_and_givens(suffix, tmp_path):
+    flower = nonogram.example("flower")
+    cells = np.asarray(nonogram.solve(flower).solution)
+    puzzle = replace(flower, givens=np.where(np.eye(*cells.shape, dtype=bool), cells, -1))
+    nonogram.save(puzzle, tmp_path / f"page{suffix}")
+    scan = nonogram.scan(tmp_path / f"page{suffix}")
+    assert is_same(scan.puzzle, puzzle)
+    assert {c.rgb for c in scan.puzzle.palette} == {c.rgb for c in flower.palette}
+
+
+def test_empty_lines_and_blocks_of_unknown_length(tmp_path):
+    puzzle = nonogram.Puzzle([["?", 1], [], [4], [2]], [[1, 2], [1, 2], [1], [1, 1], []])
+    nonogram.save(puzzle, tmp_path / "page.png")
+    assert is_same(nonogram.scan(tmp_path / "page.png").puzzle, puzzle)
+
+
+def test_a_page_with_no_nonogram():
+    squared = Image.new("L", (300, 300), 255)
+    for at in range(30, 280, 30):
+        ImageDraw.Draw(squared).line([(at, 30), (at, 270)])
+        ImageDraw.Draw(squared).line([(30, at), (270, at)])
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (150, 200), np.uint8))
+    for image in (squared, noise, Image.new("1", (1, 1)), Image.new("RGBA", (3000, 2))):
+        with pytest.raises(InputError, match="found no nonogram"):
+            nonogram.scan(image)
+
+
+def test_a_page_that_is_cut_off_gets_no_verdict():
+    page = printed(P98, Style(cell=24))
+    scan = nonogram.scan(page.crop((0, 0, page.width, page.height - 3 * 24)))
+    assert (scan.convincing, scan.result.status, scan.result.solutions) == (False, "unknown", ())
+
+
+def test_a_clear_misprint_is_not_mended():
+    misprinted = replace(P98, rows=((4,), *P98.rows[1:]), goal=None)
+    scan = nonogram.scan(photographed(printed(misprinted, Style()), random.Random(1)))
+    assert is_same(scan.puzzle, misprinted)
+    assert (scan.convincing, scan.corrected) == (False, ())
+
+
+def test_a_wrong_mark_in_the_grid_is_blamed():
+    givens = ["#" + "?" * 7] + ["?" * 8] * 8
+    scan = nonogram.scan(printed(replace(P98, givens=givens), Style(cell=24)))
+    assert not scan.convincing
+    assert "not with the cells that are marked" in scan.result.reason
+
+
+@pytest.fixture
+def misread(monkeypatch):
+    """Scans a puzzle with other chances for some numbers, counted through rows and then columns."""
+
+    def scan(puzzle, chances):
+        real, count = transcripts.recognise, iter(range(1000))
+
+        def recognise(inks):
+            pairs = zip(real(inks), count, strict=False)
+            return [Guess(chances[n], 1) if n in chances else guess for guess, n in pairs]
+
+        monkeypatch.setattr(transcripts, "recognise", recognise)
+        return nonogram.scan(printed(puzzle, Style(cell=24)))
+
+    return scan
+
+
+def test_corrections_and_doubts_are_listed_and_drawn(misread):
+    scan = misread(P98, {0: {"5": 0.9, "3": 0.1}, 2: {"1": 0.7, "7": 0.3}})
+    assert is_same(scan.puzzle, P98)
+    assert scan.result.status == "unique"
+    assert scan.remarks() == [
+        "row 1, number 1: read as 5, corrected to 3",
+        "row 2, number 2: read as 1, but may be 7",
+    ]
+    assert scan.to_dict()["corrected"] == [
+        {"axis": "row", "index": 0, "position": 0, "read": [5], "value": [3], "others": [[5]]}
+    ]
+    assert ">5&gt;3<" in scan._repr_svg_()
+    assert scan._repr_png_()[0].startswith(b"\x89PNG")
+
+
+STAIRS = nonogram.Puzzle.from_picture(["#...", "##..", "###.", "####"])
+
+
+def test_two_likely_mendings_are_no_verdict(misread):
+    # Either row 1 is a 1, as printed, or it is a 2 and column 2 is a 4.
+    scan = misread(STAIRS, {0: {"2": 0.6, "1": 0.4}, 5: {"3": 0.6, "4": 0.4}})
+    assert (scan.convincing, scan.result.status) == (False, "unknown")
+    assert "column 2, row 1" in scan.result.reason
+    assert scan.puzzle.rows[0] == (2,)
+
+
+def test_an_ambiguous_puzzle_is_not_bent_to_be_unique(misread):
+    diagonal = nonogram.Puzzle([[1]] * 3, [[1]] * 3)
+    scan = misread(diagonal, dict.fromkeys([0, 1, 3, 4], {"1": 0.6, "3": 0.4}))
+    assert is_same(scan.puzzle, diagonal)
+    assert (scan.result.status, len(scan.corrected), len(scan.doubtful)) == ("multiple", 0, 4)
