@@ -17,6 +17,8 @@ Side = Literal["top", "left", "bottom", "right"]
 RULE_LENGTH = 2.2  # cells; no stroke of a digit is as long, even where two numbers touch
 WALL_CONTRAST = 8  # levels of 255
 TINT_CONTRAST = 0.15  # of the brightness, between one box and the next
+DRIFT_STEP, MOST_DRIFT_STEPS = 0.01, 12  # cells of drift for each cell of depth
+DRIFT_GAIN = 1.01  # for a step to be taken; less comes of lopsided digits
 FAINTEST_DIGIT = 0.1  # of the brightness
 
 
@@ -33,12 +35,23 @@ class Band:
             "bottom": Span(bottom, left, bottom + depth, right),
             "right": Span(top, right, bottom, right + depth),
         }[side]
-        self.pixels = np.ascontiguousarray(self.outward(lattice.flatten(self.span, cell)))
-        self.lines = len(self.pixels) // cell
-
+        self.lines = self.span.shape[not self.holds_rows]
         holes = self.outward(_window(lattice.found, self.span))
         self.boxes = int(np.argmin([*(holes.mean(axis=0) > 0.5), False]))
         """How many boxes deep the grid's own rules go on."""
+        self.is_framed = self.boxes > 0 and not holes[:, self.boxes :].any()
+        """Whether they all end there."""
+
+        margin = np.array([-1, 0, 1, 0] if self.holds_rows else [0, -1, 0, 1])
+        wide = self.outward(lattice.flatten(Span(*(margin + self.span)), cell))
+        self.pixels = np.ascontiguousarray(wide[cell:-cell])
+        self._drift = np.zeros(4) if self.is_framed else _drift(self.pixels, cell)
+        if self._drift.any():
+            along, depths = np.indices(self.pixels.shape[:2], np.float32)
+            along += (cell + self._offset(along, depths)).astype(np.float32)
+            self.pixels = cv2.remap(
+                wide, depths, along, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+            )
         self.edges = self._edges()
         """At each depth, the share of the strips that a rule or the edge of a tile crosses."""
         self.walls = np.arange(depth + 1) * float(cell) if self.boxes else self._walls()
@@ -60,10 +73,14 @@ class Band:
     def position(self, along: float, depth: float) -> tuple[float, float]:
         """The lattice's row and column at a pixel of the band."""
         top, left, bottom, right = self.span
-        along, depth = along / self.cell, depth / self.cell
+        along, depth = (along + float(self._offset(along, depth))) / self.cell, depth / self.cell
         if self.holds_rows:
             return top + along, right - depth if self.side == "left" else left + depth
         return bottom - depth if self.side == "top" else top + depth, left + along
+
+    def _offset(self, along: Array | float, depth: Array | float) -> Array:
+        terms = _drift_terms(np.divide(along, self.lines * self.cell), np.divide(depth, self.cell))
+        return self.cell * np.tensordot(self._drift, terms, 1)
 
     def _edges(self) -> Array:
         smooth = cv2.blur(self.pixels, (1, 3))
@@ -136,6 +153,42 @@ class Band:
         ink = cv2.subtract(blank, grey) / paper.astype(np.float32)
         peaks = ink.reshape(self.lines, cell, -1)[:, :, : 2 * cell].max(axis=(1, 2))
         return np.asarray(ink / max(float(np.percentile(peaks, 60)), FAINTEST_DIGIT))
+
+
+def _drift_terms(along: Array, depth: Array) -> Array:
+    """How strips may stray: all aslant, fanning out, bowed, or curling. `along` is from 0 to 1."""
+    side = 2 * along - 1
+    return np.array([depth, depth * side, depth * (side**2 - 1 / 3), depth**2 / 8])
+
+
+def _drift(pixels: Array, cell: int) -> Array:
+    """The weights of `_drift_terms` that bring the numbers into line with their strips.
+
+    Beyond the grid, the lattice can only guess how a page bends. But digits repeat once a cell
+    along the band, and the phase of that repeat shows where the strips are.
+    """
+    grey = cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (0, 0), cell / 40)
+    detail = cv2.Sobel(grey, cv2.CV_32F, 1, 0) ** 2  # blind to rules that run along a strip
+    lines, depth = len(grey) // cell, grey.shape[1] // cell
+    profiles = detail.reshape(lines, cell, depth, cell).sum(axis=3)
+    phases = np.tensordot(profiles, np.exp(2j * np.pi * np.arange(cell) / cell), (1, 0))
+    # Only what is linked to the grid by other numbers counts, and not a title beyond them.
+    weight = np.abs(phases)
+    phases *= np.logical_and.accumulate(weight > np.median(weight[:, 0]) / 8, axis=1)
+    along, depths = np.indices(phases.shape) + 0.5
+    terms = _drift_terms(along / lines, depths)
+
+    def alignment(drift: Array) -> float:
+        return float(abs(np.sum(phases * np.exp(-2j * np.pi * np.tensordot(drift, terms, 1)))))
+
+    drift = np.zeros(len(terms))
+    for _ in range(MOST_DRIFT_STEPS):
+        steps = DRIFT_STEP * np.vstack([np.eye(len(terms)), -np.eye(len(terms))])
+        best = max(drift + steps, key=alignment)
+        if alignment(best) <= DRIFT_GAIN * alignment(drift):
+            break
+        drift = best
+    return drift
 
 
 def _closed(grey: Array, shape: tuple[int, ...]) -> Array:

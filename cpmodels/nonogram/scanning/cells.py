@@ -9,6 +9,7 @@ SAMPLE = 24  # pixels to a cell; enough to tell a mark from a blank
 RIM = 4  # of those pixels, kept clear of the rules
 MARK_CONTRAST = 0.12  # of the page's brightness; print that shows through a page is fainter
 CLUE_SHARE = 0.4  # a line with this share of marked cells is of clues; not all, as some are empty
+SHADOW_STEP = 0.17  # of the brightness, from one side of a rule to the other
 FILL_CONTRAST = 0.33  # of the paper's brightness; highlights and zebra stripes are fainter
 
 
@@ -21,11 +22,14 @@ class Swatches:
         cells = flat.reshape(rows, SAMPLE, columns, SAMPLE, 3).swapaxes(1, 2)
         insides = cells[:, :, RIM:-RIM, RIM:-RIM]
         self.colours: Array = np.median(insides, axis=(2, 3))
+        rims = insides[:, :, 1], insides[:, :, -2], insides[:, :, :, 1], insides[:, :, :, -2]
+        self._rims = [np.median(rim, axis=2) for rim in rims]
         greys = insides.mean(axis=-1, dtype=np.float32)
         ink = np.abs(greys - np.median(greys, axis=(2, 3), keepdims=True))
         strength = np.percentile(ink[:, :, 2:-2, 2:-2], 95, axis=(2, 3))
         self.marked: Array = strength > MARK_CONTRAST * max(np.median(greys), 100)
-        self.crossed: Array = self.marked & _crosses(ink > strength[..., None, None] / 2)
+        self.crossed: Array = self.marked.copy()
+        self.crossed[self.marked] = _crosses((ink > strength[..., None, None] / 2)[self.marked])
 
     def filled(self) -> Array:
         """Which cells are of another colour than the paper around them."""
@@ -35,17 +39,25 @@ class Swatches:
         is_mostly_filled = usual < palest / 3 and np.mean(light > 3 * usual) > 0.3
         level = palest if is_mostly_filled else usual
         blank = np.abs(light - level) <= max(0.15 * level, np.abs(light - level).min())
-        for _ in range(max(light.shape)):  # follow the paper into shadows, a cell at a time
-            paper = spread(self.colours, blank)
-            contrast = np.abs(self.colours - paper).max(axis=-1) / np.maximum(
-                paper.max(axis=-1), 100
-            )
-            grown = blank | (contrast < FILL_CONTRAST * 0.7)
-            if (grown == blank).all():
-                break
-            blank = grown
+        # Follow the paper into shadows. They fall gradually, where a fill starts at a rule.
+        above, below, left, right = self._rims
+        down, across = (
+            _contrast(far, near) < SHADOW_STEP
+            for near, far in ((below[:-1], above[1:]), (right[:, :-1], left[:, 1:]))
+        )
+        for _ in range(sum(light.shape)):
+            blank[1:] |= blank[:-1] & down
+            blank[:-1] |= blank[1:] & down
+            blank[:, 1:] |= blank[:, :-1] & across
+            blank[:, :-1] |= blank[:, 1:] & across
+        paper = spread(self.colours, blank)
         is_whiter = (level > 100) & (self.colours >= paper).all(axis=-1)  # glare, or marked empty
-        return np.asarray((contrast > FILL_CONTRAST) & ~is_whiter)
+        return np.asarray((_contrast(self.colours, paper) > FILL_CONTRAST) & ~blank & ~is_whiter)
+
+
+def _contrast(colours: Array, paper: Array) -> Array:
+    brightness = np.maximum(np.maximum(colours, paper).max(axis=-1), 100)
+    return np.asarray(np.abs(colours - paper).max(axis=-1) / brightness)
 
 
 def spread(colours: Array, known: Array) -> Array:
@@ -58,17 +70,17 @@ def spread(colours: Array, known: Array) -> Array:
 
 
 def _crosses(ink: Array) -> Array:
-    """Which marks lie along both diagonals, and nowhere else."""
-    y, x = np.indices(ink.shape[2:]) - (ink.shape[2] - 1) / 2
-    on_diagonal = np.abs(np.abs(x) - np.abs(y)) <= 2
-    total = ink.sum(axis=(2, 3))
-    arms = [
-        (ink & on_diagonal & (x * right > 1) & (y * down > 1)).sum(axis=(2, 3))
-        for right in (1, -1)
-        for down in (1, -1)
-    ]
-    is_diagonal = (ink & on_diagonal).sum(axis=(2, 3)) > 0.92 * total
-    return np.asarray(is_diagonal & (np.min(arms, axis=0) > 0.08 * total))
+    """Which marks lie along both diagonals: with z from their middle, z⁴ is negative all over."""
+    y, x = np.indices(ink.shape[1:])
+
+    def mean(values: Array) -> Array:
+        return np.asarray((ink * values).sum(axis=(1, 2)) / ink.sum(axis=(1, 2)))
+
+    z = x + 1j * y - mean(x + 1j * y)[..., None, None]
+    is_diagonal = mean(z**4).real < -0.65 * mean(np.abs(z) ** 4)
+    is_even = np.abs(mean(z**2)) < 0.3 * mean(np.abs(z) ** 2)  # unlike one stroke, or a digit
+    is_solid = mean(np.abs(z) < 2) > 0.03  # unlike the corners of a box
+    return np.asarray(is_diagonal & is_even & is_solid)
 
 
 def grid_of(lattice: Lattice) -> Span:

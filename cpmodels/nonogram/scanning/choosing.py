@@ -5,7 +5,9 @@ since an ambiguous puzzle may be just what was printed.
 """
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from cpmodels.budget import OUT_OF_TIME, Budget
@@ -14,11 +16,12 @@ from cpmodels.nonogram.pipeline import COMMAND_HEAD_START, Plan
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.scanning.lattice import Array, lattices
-from cpmodels.nonogram.scanning.layout import layout_of
+from cpmodels.nonogram.scanning.layout import layout_of, widened
 from cpmodels.nonogram.scanning.overlay import backdrop_of
 from cpmodels.nonogram.scanning.result import Scan
 from cpmodels.nonogram.scanning.transcripts import Transcript, Variant, transcripts
 from cpmodels.nonogram.solving import solve_within
+from cpmodels.text import counted
 
 MOST_GRIDS = 4  # on one page; the rest are smaller, and are patterns or letters
 MOST_PALETTES = 3
@@ -41,34 +44,41 @@ def best_scan(page: Array, name: str, budget: Budget, wanted: int) -> Scan | Non
     """The largest grid on the page that has clues, read and solved."""
     with budget.stage("scanning"):
         grids = lattices(page)[:MOST_GRIDS]
-    for number, lattice in enumerate(grids):
-        with budget.stage("scanning"):
-            layout = layout_of(lattice)
-            found = transcripts(layout)[:MOST_PALETTES] if layout else []
-        if not (layout and found):
-            continue
-        rivals = (
-            g for g in grids[number + 1 :] if g.found.sum() > max(lattice.found.sum() / 9, 15)
+        read = (
+            found for layout in map(layout_of, grids) if layout and (found := transcripts(layout))
         )
-        if any(map(layout_of, rivals)):
-            message = "has several puzzles; reading the largest. Crop the page to pick another"
-            warnings.warn(f"{name}: {message}", stacklevel=2)
-        transcript, chosen, result, convincing = _decide(found, budget, wanted)
-        numbers = tuple(transcript.numbers(chosen, layout.grid[:2]))
-        backdrop = backdrop_of(layout.lattice, layout.grid, numbers)
-        return Scan(result.puzzle, result, convincing, numbers, backdrop)
-    return None
+        found = next(read, None)
+    if found is None:
+        return None
+    transcript, chosen, result, convincing = _decide(found, budget, wanted)
+    lattice, grid, _ = transcript.layout
+    numbers = tuple(transcript.numbers(chosen))
+    others = (other for other in grids if other.found.sum() > max(lattice.found.sum() / 9, 15))
+    if any(layout_of(other) for other in others if not lattice.is_near(other)):
+        message = "has several puzzles; reading the largest. Crop the page to pick another"
+        warnings.warn(f"{name}: {message}", stacklevel=2)
+    if transcript.ignored and result.status == "multiple":
+        marks = counted(transcript.ignored, "mark")
+        warnings.warn(f"{name}: ignored {marks} in the grid, neither fill nor cross", stacklevel=2)
+    result = replace(result, stats=budget.stats)
+    return Scan(result.puzzle, result, convincing, numbers, backdrop_of(lattice, grid, numbers))
 
 
 def _decide(found: list[Transcript], budget: Budget, wanted: int) -> _Decision:
-    """The first palette in which the page has a solution, or else the page just as it reads."""
+    """The first transcript that convinces, or else the page just as it reads."""
     failures = []
-    for transcript in found:
+    for transcript in chain(found[:MOST_PALETTES], _with_another_line(found[0])):
         decision = _decide_in(transcript, budget, wanted)
         if decision.convincing or budget.expired:
             return decision
         failures.append(decision)
     return failures[0]
+
+
+def _with_another_line(transcript: Transcript) -> Iterator[Transcript]:
+    if transcript.excess:
+        for layout in widened(transcript.layout, has_few_rows=transcript.excess < 0):
+            yield from (wider for wider in transcripts(layout)[:1] if not wider.excess)
 
 
 def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision:

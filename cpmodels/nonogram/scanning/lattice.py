@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-SEARCH_SIDES = (2000, 900)  # fine rules need the first size; grain and halftone go at the second
+FINE_SIDE, COARSE_SIDE = 2000, 900  # pixels; thin rules need the one, and grain goes at the other
 RULE_CONTRASTS = (0.03, 0.08, 0.2)  # of the paper's brightness, from an app's rules to a print's
 RULE_WINDOW = 15  # pixels; wider than a thin rule
 SMALLEST_HOLE = 25  # square pixels
@@ -97,13 +97,11 @@ class Lattice:
         )
         return cv2.remap(self.page, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
-    def on_page(self, span: Span) -> Array:
-        """Which of those cells have their centre on the page."""
-        rows, columns = np.arange(span.top, span.bottom), np.arange(span.left, span.right)
-        points = self.place(rows + 0.5, columns + 0.5)
-        height, width = self.page.shape[:2]
-        x, y = points.real, points.imag
-        return np.asarray((x >= 0) & (x < width) & (y >= 0) & (y < height))
+    def is_near(self, other: Lattice) -> bool:
+        """Whether the middle of another is so close that it is a part of the same puzzle."""
+        theirs = np.nanmean(other.centres) * self.page.shape[0] / other.page.shape[0]
+        ours = self.centres[self.found]
+        return bool(np.abs(ours - theirs).min() < min(other.centres.shape) / 2 * self.pitch)
 
     @cached_property
     def _perspective(self) -> Array:
@@ -128,12 +126,14 @@ def lattices(page: Array) -> list[Lattice]:
     """The grids on an RGB page, the one with the most cells first."""
     grey = cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)
     grids = []
-    for scale in sorted({min(side / max(grey.shape), 2.0) for side in SEARCH_SIDES}):
+    longest = max(grey.shape)
+    fine = 2.0 if longest < COARSE_SIDE else min(FINE_SIDE / longest, 1.0)
+    for scale, blur in ((fine, 1), (min(COARSE_SIDE / longest, 1.0), 3)):
         if min(grey.shape) * scale < RULE_WINDOW:
             continue
         method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
         resized = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=method)
-        for paper in _papers(resized):
+        for paper in _papers(cv2.blur(resized, (blur, blur))):
             grids += [_rescaled(centres, 1 / scale) for centres in _Holes(paper).grids()]
     distinct: list[Lattice] = []
     for centres in sorted(grids, key=lambda centres: -np.count_nonzero(~np.isnan(centres))):

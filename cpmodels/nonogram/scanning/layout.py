@@ -1,6 +1,7 @@
 """Which way up a grid is, and the numerals on each side of it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +19,7 @@ SAMPLE = 16  # numerals that are read to tell which way up a side is
 FIRST_DEPTH = 8  # cells
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """A grid, upright, with the numerals of each line on each side that has any."""
 
     lattice: Lattice
@@ -32,21 +32,36 @@ def layout_of(lattice: Lattice) -> Layout | None:
     grid = grid_of(lattice)
     if min(grid.shape) < 2:
         return None
-    cell = int(
-        np.clip(min(lattice.pitch, GRID_PIXELS / max(grid.shape)), SMALLEST_CELL, LARGEST_CELL)
-    )
+    cell = _cell(lattice, grid)
     upright = _upright(lattice.shrunk(cell), grid, cell)
-    if upright is None:
-        return None
-    lattice, grid = upright
+    return upright and _around(*upright)
+
+
+def widened(layout: Layout, has_few_rows: bool) -> Iterator[Layout]:
+    """With one more row or column, if it has a clue. Faint or filled cells may have hidden it."""
+    sides: tuple[Side, ...] = ("left", "right") if has_few_rows else ("top", "bottom")
+    for end, step in ((2, 1), (0, -1)):
+        edges = list(layout.grid)
+        edges[end + (not has_few_rows)] += step
+        wider = _around(layout.lattice, Span(*edges))
+        if wider and wider.grid != layout.grid:
+            added = (wider.sides[side][-(step > 0)] for side in sides if side in wider.sides)
+            if any(added):
+                yield wider
+
+
+def _cell(lattice: Lattice, grid: Span) -> int:
+    side = min(lattice.pitch, GRID_PIXELS / max(grid.shape))
+    return int(np.clip(side, SMALLEST_CELL, LARGEST_CELL))
+
+
+def _around(lattice: Lattice, grid: Span) -> Layout | None:
     names: tuple[Side, ...] = ("left", "top", "right", "bottom")
-    sides = {side: _side(lattice, grid, side, cell) for side in names}
-    layout = Layout(
-        lattice, grid, {side: lines for side, lines in sides.items() if _is_clued(lines)}
-    )
-    if not (layout.sides.keys() & {"left", "right"} and layout.sides.keys() & {"top", "bottom"}):
+    found = {side: _side(lattice, grid, side, _cell(lattice, grid)) for side in names}
+    sides = {side: lines for side, lines in found.items() if _is_clued(lines)}
+    if not (sides.keys() & {"left", "right"} and sides.keys() & {"top", "bottom"}):
         return None
-    return _without_shadow(layout)
+    return _without_shadow(Layout(lattice, grid, sides))
 
 
 def _is_clued(lines: list[list[Numeral]]) -> bool:

@@ -154,7 +154,7 @@ class _Cutter:
         for blob, whole, apart in numbers:
             expected = reached + usual_gap if clue else latest
             gap = (blob.near - expected) / self.height
-            is_beyond = 0 < band.boxes * band.cell < (blob.near + blob.far) / 2
+            is_beyond = band.is_framed and band.boxes * band.cell < (blob.near + blob.far) / 2
             is_behind_rule = not len(band.walls) and bool(
                 clue and band.edges[reached + 3 : blob.near - 2].max(initial=0) > 0.8
             )

@@ -65,17 +65,30 @@ class ReadLine(NamedTuple):
 class Transcript(NamedTuple):
     """A page in one palette: the rows, and then the columns."""
 
+    layout: Layout
     lines: list[ReadLine]
     palette: Palette
     givens: Picture
+    ignored: int
+    """The marks in the grid that are not givens."""
+
+    @property
+    def excess(self) -> int:
+        """As read, how many more cells the rows fill than the columns."""
+        return sum(
+            block.shortest if line.axis == "row" else -block.shortest
+            for line in self.lines
+            for block in line.readings[0].blocks
+        )
 
     def puzzle(self, chosen: Sequence[Variant]) -> Puzzle:
         """The puzzle with these readings of the lines."""
         clues, height = [clue_of_blocks(r.blocks) for r in chosen], self.givens.height
         return Puzzle(clues[:height], clues[height:], palette=self.palette, givens=self.givens)
 
-    def numbers(self, chosen: Sequence[Variant], corner: tuple[int, int]) -> Iterator[Number]:
+    def numbers(self, chosen: Sequence[Variant]) -> Iterator[Number]:
         """Every number, as read and as chosen."""
+        corner = self.layout.grid
         for line, reading in zip(self.lines, chosen, strict=True):
             close = [other.values for other in line.readings if other.cost < DOUBT_COST]
             position = 0
@@ -118,7 +131,7 @@ def transcripts(layout: Layout) -> list[Transcript]:
     is_clue = np.array([s.numeral.belongs > 0 for s in seen])
     tinted = any(s.numeral.on_tile for s in seen)
 
-    found = []
+    found, ignored = [], int(np.sum(cells.marked & ~cells.crossed & ~filled))
     for palette, costs in colourings(tints[is_clue], pens[is_clue], lengths[is_clue], tinted):
         inks = np.zeros((len(seen), len(palette) - 1))
         inks[is_clue] = costs
@@ -132,7 +145,7 @@ def transcripts(layout: Layout) -> list[Transcript]:
         givens = np.where(cells.crossed, EMPTY, UNKNOWN)
         givens[filled] = nearest_inks(cells.colours / paper, palette)[filled]
         picture = Picture(tuple(map(tuple, givens.tolist())), palette)
-        found.append(Transcript(lines, palette, picture))
+        found.append(Transcript(layout, lines, palette, picture, ignored))
     return found
 
 

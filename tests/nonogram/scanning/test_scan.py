@@ -146,6 +146,6 @@ def test_two_likely_mendings_are_no_verdict(misread):
 
 def test_an_ambiguous_puzzle_is_not_bent_to_be_unique(misread):
     diagonal = nonogram.Puzzle([[1]] * 3, [[1]] * 3)
-    scan = misread(diagonal, dict.fromkeys([0, 1, 3, 4], {"1": 0.6, "3": 0.4}))
+    scan = misread(diagonal, {n: {"1": 0.6, "3": 0.4} for n in (0, 1, 3, 4)})
     assert is_same(scan.puzzle, diagonal)
     assert (scan.result.status, len(scan.corrected), len(scan.doubtful)) == ("multiple", 0, 4)
