@@ -151,7 +151,9 @@ class Band:
         )
         paper = np.maximum(_closed(grey, (cell // 2 | 1,) * 2), 30)
         ink = cv2.subtract(blank, grey) / paper.astype(np.float32)
-        peaks = ink.reshape(self.lines, cell, -1)[:, :, : 2 * cell].max(axis=(1, 2))
+        peaks = ink.reshape(self.lines, cell, -1)[
+            :, cell // 4 : -cell // 4, cell // 6 : 2 * cell
+        ].max(axis=(1, 2))
         return np.asarray(ink / max(float(np.percentile(peaks, 60)), FAINTEST_DIGIT))
 
 
@@ -220,4 +222,5 @@ def _without_frame(ink: Array) -> Array:
         frame = np.pad(frame, (len(source) - len(frame)) // 2, constant_values=True)
         target[: np.flatnonzero(frame[:rim]).max(initial=0) + 2] = 0
         target[-np.flatnonzero(frame[::-1][:rim]).max(initial=0) - 2 :] = 0
-    return kept
+    _, labels = cv2.connectedComponents((kept > 0.25).view(np.uint8))
+    return np.asarray(kept * np.isin(labels, [0, *np.unique(_middle(labels, 0.23))]))

@@ -15,7 +15,7 @@ from cpmodels.nonogram.explaining.readings import Choices, cheapest_reading
 from cpmodels.nonogram.pipeline import COMMAND_HEAD_START, Plan
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
-from cpmodels.nonogram.scanning.lattice import Array, lattices
+from cpmodels.nonogram.scanning.lattice import Array, Lattice, lattices
 from cpmodels.nonogram.scanning.layout import layout_of, widened
 from cpmodels.nonogram.scanning.overlay import backdrop_of
 from cpmodels.nonogram.scanning.result import Scan
@@ -44,17 +44,15 @@ def best_scan(page: Array, name: str, budget: Budget, wanted: int) -> Scan | Non
     """The largest grid on the page that has clues, read and solved."""
     with budget.stage("scanning"):
         grids = lattices(page)[:MOST_GRIDS]
-        read = (
-            found for layout in map(layout_of, grids) if layout and (found := transcripts(layout))
-        )
-        found = next(read, None)
-    if found is None:
+        read = ((lattice, found) for lattice in grids if (found := _transcripts_of(lattice)))
+        first, found = next(read, (None, []))
+    if first is None:
         return None
     transcript, chosen, result, convincing = _decide(found, budget, wanted)
     lattice, grid, _ = transcript.layout
     numbers = tuple(transcript.numbers(chosen))
-    others = (other for other in grids if other.found.sum() > max(lattice.found.sum() / 9, 15))
-    if any(layout_of(other) for other in others if not lattice.is_near(other)):
+    others = [g for g in grids if first.found.sum() / 9 <= g.found.sum() > 15 and g is not first]
+    if any(not other.excess for lattice in others for other in _transcripts_of(lattice)):
         message = "has several puzzles; reading the largest. Crop the page to pick another"
         warnings.warn(f"{name}: {message}", stacklevel=2)
     if transcript.ignored and result.status == "multiple":
@@ -62,6 +60,11 @@ def best_scan(page: Array, name: str, budget: Budget, wanted: int) -> Scan | Non
         warnings.warn(f"{name}: ignored {marks} in the grid, neither fill nor cross", stacklevel=2)
     result = replace(result, stats=budget.stats)
     return Scan(result.puzzle, result, convincing, numbers, backdrop_of(lattice, grid, numbers))
+
+
+def _transcripts_of(lattice: Lattice) -> list[Transcript]:
+    layout = layout_of(lattice)
+    return transcripts(layout) if layout else []
 
 
 def _decide(found: list[Transcript], budget: Budget, wanted: int) -> _Decision:

@@ -23,6 +23,7 @@ FINE_SIDE, COARSE_SIDE = 2000, 900  # pixels; thin rules need the one, and grain
 RULE_CONTRASTS = (0.03, 0.08, 0.2)  # of the paper's brightness, from an app's rules to a print's
 RULE_WINDOW = 15  # pixels; wider than a thin rule
 SMALLEST_HOLE = 25  # square pixels
+WHOLE_RING = 0.6  # the share of its holes that show; digits that touch the rules spoil some
 STEP_TOLERANCE = 0.25  # of a cell: how far a neighbour may lie from where it is expected
 REACHES = ((0.9, 1.0), (2.5, 1e-3), (8.0, 1e-6), (100.0, 1e-12))
 """Gaussians, as cells and weight. Near holes place a cell, and far ones only if none is near."""
@@ -49,6 +50,8 @@ class Lattice:
     page: Array
     centres: Array
     """By row and column, a hole's centre as x + iy, or NaN where none was found."""
+    trusted: Array
+    """The holes that the map is fitted to."""
 
     @property
     def found(self) -> Array:
@@ -70,7 +73,16 @@ class Lattice:
         """The lattice and `span`, numbered as if the page were given a quarter turn to the left."""
         width = self.centres.shape[1]
         turned_span = Span(width - span.right, span.top, width - span.left, span.bottom)
-        return replace(self, centres=np.rot90(self.centres)), turned_span
+        return Lattice(self.page, np.rot90(self.centres), np.rot90(self.trusted)), turned_span
+
+    def fitted_to(self, grid: Span) -> Lattice:
+        """Trusting, outside `grid`, only whole rings of boxes. Odd holes there may be anything."""
+        top, left, bottom, right = grid
+        rows = self.found[:, left:right].mean(axis=1) > WHOLE_RING
+        columns = self.found[top:bottom].mean(axis=0) > WHOLE_RING
+        rows[top:bottom] = columns[left:right] = True
+        trusted = _in_squares(self.found & np.outer(rows, columns))
+        return replace(self, trusted=trusted) if trusted.any() else self
 
     def shrunk(self, cell: int) -> Lattice:
         """The same on a page with about `cell` pixels to a cell, since more would alias."""
@@ -78,7 +90,7 @@ class Lattice:
         if scale > 0.8:
             return self
         page = cv2.resize(self.page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        return Lattice(page, _rescaled(self.centres, scale))
+        return Lattice(page, _rescaled(self.centres, scale), self.trusted)
 
     def place(self, rows: Array, columns: Array) -> Array:
         """The page's x + iy at each of these rows and columns. Cell 0 runs from 0 to 1."""
@@ -97,15 +109,9 @@ class Lattice:
         )
         return cv2.remap(self.page, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
-    def is_near(self, other: Lattice) -> bool:
-        """Whether the middle of another is so close that it is a part of the same puzzle."""
-        theirs = np.nanmean(other.centres) * self.page.shape[0] / other.page.shape[0]
-        ours = self.centres[self.found]
-        return bool(np.abs(ours - theirs).min() < min(other.centres.shape) / 2 * self.pitch)
-
     @cached_property
     def _perspective(self) -> Array:
-        cells, centres = np.argwhere(self.found)[:, ::-1], self.centres[self.found]
+        cells, centres = np.argwhere(self.trusted)[:, ::-1], self.centres[self.trusted]
         points = np.column_stack([centres.real, centres.imag])
         return cv2.findHomography(cells.astype(float), points)[0]
 
@@ -114,12 +120,10 @@ class Lattice:
         """How far each hole lies from where a flat page would have it."""
         rows, columns = map(np.arange, self.centres.shape)
         bends = self.centres - _project(self._perspective, rows, columns)
-        # Something beside the grid may pass for a hole, but seldom for a square of four.
-        squares = cv2.erode(self.found.view(np.uint8), np.ones((2, 2)), borderValue=0)
-        bends[cv2.dilate(squares, np.ones((2, 2)), anchor=(0, 0)) == 0] = np.nan
+        bends[~self.trusted] = np.nan
         # A digit that touches a rule cuts a piece off its hole, which moves the hole's centre.
         strays = np.abs(bends - _local_fit(bends, rows, columns)) > 0.08 * self.pitch
-        return np.where(strays, np.nan, bends) if strays.sum() < squares.sum() / 3 else bends
+        return np.where(strays, np.nan, bends) if strays.sum() < self.trusted.sum() / 3 else bends
 
 
 def lattices(page: Array) -> list[Lattice]:
@@ -137,7 +141,7 @@ def lattices(page: Array) -> list[Lattice]:
             grids += [_rescaled(centres, 1 / scale) for centres in _Holes(paper).grids()]
     distinct: list[Lattice] = []
     for centres in sorted(grids, key=lambda centres: -np.count_nonzero(~np.isnan(centres))):
-        lattice = Lattice(page, centres)
+        lattice = Lattice(page, centres, _in_squares(~np.isnan(centres)))
         if not any(_is_part(lattice, other) for other in distinct):
             distinct.append(lattice)
     return distinct
@@ -249,6 +253,12 @@ def _as_hole(outline: Array) -> _Hole | None:
     while across.real < abs(across.imag) - 1e-6:  # the side that is nearest to rightward
         across, down = down, -across
     return _Hole(complex(x - 0.5, y - 0.5), across, down, area, hull)
+
+
+def _in_squares(found: Array) -> Array:
+    """Something beside the grid may pass for a hole, but seldom for a square of four."""
+    squares = cv2.erode(found.view(np.uint8), np.ones((2, 2)), borderValue=0)
+    return cv2.dilate(squares, np.ones((2, 2)), anchor=(0, 0)) > 0
 
 
 def _rescaled(points: Array, scale: float) -> Array:

@@ -33,7 +33,7 @@ def layout_of(lattice: Lattice) -> Layout | None:
     if min(grid.shape) < 2:
         return None
     cell = _cell(lattice, grid)
-    upright = _upright(lattice.shrunk(cell), grid, cell)
+    upright = _upright(lattice.fitted_to(grid).shrunk(cell), grid, cell)
     return upright and _around(*upright)
 
 

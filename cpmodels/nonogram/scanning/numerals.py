@@ -182,7 +182,7 @@ class _Cutter:
     def _numeral(self, blob: _Blob, belongs: float, whole: float) -> Numeral:
         band = self.band
         box = np.s_[max(blob.start - 1, 0) : blob.end + 1, max(blob.near - 1, 0) : blob.far + 1]
-        ink = band.ink[box] * cv2.dilate(self.mask[box], np.ones((3, 3), np.uint8))
+        ink = band.ink[box] * cv2.dilate(self.mask[box], np.ones((5, 5), np.uint8))
         ink = np.clip(ink / max(np.percentile(ink, 97), INKED), 0, 1).astype(np.float32)
         middle = (blob.start + blob.end) // 2, (blob.near + blob.far) // 2
         reach = round(0.6 * self.height)
