@@ -18,8 +18,9 @@ from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, note, save_first, say, show, show_json
 from cpmodels.errors import InputError
 from cpmodels.nonogram import display
-from cpmodels.nonogram.explaining.diagnosis import explain
+from cpmodels.nonogram.explaining.diagnosis import explain_within
 from cpmodels.nonogram.explaining.result import Explanation
+from cpmodels.nonogram.pipeline import FOR_A_COMMAND
 from cpmodels.text import counted
 
 EXIT_CODES = {"solvable": exits.FOUND, "impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
@@ -78,7 +79,7 @@ def command(
         check_answer_path(output, source)
     elif number:
         raise click.UsageError("--apply needs -o, with the file to save the mended puzzle in")
-    answer = explain(puzzle, trust=trust, time_limit=budget.remaining, workers=workers, seed=seed)
+    answer = explain_within(puzzle, trust, budget, FOR_A_COMMAND)
     if output and number:
         save_first(_apply, answer, number, output)
     elif output:

@@ -50,7 +50,9 @@ def find_closest(
     """Carry on from the `fixes` of one clue, which are `complete` if there are no others."""
     search = _ClosestSearch(puzzle, fixes, trusted, budget)
     with suppress(GaveUpError):
-        is_all = search.move_one_line(puzzle, trusted) and complete
+        # A slip that spoils a round size is too unlikely, beside a fix, to be worth a search.
+        may_resize = not (fixes and _is_round(puzzle))
+        is_all = search.move_one_line(puzzle, trusted, may_resize) and complete
         if search.answers:
             search.is_alone = is_all
         elif puzzle.width * puzzle.height <= MOST_CELLS and _has_room(puzzle):
@@ -82,10 +84,10 @@ class _ClosestSearch:
     def _slips(self) -> int:
         return next((answer.slips for answer in self.answers.values()), MOST_SLIPS + 1)
 
-    def move_one_line(self, puzzle: Puzzle, trusted: Set[Place]) -> bool:
+    def move_one_line(self, puzzle: Puzzle, trusted: Set[Place], may_resize: bool = True) -> bool:
         """Try each way to add, drop or move one line. True if each was decided."""
-        budget, is_all = self._budget.part(workers=1), True
-        for edit in plausible_moves(puzzle, trusted, budget):
+        budget, is_all = self._budget.part(workers=1), may_resize
+        for edit in plausible_moves(puzzle, trusted, budget, may_resize):
             if budget.spent > TRIAL_WORK:
                 return False
             moved, choices = mended(puzzle, [edit]), {}
@@ -185,9 +187,9 @@ def _has_room(puzzle: Puzzle) -> bool:
     return max(puzzle.width, puzzle.height) + MOST_SHIFT <= MAX_NONOGRAM_SIDE
 
 
-def _is_round(picture: Picture) -> bool:
+def _is_round(grid: Picture | Puzzle) -> bool:
     """Whether the size is a magazine's, and large enough for that to be no accident."""
-    return all(side % ROUND == 0 and side > ROUND for side in (picture.width, picture.height))
+    return all(side % ROUND == 0 and side > ROUND for side in (grid.width, grid.height))
 
 
 def _likely_growth(puzzle: Puzzle, trusted: Set[Place]) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from cpmodels.nonogram.explaining.edits import lines_of
 from cpmodels.nonogram.explaining.result import Cause, Explanation, Fix, line_names, ranked
 from cpmodels.nonogram.explaining.trust import Trust, trusted_places
 from cpmodels.nonogram.explaining.typos import find_fixes, is_unique
-from cpmodels.nonogram.pipeline import FOR_A_COMMAND
+from cpmodels.nonogram.pipeline import USUAL, Plan
 from cpmodels.nonogram.presolve import arithmetic
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.reasoning.unsatisfiable_cores import Core, find_core
@@ -35,20 +35,24 @@ def explain(
     No edit touches the lines in `trust`: `"rows 1-5, column 3"`, lines, or `(axis, index)` pairs.
     """
     require_puzzle(puzzle)
+    return explain_within(puzzle, trust, Budget(time_limit, workers, seed), USUAL)
+
+
+def explain_within(puzzle: Puzzle, trust: Trust, budget: Budget, plan: Plan) -> Explanation:
+    """`explain`, for callers that give CP-SAT another head start."""
     trusted = trusted_places(puzzle, trust)
-    budget = Budget(time_limit, workers, seed)
-    result = solve_within(puzzle, budget, 1, FOR_A_COMMAND)
+    result = solve_within(puzzle, budget, 1, plan)
     if result.solutions:
         unique = None
         with suppress(GaveUpError):
-            plan = FOR_A_COMMAND._replace(rounds=UNIQUENESS_ROUNDS)
+            plan = plan._replace(rounds=UNIQUENESS_ROUNDS)
             unique = is_unique(Board.start(puzzle), result.solutions[0], budget, plan)
         reason = "the clues can all be met"
         return Explanation(puzzle, "solvable", reason, budget.solving_time, unique=unique)
     if result.status == "unknown":
         return Explanation(puzzle, "unknown", str(result.reason), budget.solving_time)
 
-    answers, complete = find_fixes(puzzle, trusted, budget.part(budget.remaining * SHARE))
+    answers, complete = find_fixes(puzzle, trusted, budget.part(budget.remaining * SHARE), plan)
     closest = find_closest(
         puzzle, answers, complete, trusted, budget.part(budget.remaining * SHARE)
     )

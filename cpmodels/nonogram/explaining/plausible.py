@@ -100,19 +100,22 @@ def _lengths(wanted: Sequence[range], size: int, others: Blocks, colour: int) ->
     return range(shortest, min(size + 1, wanted[colour].stop - painted))
 
 
-def plausible_moves(puzzle: Puzzle, trusted: Set[Place], budget: Budget) -> Iterator[Edit]:
+def plausible_moves(
+    puzzle: Puzzle, trusted: Set[Place], budget: Budget, may_resize: bool
+) -> Iterator[Edit]:
     """Each edit that adds, drops or moves a line, and survives. A skipped line is left empty."""
     if any(line.slack < -1 for line in puzzle.lines):
         return  # not even a skipped line would make room for that clue
+    may_resize &= not puzzle.givens  # they fix the size
     is_exact = all(block.length for line in puzzle.lines for block in line.blocks)
     for axis in AXES:
         own = lines_of(puzzle, axis)
         lacking = surplus(puzzle) * (-1 if axis == "row" else 1)
-        for index, line in enumerate(() if puzzle.givens else own):  # givens fix the size
+        for index, line in enumerate(own if may_resize else ()):
             if may_drop(own, index, trusted) and (filled([line]) == -lacking or not is_exact):
                 drop = Edit("repeated", axis, index, line.blocks)
                 yield from _surviving(puzzle, [drop], None, budget)
-        if not puzzle.givens and len(own) < MAX_NONOGRAM_SIDE:
+        if may_resize and len(own) < MAX_NONOGRAM_SIDE:
             gaps = [index for index in range(len(own) + 1) if may_skip(own, index, trusted)]
             if gaps and (0 <= lacking <= own[0].size or not is_exact):
                 skips = [Edit("skipped", axis, index, ()) for index in gaps]

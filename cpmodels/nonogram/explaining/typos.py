@@ -36,19 +36,20 @@ GROUP_CELLS = 8000  # in the edited lines of one model: more take longer to load
 
 
 def find_fixes(
-    puzzle: Puzzle, trusted: Container[Place], budget: Budget
+    puzzle: Puzzle, trusted: Container[Place], budget: Budget, plan: pipeline.Plan
 ) -> tuple[list[Mending], bool]:
     """The answers that edit one clue, and whether it is proved that there are no more."""
     hunt = Hunt(puzzle, budget)
     with suppress(GaveUpError):
         hunt.deduce(trusted)
-        hunt.solve_each(pipeline.COMMAND_HEAD_START)
+        hunt.solve_each(plan.head_start)
         if hunt.pending and load_kernels(budget):
+            plan = plan._replace(head_start=0)  # the kernels are paid for
             hunt.glance()
             hunt.guess()
-        hunt.check_uniqueness()
+        hunt.check_uniqueness(plan)
         hunt.screen()
-        hunt.check_uniqueness()
+        hunt.check_uniqueness(plan)
     return hunt.answers, hunt.is_complete
 
 
@@ -60,7 +61,6 @@ class Hunt:
         self._wrong_lines: dict[Edit, float] = {}
         self._has_every_edit = False
         self._boards: dict[Edit, Board] = {}
-        self._plan = pipeline.FOR_A_COMMAND
         self.pending: dict[Edit, None] = {}
         self.answers: list[Mending] = []
 
@@ -80,7 +80,10 @@ class Hunt:
     def solve_each(self, work: float) -> None:
         """CP-SAT takes one edit at a time, for as long as the `work` might see it to the last."""
         budget = self._budget.part(workers=1)
-        loading = {edit: loading_work(self._boards[edit], budget) for edit in self.pending}
+        loading: dict[Edit, float] = {}
+        for edit in self.pending:
+            if sum(loading.values()) < work:
+                loading[edit] = loading_work(self._boards[edit], budget)
         for edit in sorted(loading, key=loading.__getitem__):
             if (spare := work - budget.spent - sum(loading.values())) <= 0:
                 return
@@ -95,7 +98,6 @@ class Hunt:
 
     def glance(self) -> None:
         """Give each edit probing and one short guess."""
-        self._plan = pipeline.Plan(head_start=0)  # the kernels are paid for
         for edit in list(self.pending):
             if not deduce(board := self._boards[edit], self._budget, probe=True):
                 del self.pending[edit]
@@ -125,12 +127,12 @@ class Hunt:
             for edit in group:
                 self.pending.pop(edit, None)
 
-    def check_uniqueness(self) -> None:
+    def check_uniqueness(self, plan: pipeline.Plan) -> None:
         """Decide it for the answers so far. That can take a search, so finding them comes first."""
         for number, answer in enumerate(self.answers):
             if answer.unique is None:
                 board = self._boards[answer.edits[0]]
-                unique = is_unique(board, answer.solution, self._budget, self._plan)
+                unique = is_unique(board, answer.solution, self._budget, plan)
                 self.answers[number] = replace(answer, unique=unique)
 
     def _guess(self, edit: Edit, runs: int) -> None:
