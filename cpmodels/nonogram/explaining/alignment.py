@@ -60,10 +60,14 @@ class SlipModel(ReadingModel):
         typed = {axis: lines_of(roomy, axis)[:-MOST_SHIFT] for axis in AXES}
         choices = self._choices([*typed["row"], *typed["column"]])
         self._growth: dict[Axis, OneOf] = {}
+        self._rewrites: list[Literal] = []
+        self._skips: dict[Axis, list[Literal]] = {axis: [] for axis in AXES}
+        self._drops: dict[Axis, list[Literal]] = {axis: [] for axis in AXES}
         for axis, lines in typed.items():
             own = add_cells(self.clauses, roomy, budget)
             for line in lines:
-                self.add_line(line, own, choices[line])
+                given_up = self.add_line(line, own, choices[line])
+                self._rewrites += [given_up] if choices[line].give_up == REWRITING else []
             places = [along(line, self._grid.literals) for line in lines_of(roomy, axis)]
             self._growth[axis] = self._add_places(lines, own, places)
         if puzzle.givens:  # they fix the size
@@ -74,6 +78,14 @@ class SlipModel(ReadingModel):
     def growing(self, rows: int, columns: int) -> list[Literal]:
         """The literals for a picture with so many more rows and columns than were typed."""
         return [self._growth["row"][rows], self._growth["column"][columns]]
+
+    def nothing_rare(self, rows: int, columns: int) -> list[Literal]:
+        """At that size, no clue has two slips and no skip cancels a repeat."""
+        rare = list(self._rewrites)
+        for axis, more in zip(AXES, (rows, columns), strict=True):
+            rare += self._skips[axis] if more <= 0 else []
+            rare += self._drops[axis] if more >= 0 else []
+        return [~literal for literal in rare]
 
     def picture(self, outcome: cpsat.Outcome) -> Picture:
         """The picture in a solution, at its own size."""
@@ -116,6 +128,7 @@ class SlipModel(ReadingModel):
             stays = self.new_guard()
             forward = self.new_guard() if may_exchange(lines, index, self._trusted) else FALSE
             dropped = self.new_guard() if may_drop(lines, index, self._trusted) else FALSE
+            self._drops[line.axis].append(dropped)
             self.choose_one({stays: 0, back: 0, forward: 1, dropped: 1})
             lies_at = {step: self.new_guard() for step in range(-MOST_SHIFT - 1, MOST_SHIFT + 2)}
             for step, shifted in shift.items():
@@ -139,6 +152,7 @@ class SlipModel(ReadingModel):
         skips = {number: self.new_guard() for number in range(most + 1)}
         self.choose_one({guard: number for number, guard in skips.items()})
         self.clauses.add_implication(back, skips[0])
+        self._skips[lines[0].axis].append(~skips[0])
         self.open_cells |= {skips[number]: self._all_cells for number in skips if number}
         return self._sum(shift, skips)
 

@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice, product
+from itertools import chain, cycle, islice, product
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
@@ -24,6 +24,7 @@ from cpmodels.nonogram.explaining.readings import Choices, ReadingModel
 from cpmodels.nonogram.explaining.result import Closest, Mending, ranked
 from cpmodels.nonogram.explaining.typos import Hunt, is_unique
 from cpmodels.nonogram.findings import solves, verify
+from cpmodels.nonogram.models.clauses import Literal
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.pipeline import Plan
 from cpmodels.nonogram.puzzle import Puzzle
@@ -34,9 +35,11 @@ MOST_CELLS = 100 * 100  # for several slips: a larger model takes too long even 
 MOST_CLUES = 5  # further ones to look for, for a line skipped at one place
 
 # In work. At a magazine's size, most searches end in the first turn.
-TURNS = (0.4, 1.6)
+TURNS = (0.6, 2.0)
+FURTHER_TURNS = (8.0, 32.0, math.inf)  # if the caller has set a time limit
 TRIAL_WORK = 0.15  # for the single slips of one puzzle, beyond what line logic settles
-PROOF_WORK = 0.3  # to show that no answer is closer, and again that none is as close
+PROOF_WORK = 0.5  # to show that no answer is closer
+RIVAL_WORK = 0.15  # to find another as close, or to show that there is none
 BRIEFLY = Plan(stages={"lines"}, rounds=1)  # for uniqueness, with no kernels
 
 # For guessing the size, in slips.
@@ -53,10 +56,10 @@ def find_closest(
         # A slip that spoils a round size is too unlikely, beside a fix, to be worth a search.
         may_resize = not (fixes and _is_round(puzzle))
         is_all = search.move_one_line(puzzle, trusted, may_resize) and complete
-        if search.answers:
-            search.is_alone = is_all
-        elif puzzle.width * puzzle.height <= MOST_CELLS and _has_room(puzzle):
-            search.at_least += is_all
+        search.is_alone = is_all and bool(search.answers)
+        search.at_least += is_all and not search.answers
+        is_enough = search.has_round_answer if _is_round(puzzle) else bool(search.answers)
+        if not is_enough and _is_within_reach(puzzle):
             search.find_several()
     if not (answers := ranked(search.answers.values())):
         return None
@@ -84,6 +87,11 @@ class _ClosestSearch:
     def _slips(self) -> int:
         return next((answer.slips for answer in self.answers.values()), MOST_SLIPS + 1)
 
+    @property
+    def has_round_answer(self) -> bool:
+        """Whether some answer has the size that a magazine would print."""
+        return any(_is_round(answer.puzzle) for answer in self.answers.values())
+
     def move_one_line(self, puzzle: Puzzle, trusted: Set[Place], may_resize: bool = True) -> bool:
         """Try each way to add, drop or move one line. True if each was decided."""
         budget, is_all = self._budget.part(workers=1), may_resize
@@ -104,35 +112,40 @@ class _ClosestSearch:
         return is_all
 
     def find_several(self) -> None:
-        """Search for several slips, then for answers as close, and prove what can be proved."""
-        model = SlipModel(self._puzzle, self._trusted, self._budget)
-        if not (outcome := self._first_answer(model)).found:
-            return
-        if self.at_least < self._slips:
-            self._minimise(model, PROOF_WORK)
-        self._vary()
-        if len(self.answers) == 1:
-            for rival in model.rivals(outcome, self._slips, PROOF_WORK):
-                self.is_alone = rival.status == "infeasible"
-                if rival.found:
-                    self._offer(model.picture(rival))
-                if len(self.answers) > 1:
-                    break
-        self._vary()
+        """Search for several slips, then for answers as close, and prove what can be proved.
 
-    def _first_answer(self, model: SlipModel) -> cpsat.Outcome:
-        """Knowing the size makes the search ten times quicker, so the likeliest goes first."""
-        likely = model.growing(*_likely_growth(self._puzzle, self._trusted))
-        turns = TURNS if self._budget.remaining == math.inf else (*TURNS, 4 * TURNS[-1], math.inf)
-        for work in turns:
-            outcome = model.cheapest(work, MOST_SLIPS, likely)
+        Supposing the size makes a search many times quicker, so each starts with the likeliest.
+        """
+        model = SlipModel(self._puzzle, self._trusted, self._budget)
+        growth = _likely_growth(self._puzzle, self._trusted)
+        size = model.growing(*growth)
+        usual = size + model.nothing_rare(*growth)
+        turns = TURNS if self._budget.remaining == math.inf else (*TURNS, *FURTHER_TURNS)
+        for work, held in zip(turns, cycle([usual, size])):
+            outcome = model.cheapest(work, min(MOST_SLIPS, self._slips + 1), held)
             if outcome.found:
                 self._offer(model.picture(outcome))
             else:
                 outcome = self._minimise(model, work)
             if outcome.status != "unknown":
                 break
-        return outcome
+        if outcome.found:
+            if self.at_least < self._slips:
+                self._minimise(model, PROOF_WORK)
+            self._vary()
+            self._seek_rival(model, outcome, usual)
+            if self.at_least == self._slips:
+                self.is_alone = self._seek_rival(model, outcome, [])
+
+    def _seek_rival(self, model: SlipModel, known: cpsat.Outcome, held: Sequence[Literal]) -> bool:
+        """Unless there is a tie already, look for one. True if it is proved that there is none."""
+        rivals = model.rivals(known, self._slips, RIVAL_WORK, held)
+        while len(self.answers) == 1 and (rival := next(rivals, None)):
+            if not rival.found:
+                return rival.status == "infeasible"
+            self._offer(model.picture(rival))
+            self._vary()
+        return False
 
     def _minimise(self, model: SlipModel, work: float) -> cpsat.Outcome:
         """Look for a closer answer of any size."""
@@ -165,17 +178,20 @@ class _ClosestSearch:
     def _offer(self, picture: Picture, unique: bool | None = None) -> None:
         """Keep the answer with this picture, unless it is known or another is closer."""
         edits = edits_between(self._puzzle, picture, self._trusted)
-        if edits is None or (slips := sum(edit.slips for edit in edits)) > self._slips:
+        if edits is None:
+            return
+        excess = sum(edit.slips for edit in edits) - self._slips
+        # One slip more is likelier than a published puzzle with a line too many or too few.
+        if self.answers and abs(excess) == 1 and _is_round(picture) != self.has_round_answer:
+            excess = -1 if _is_round(picture) else 1
+        if excess > 0:
             return
         puzzle = mended(self._puzzle, edits)
         if self._puzzle.givens and not (puzzle.givens and solves(puzzle, picture)):
             return  # it comes from a variation of another size, which had to drop the givens
         verify(puzzle, picture)
-        was_round = any(_is_round(answer.solution) for answer in self.answers.values())
-        if was_round and not _is_round(picture) and slips == self._slips - 1:
-            return  # one slip more is likelier than a published puzzle with a line too many or few
-        if slips < self._slips:
-            self.answers = {}
+        if excess:
+            self.answers, self.is_alone = {}, False
         if (clues := (puzzle.rows, puzzle.columns)) not in self.answers:
             answer = self.answers[clues] = Mending(tuple(edits), puzzle, picture, unique)
             if unique is None:
@@ -183,8 +199,9 @@ class _ClosestSearch:
                 self.answers[clues] = replace(answer, unique=unique)
 
 
-def _has_room(puzzle: Puzzle) -> bool:
-    return max(puzzle.width, puzzle.height) + MOST_SHIFT <= MAX_NONOGRAM_SIDE
+def _is_within_reach(puzzle: Puzzle) -> bool:
+    has_room = max(puzzle.width, puzzle.height) + MOST_SHIFT <= MAX_NONOGRAM_SIDE
+    return has_room and puzzle.width * puzzle.height <= MOST_CELLS
 
 
 def _is_round(grid: Picture | Puzzle) -> bool:

@@ -36,6 +36,7 @@ CORE_GUIDED: cpsat.Parameters = {
     "cover_optimization": False,
     "num_workers": 1,  # a team would run other searches instead
 }
+LEAST_WORK = 0.04  # that a run counts as, so that many quick ones come to an end too
 
 
 class Choices(NamedTuple):
@@ -128,8 +129,8 @@ class ReadingModel:
                 add_runs(self.clauses, cells, line)
         return cells
 
-    def add_line(self, line: Line, cells: Cells, choices: Choices) -> None:
-        """The line's cells show one of its clues, or the line is given up."""
+    def add_line(self, line: Line, cells: Cells, choices: Choices) -> Literal:
+        """The line's cells show one of its clues, or it is given up. Returns the guard of that."""
         costs: dict[Literal, int] = {}
         own = [literal for cell in along(line, cells.literals) for literal in cell]
         for blocks, cost in choices.clues.items():
@@ -140,10 +141,12 @@ class ReadingModel:
                 add_runs(self.clauses, cells, read)
             if blocks != line.blocks and not all(block.length for block in blocks):
                 self.open_cells[guard] = own
+        given_up = FALSE
         if choices.give_up is not None:
-            costs[guard := self.new_guard()] = choices.give_up
-            self.open_cells[guard] = own
+            costs[given_up := self.new_guard()] = choices.give_up
+            self.open_cells[given_up] = own
         self.choose_one(costs)
+        return given_up
 
     def new_guard(self) -> Literal:
         """A literal for one option of a choice."""
@@ -188,12 +191,14 @@ class ReadingModel:
         """These lines may no longer have these clues."""
         cpsat.require_all(self._loaded(), [~self._guards[line] for line in lines])
 
-    def rivals(self, outcome: cpsat.Outcome, cost: int, work: float) -> Iterator[cpsat.Outcome]:
+    def rivals(
+        self, outcome: cpsat.Outcome, cost: int, work: float, held: Sequence[Literal] = ()
+    ) -> Iterator[cpsat.Outcome]:
         """Runs for other readings within a cost, until one finds none. Clues may come again."""
-        stop = self._budget.spent + work
-        while outcome.found and self._budget.spent < stop:
+        while outcome.found and work > 0:
             self._forbid(outcome)
-            yield (outcome := self.cheapest(stop - self._budget.spent, cost))
+            yield (outcome := self.cheapest(work, cost, held))
+            work -= max(outcome.work, LEAST_WORK)
 
     def _forbid(self, outcome: cpsat.Outcome) -> None:
         """Some choice differs from this solution's, or a cell of a line with an open clue does."""
