@@ -79,7 +79,7 @@ def command(
         check_answer_path(output, source)
     elif number:
         raise click.UsageError("--apply needs -o, with the file to save the mended puzzle in")
-    answer = explain_within(puzzle, trust, budget, FOR_A_COMMAND)
+    answer = explain_within(puzzle, trust, budget.part(workers=workers, seed=seed), FOR_A_COMMAND)
     if output and number:
         save_first(_apply, answer, number, output)
     elif output:

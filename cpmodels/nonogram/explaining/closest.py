@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, cycle, islice, product
+from itertools import chain, islice, product
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
@@ -34,9 +34,8 @@ MOST_SLIPS = 10  # further off than this, the closest puzzle is unlikely to be t
 MOST_CELLS = 100 * 100  # for several slips: a larger model takes too long even to build
 MOST_CLUES = 5  # further ones to look for, for a line skipped at one place
 
-# In work. At a magazine's size, most searches end in the first turn.
-TURNS = (0.6, 2.0)
-FURTHER_TURNS = (8.0, 32.0, math.inf)  # if the caller has set a time limit
+# In work. At a magazine's size, a short turn is enough unless the puzzle itself needs search.
+SHORT_TURN, LONG_TURN = 0.6, 3.0
 TRIAL_WORK = 0.15  # for the single slips of one puzzle, beyond what line logic settles
 PROOF_WORK = 0.5  # to show that no answer is closer
 RIVAL_WORK = 0.15  # to find another as close, or to show that there is none
@@ -58,8 +57,7 @@ def find_closest(
         is_all = search.move_one_line(puzzle, trusted, may_resize) and complete
         search.is_alone = is_all and bool(search.answers)
         search.at_least += is_all and not search.answers
-        is_enough = search.has_round_answer if _is_round(puzzle) else bool(search.answers)
-        if not is_enough and _is_within_reach(puzzle):
+        if not search.has_round_answer and _is_within_reach(puzzle):
             search.find_several()
     if not (answers := ranked(search.answers.values())):
         return None
@@ -116,22 +114,30 @@ class _ClosestSearch:
 
         Supposing the size makes a search many times quicker, so each starts with the likeliest.
         """
-        model = SlipModel(self._puzzle, self._trusted, self._budget)
-        growth = _likely_growth(self._puzzle, self._trusted)
+        typed, growth = self._puzzle, _likely_growth(self._puzzle, self._trusted)
+        is_round = _is_round(typed, *growth)
+        if self.answers and not is_round:
+            return  # only a round size could outweigh a single slip
+        model = SlipModel(typed, self._trusted, self._budget)
         size = model.growing(*growth)
         usual = size + model.nothing_rare(*growth)
-        turns = TURNS if self._budget.remaining == math.inf else (*TURNS, *FURTHER_TURNS)
-        for work, held in zip(turns, cycle([usual, size])):
+        turns = [
+            (LONG_TURN if is_round else SHORT_TURN, usual),
+            (SHORT_TURN, []),
+            (LONG_TURN, size),
+        ]
+        if self._budget.remaining < math.inf:
+            turns += [(5 * LONG_TURN, usual), (math.inf, [])]
+        for work, held in [(SHORT_TURN, usual)] if self.answers else turns:
             outcome = model.cheapest(work, min(MOST_SLIPS, self._slips + 1), held)
             if outcome.found:
                 self._offer(model.picture(outcome))
-            else:
-                outcome = self._minimise(model, work)
-            if outcome.status != "unknown":
+                self.at_least = self.at_least if held else round(outcome.bound or 0)
+            if outcome.found or (outcome.status == "infeasible" and not held):
                 break
         if outcome.found:
             if self.at_least < self._slips:
-                self._minimise(model, PROOF_WORK)
+                self._seek_closer(model)
             self._vary()
             self._seek_rival(model, outcome, usual)
             if self.at_least == self._slips:
@@ -147,15 +153,14 @@ class _ClosestSearch:
             self._vary()
         return False
 
-    def _minimise(self, model: SlipModel, work: float) -> cpsat.Outcome:
+    def _seek_closer(self, model: SlipModel) -> None:
         """Look for a closer answer of any size."""
-        outcome = model.cheapest(work, most := self._slips - 1)
+        outcome = model.cheapest(PROOF_WORK, most := self._slips - 1)
         if outcome.status == "infeasible":
             self.at_least = most + 1
         elif outcome.found:
             self.at_least = round(outcome.bound or 0)
             self._offer(model.picture(outcome))
-        return outcome
 
     def _vary(self) -> None:
         """Local search: swap one edit of the likeliest answer for any other that would do."""
@@ -204,9 +209,11 @@ def _is_within_reach(puzzle: Puzzle) -> bool:
     return has_room and puzzle.width * puzzle.height <= MOST_CELLS
 
 
-def _is_round(grid: Picture | Puzzle) -> bool:
+def _is_round(grid: Picture | Puzzle, taller: int = 0, wider: int = 0) -> bool:
     """Whether the size is a magazine's, and large enough for that to be no accident."""
-    return all(side % ROUND == 0 and side > ROUND for side in (grid.width, grid.height))
+    return all(
+        side % ROUND == 0 and side > ROUND for side in (grid.height + taller, grid.width + wider)
+    )
 
 
 def _likely_growth(puzzle: Puzzle, trusted: Set[Place]) -> tuple[int, int]:

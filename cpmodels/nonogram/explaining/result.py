@@ -189,14 +189,20 @@ class Explanation(SelfDrawing):
     @property
     def answers(self) -> tuple[Mending, ...]:
         """The `fixes`, then the other closest answers: the list that `--apply` counts from 1."""
-        closest = (self.closest, *self.closest.others) if self.closest else ()
         fixed = {fix.edits for fix in self.fixes}
-        return (*self.fixes, *(answer for answer in closest if answer.edits not in fixed))
+        return (
+            *self.fixes,
+            *(answer for answer in self._closest_answers if answer.edits not in fixed),
+        )
 
     @property
     def suspects(self) -> tuple[Line, ...]:
         """The lines to check against the page, the likeliest first."""
-        return self._lines_of((self.closest, *self.closest.others) if self.closest else ())
+        return self._lines_of((*self._closest_answers, *self.fixes))
+
+    @property
+    def _closest_answers(self) -> tuple[Mending, ...]:
+        return (self.closest, *self.closest.others) if self.closest else ()
 
     def _lines_of(self, answers: Iterable[Mending]) -> tuple[Line, ...]:
         typed = {(line.axis, line.index): line for line in self.puzzle.lines}
@@ -236,7 +242,8 @@ class Explanation(SelfDrawing):
             proved = "No single edit of one clue makes the puzzle solvable."
             yield proved if self.complete else "No fix was found, but the search did not finish."
         if not (closest := self.closest):
-            yield "No solvable puzzle was found within a few slips."
+            yield "No solvable puzzle was found within a few slips. Check the puzzle's size."
+            yield "Trusting the lines that you have checked, or a longer time limit, may find one."
             return
         first = self._lines_of([closest])
         rest = [line for line in self.suspects if line not in first]
@@ -279,7 +286,7 @@ class Explanation(SelfDrawing):
 
 
 def _introduction(closest: Closest, fixes: tuple[Fix, ...]) -> str:
-    if fixes:
+    if fixes and closest.slips == 1:
         return "One slip of a whole line would also explain it:"
     fewest = "no fewer will do" if closest.fewest else "fewer might do"
     tied = {
