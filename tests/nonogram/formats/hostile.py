@@ -107,8 +107,9 @@ def main():
     for data, words in oversized():
         print(json.dumps([words, outcome(nonogram.parse, data)]))
     print(json.dumps(["pixels", outcome(load_image, png_claiming(9000, 9000), "big.png")]))
+    readers = {format.reader: name for name, format in FORMATS.items()}
     for text in repetitive():
-        for format in (None, *FORMATS):
+        for format in (None, *readers.values()):
             outcome(nonogram.parse, text, format=format, index=0)
 
 
