@@ -91,7 +91,7 @@ def single(families):
 
 
 def tables():
-    pictures = {"drawings": drawings(20), "published": published()}
+    pictures = {"drawings": drawings(12), "published": published()}
     noise = (random_picture(random.Random(seed), 25, 20, 0.5) for seed in range(8))
     harder = {
         "random, 50% filled": [nonogram.Puzzle.from_picture(picture) for picture in noise],

@@ -42,8 +42,8 @@ RIVAL_WORK = 0.15  # to find another as close, or to show that there is none
 BRIEFLY = Plan(stages={"lines"}, rounds=1)  # for uniqueness, with no kernels
 
 # For guessing the size, in slips.
-NOT_ROUND_SLIPS = 1.5
-CELLS_A_SLIP = 10  # of difference in the totals, since the skipped line's own total is a guess
+NOT_ROUND_SLIPS = 1.8
+CELLS_A_SLIP = 12  # of difference in the totals, since the skipped line's own total is a guess
 
 
 def find_closest(
