@@ -29,7 +29,7 @@ SLIP_COSTS: dict[Slip, float] = {
 }
 FAR_OFF = 1.5  # more for a number that is out by over 1, or an extra one unlike its neighbours
 ROUND = 5  # cells: most published puzzles have sides that are multiples of this
-NOT_ROUND = 4.0
+NOT_ROUND = 12.0  # more than a picture saves by having a line fewer to describe
 
 
 def surprise(edits: Iterable[Edit], solution: Picture) -> float:
