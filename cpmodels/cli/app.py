@@ -137,6 +137,9 @@ def root() -> None:
 def main() -> NoReturn:
     """Run `cpmodels` as a process."""
     _prepare_process()
+    # Unloading OR-Tools takes time and memory. This skips that, after every later exit handler.
+    ending: list[int] = []
+    atexit.register(lambda: ending and _exit_now(*ending))
     try:
         with showing_progress():
             code = run()
@@ -149,11 +152,16 @@ def main() -> NoReturn:
         code = exits.INTERRUPTED
     if _threads("cpsat") or code in (exits.INTERRUPTED, exits.CLOSED_PIPE):
         # A normal exit would wait for the solver, or complain of the pipe as it flushes.
-        for stream in (sys.stdout, sys.stderr):
-            with contextlib.suppress(OSError):
-                stream.flush()
-        os._exit(code)
+        _exit_now(code)
+    ending.append(code)
     sys.exit(code)
+
+
+def _exit_now(code: int) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError):
+            stream.flush()
+    os._exit(code)
 
 
 def _threads(name: str) -> list[threading.Thread]:
@@ -178,4 +186,3 @@ def _prepare_process() -> None:
     warnings.showwarning = lambda message, *_, **__: note(f"note: {message}")
     # A command is short, and most of its objects live to the end: collecting them gains nothing.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)

@@ -3,9 +3,7 @@
 import re
 import string
 from collections.abc import Iterable, Mapping, Sequence
-from difflib import get_close_matches
 from functools import cache
-from html.entities import html5
 from itertools import chain
 from struct import iter_unpack
 from typing import Any
@@ -91,6 +89,8 @@ def compare_size(source: Source, preamble: Iterable[str], puzzle: Puzzle) -> Non
 
 def near_miss(key: str, known: Iterable[str]) -> str | None:
     """The known key that an unknown one is most likely a slip for."""
+    from difflib import get_close_matches  # few files need it, and a command counts its memory
+
     return next(iter(get_close_matches(key[:40], list(known), 1, _NEAR_MISS)), None)
 
 
@@ -220,6 +220,8 @@ def _character(entity: re.Match[str]) -> str:
     if name.startswith("#"):
         code = int(name[2:], 16) if name.startswith("#x") else int(name[1:])
         return chr(code) if code < 0x110000 else entity[0]
+    from html.entities import html5  # half a megabyte, which few files need
+
     return html5.get(f"{entity[1]};", entity[0])
 
 
