@@ -43,8 +43,8 @@ main()
     [
         ("cpmodels.nonogram.presolve.kernels.packed:PackedBoard:probe", []),
         ("cpmodels.nonogram.presolve.belief_propagation:Beliefs:guess", []),
-        ("cpmodels.nonogram.presolve.guessing:Guesser:keep_trying", ["--workers", "2"]),
-        ("cpmodels.nonogram.models.runs:add_line", ["--no-presolve"]),
+        ("cpmodels.nonogram.presolve.guessing:Guesser:_race", ["--workers", "2"]),
+        ("cpmodels.nonogram.models.runs:keep_in_order", ["--no-presolve"]),
         ("cpmodels.cpsat:_run", ["--no-presolve"]),
         ("cpmodels.cpsat:_run", ["--no-presolve", "--model", "automaton", "--workers", "2"]),
     ],
@@ -53,7 +53,7 @@ def test_ctrl_c_in_any_stage(tmp_path, stage, options):
     nonogram.write(dominoes(60), tmp_path / "hopeless.json")
     arguments = [stage, "nonogram", "solve", tmp_path / "hopeless.json", *options]
     done = subprocess.run(
-        [sys.executable, "-c", INTERRUPTING, *arguments], capture_output=True, timeout=300
+        [sys.executable, "-c", INTERRUPTING, *arguments], capture_output=True, timeout=120
     )
     assert (done.returncode, done.stdout) == (130, b"")
     assert b"Traceback" not in done.stderr
@@ -151,6 +151,7 @@ def test_a_link_that_loops_is_no_crash(cli, tmp_path):
 
 
 def test_ctrl_c_while_compiling_outlasts_a_time_limit(tmp_path):
+    nonogram.write(dominoes(60), path := tmp_path / "hopeless.json")
     with subprocess.Popen(
         [*CPMODELS, "nonogram", "solve", "example:ambiguous", "--time-limit", "15", "--json"],
         stdout=subprocess.PIPE,
