@@ -116,8 +116,8 @@ class _ClosestSearch:
         """
         typed, growth = self._puzzle, _likely_growth(self._puzzle, self._trusted)
         is_round = _is_round(typed, *growth)
-        if self.answers and not is_round:
-            return  # only a round size could outweigh a single slip
+        if self.answers and (not is_round or max(growth) > 0):
+            return  # only a favoured size could outweigh a single slip
         model = SlipModel(typed, self._trusted, self._budget)
         size = model.growing(*growth)
         usual = size + model.nothing_rare(*growth)
@@ -180,15 +180,22 @@ class _ClosestSearch:
             if edit.moves_lines:
                 self.move_one_line(base, frozenset())
 
+    def _is_favoured(self, picture: Picture) -> bool:
+        """Whether its round size is worth a slip. Not by adding a line, as an empty one fits."""
+        typed = self._puzzle
+        return (
+            _is_round(picture) and picture.width <= typed.width and picture.height <= typed.height
+        )
+
     def _offer(self, picture: Picture, unique: bool | None = None) -> None:
         """Keep the answer with this picture, unless it is known or another is closer."""
         edits = edits_between(self._puzzle, picture, self._trusted)
         if edits is None:
             return
         excess = sum(edit.slips for edit in edits) - self._slips
-        # One slip more is likelier than a published puzzle with a line too many or too few.
-        if self.answers and abs(excess) == 1 and _is_round(picture) != self.has_round_answer:
-            excess = -1 if _is_round(picture) else 1
+        was_favoured = any(self._is_favoured(answer.solution) for answer in self.answers.values())
+        if self.answers and abs(excess) == 1 and self._is_favoured(picture) != was_favoured:
+            excess = 1 if was_favoured else -1
         if excess > 0:
             return
         puzzle = mended(self._puzzle, edits)

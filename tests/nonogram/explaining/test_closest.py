@@ -204,3 +204,12 @@ print(json.dumps(nonogram.explain(nonogram.Puzzle({typed.rows}, {typed.columns})
     nonogram.solve(nonogram.example("hard"))
     here = nonogram.explain(typed).to_dict()
     assert json.loads(done.stdout) | {"seconds": 0} == here | {"seconds": 0}
+
+
+def test_no_empty_line_is_added_just_to_make_the_size_round():
+    meant = nonogram.Puzzle.from_picture(nonogram.solve(LIGHTHOUSE).solution.cells[1:])
+    rows = [*meant.rows[:10], (1, 1, 9), *meant.rows[11:]]
+    closest = nonogram.explain(nonogram.Puzzle(rows, meant.columns)).closest
+    assert (closest.slips, closest.fewest, closest.puzzle.height) == (1, True, 19)
+    closest = nonogram.explain(nonogram.Puzzle([(2, 3, 3, 9), *rows[1:]], meant.columns)).closest
+    assert (closest.slips, closest.fewest, closest.puzzle.height) == (2, True, 19)
