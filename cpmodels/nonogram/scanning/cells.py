@@ -34,9 +34,9 @@ class Swatches:
     def filled(self) -> Array:
         """Which cells are of another colour than the paper around them."""
         light = self.colours.mean(axis=-1)
-        usual, palest = np.percentile(light, [50, 95])
+        usual, palest = np.percentile(light, [50, 95], method="higher")
         # A picture that is mostly filled has pale paper. A dark theme has few pale cells.
-        is_mostly_filled = usual < palest / 3 and np.mean(light > 3 * usual) > 0.3
+        is_mostly_filled = usual < 0.45 * palest and np.mean(light > 0.85 * palest) > 0.3
         level = palest if is_mostly_filled else usual
         blank = np.abs(light - level) <= max(0.15 * level, np.abs(light - level).min())
         # Follow the paper into shadows. They fall gradually, where a fill starts at a rule.
@@ -67,6 +67,21 @@ def spread(colours: Array, known: Array) -> Array:
     near, far = (cv2.GaussianBlur(table, (0, 0), reach) for reach in (1, 6))
     sums = near + 1e-3 * far + 1e-6 * table.mean(axis=(0, 1))
     return np.asarray(sums[..., :3] / sums[..., 3:])
+
+
+def paper_around(lattice: Lattice, grid: Span, paper: Array, centres: Array) -> Array:
+    """The paper's colour under these numbers, from the grid's `paper` and the blanks among them."""
+    places = np.floor(centres).astype(int)
+    first = np.minimum(places.min(axis=0) - 1, grid[:2])
+    last = np.maximum(places.max(axis=0) + 2, grid[2:])
+    around = Swatches(lattice, Span(*first, *last))
+    margins = [*zip(grid[:2] - first, last - grid[2:], strict=True), (0, 0)]
+    nearest = np.pad(paper, margins, mode="edge")
+    ratios = around.colours / np.maximum(nearest, 1)
+    is_blank = ~around.marked & (np.ptp(ratios, axis=-1) < 0.1) & (ratios.min(axis=-1) > 0.5)
+    is_blank[*(places - first).T] = False
+    known = spread(around.colours, is_blank) if is_blank.any() else nearest
+    return np.asarray(known[*(places - first).T])
 
 
 def _crosses(ink: Array) -> Array:

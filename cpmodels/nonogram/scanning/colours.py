@@ -15,9 +15,10 @@ from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, WHITE, Colour, Palette, default_palette
 from cpmodels.nonogram.scanning.lattice import Array
 
-LIGHTNESS_WEIGHT = 0.5  # shadows change a colour's lightness more than its hue
-CLOSEST = 0.05  # colours any nearer are one
-WIDEST = 0.22  # no light puts a number further than this from its colour
+LIGHTNESS_WEIGHT = 0.8  # shadows change a colour's lightness more than its hue
+CLOSEST = 0.02  # colours any nearer are one
+WIDEST = 0.18  # no light puts a number further than this from its colour
+DARK, BARE = 0.25, 0.93  # of the paper's brightness
 LEAST_SCATTER = 0.015
 
 
@@ -40,8 +41,12 @@ def colourings(tints: Array, pens: Array, signed_lengths: Array, tinted: bool) -
         extra = np.abs(np.bincount(labels, signed_lengths)).sum() - mismatch
         if (tinted and np.percentile(nearest, 98) > WIDEST) or (not tinted and extra > 0):
             continue
+        if count > 1 and set(labels[signed_lengths > 0]) != set(labels[signed_lengths < 0]):
+            continue
         scatter = max(2 * float(np.sqrt(np.mean(nearest**2))), LEAST_SCATTER)
         inks = [np.median(rgbs[labels == label], axis=0) for label in range(count)]
+        if min(ink.max() for ink in inks) > DARK:  # then a number on bare paper stands for black
+            inks = [ink * (ink.min() < BARE) for ink in inks]
         costs = (distances**2 - nearest**2) / (2 * scatter**2)
         # One more colour that still nearly adds up is no accident.
         ranked.append((extra - 2 * count, Colouring(_palette(inks), costs) if count > 1 else plain))
@@ -56,7 +61,10 @@ def nearest_inks(rgbs: Array, palette: Palette) -> Array:
 
 
 def _coordinates(rgbs: Array, lightness_weight: float = LIGHTNESS_WEIGHT) -> Array:
-    return np.asarray(rgbs - (1 - lightness_weight) * rgbs.mean(axis=-1, keepdims=True))
+    """A hue that hardly depends on the light, though it fades towards black, and a lightness."""
+    lightness = rgbs.mean(axis=-1, keepdims=True)
+    hue = (rgbs - lightness) / (0.5 + lightness)
+    return np.concatenate([hue, lightness_weight * np.sqrt(lightness)], axis=-1)
 
 
 def _clusterings(points: Array) -> Iterator[tuple[Array, Array]]:

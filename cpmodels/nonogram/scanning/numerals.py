@@ -125,13 +125,14 @@ class _Cutter:
         band = self.band
         if not band.holds_rows:
             return math.inf
-        if band.boxes or band.is_tinted or len(band.walls):
-            boxes = np.searchsorted(band.walls, [(b.near + b.far) / 2 for b in (inner, outer)])
-            if boxes[0] != boxes[1]:
-                return math.inf if band.boxes else SURE
-            if band.boxes or band.is_tinted:
-                return -math.inf
-        return ODDS_PER_WIDTH * (self._spacing(inner, outer) - self.space)
+        odds = ODDS_PER_WIDTH * (self._spacing(inner, outer) - self.space)
+        boxes = np.searchsorted(band.walls, [(b.near + b.far) / 2 for b in (inner, outer)])
+        if boxes[0] != boxes[1]:
+            return math.inf if band.boxes else SURE
+        if band.is_tinted:
+            return -math.inf
+        # One short box to a line can look like one box to a number.
+        return min(odds, 0) - 2 * UNSURE if band.boxes else odds
 
     def _numbers(self, strip: list[_Blob]) -> list[tuple[_Blob, float, float]]:
         """Each number, with the odds that it is whole, and that it is apart from the one before."""

@@ -14,7 +14,7 @@ from cpmodels.nonogram.clues import Axis, Block, clue_of_blocks
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN, Palette
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.scanning.cells import Swatches, spread
+from cpmodels.nonogram.scanning.cells import Swatches, paper_around, spread
 from cpmodels.nonogram.scanning.colours import colourings, nearest_inks
 from cpmodels.nonogram.scanning.lattice import Array
 from cpmodels.nonogram.scanning.layout import Layout
@@ -27,6 +27,7 @@ MOST_COST = 8.0
 DOUBT_COST = 2.5  # a rival at one in twelve is worth a look
 MOST_READINGS = 12  # of a line
 MOST_SHIFT = 16.0  # in the odds of a space: two fifths of a digit's width
+DARK_THEME = 85  # of 255, for the paper
 LEGIBLE = 0.5
 LEGIBLE_SHARE = 0.6  # of the numerals; with fewer, the marks around the grid are not clues
 
@@ -119,17 +120,19 @@ def transcripts(layout: Layout) -> list[Transcript]:
     cells = Swatches(layout.lattice, layout.grid)
     filled = cells.filled()
     paper = spread(cells.colours, ~filled)
-    if np.median(paper) < 100:  # a dark theme is a screen's, whose colours are true
-        paper[:] = 255
     seen = list(chain(*rows, *columns))
-    places = np.array([s.numeral.centre for s in seen]).astype(int) - layout.grid[:2]
-    light = paper[tuple(np.clip(places, 0, np.array(layout.grid.shape) - 1).T)]
+    tinted = any(s.numeral.on_tile for s in seen)
+    light = np.median(paper, axis=(0, 1))
+    if light.max() < DARK_THEME:  # a screen's, whose colours are true
+        paper[:] = light[:] = 255
+    elif tinted:
+        centres = np.array([s.numeral.centre for s in seen])
+        light = paper_around(layout.lattice, layout.grid, paper, centres)
     tints = np.clip([s.numeral.tint for s in seen] / light, 0, 1)
     pens = np.clip([s.numeral.pen for s in seen] / light, 0, 1)
     lengths = np.array([_length(s) for s in seen])
     lengths[sum(map(len, rows)) :] *= -1
     is_clue = np.array([s.numeral.belongs > 0 for s in seen])
-    tinted = any(s.numeral.on_tile for s in seen)
 
     found, ignored = [], int(np.sum(cells.marked & ~cells.crossed & ~filled))
     for palette, costs in colourings(tints[is_clue], pens[is_clue], lengths[is_clue], tinted):
@@ -184,12 +187,17 @@ def _respaced(rows: list[list[Seen]], total: int) -> list[list[Seen]]:
     odds = [odds for s in chain(*rows) for odds in (s.numeral.apart, -s.numeral.whole)]
     marks = sorted({-MOST_SHIFT, MOST_SHIFT, *(x for x in odds if abs(x) < MOST_SHIFT)})
     shifts = [(a + b) / 2 for a, b in pairwise(marks) if b - a > DOUBT_COST]
-    for shift in [0, *sorted(shifts, key=abs)] if len(marks) > 2 else []:
-        shifted = [[_shifted(seen, shift) for seen in line] for line in rows]
-        best = [_readings(line, [np.zeros(1)] * len(line))[0] for line in shifted]
-        if sum(block.shortest for variant in best for block in variant.blocks) == total:
-            return shifted
-    return rows
+
+    def mismatch(lines: list[list[Seen]]) -> int:
+        best = (_readings(line, [np.zeros(1)] * len(line))[0] for line in lines)
+        return abs(sum(block.shortest for variant in best for block in variant.blocks) - total)
+
+    if len(marks) == 2 or not (before := mismatch(rows)):
+        return rows
+    trials = [[[_shifted(s, x) for s in line] for line in rows] for x in sorted(shifts, key=abs)]
+    # One gap changes the total by nine or more, which a misread digit could make up by chance.
+    best = min(trials, key=mismatch, default=rows)
+    return best if (after := mismatch(best)) == 0 or before - after >= 3 * 9 else rows
 
 
 def _shifted(seen: Seen, shift: float) -> Seen:

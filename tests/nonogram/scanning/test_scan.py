@@ -7,17 +7,30 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageDraw
 
-from benchmarks.pages import LAYOUTS, SCREEN, Style, is_same, photographed, printed, random_page
+from benchmarks.pages import (
+    LAYOUTS,
+    SCREEN,
+    Style,
+    faces,
+    is_same,
+    photographed,
+    printed,
+    random_puzzle,
+)
 from cpmodels import InputError, nonogram
 from cpmodels.nonogram.scanning import transcripts
 from cpmodels.nonogram.scanning.recogniser import Guess
 
 P98 = nonogram.example("p98")
+STAIRS = nonogram.Puzzle.from_picture(["#...", "##..", "###.", "####"])
 
 
 @pytest.mark.parametrize("seed", range(len(LAYOUTS)), ids=LAYOUTS)
 def test_every_layout(seed):
-    puzzle, _, page = random_page(seed, is_photo=seed % 2 == 0, largest=8)
+    rng, layout = random.Random(seed), LAYOUTS[seed]
+    puzzle = random_puzzle(rng, 12, 5, 3 if layout.endswith("tiles") else 1, givens=seed % 3 == 0)
+    page = printed(puzzle, Style(layout, faces()[seed % len(faces())], is_cluttered=True))
+    page = page if seed % 2 else photographed(page, rng)
     scan = nonogram.scan(page)
     assert scan.convincing
     assert is_same(scan.puzzle, puzzle)
@@ -68,6 +81,20 @@ def test_empty_lines_and_blocks_of_unknown_length(tmp_path):
     puzzle = nonogram.Puzzle([["?", 1], [], [4], [2]], [[1, 2], [1, 2], [1], [1, 1], []])
     nonogram.save(puzzle, tmp_path / "page.png")
     assert is_same(nonogram.scan(tmp_path / "page.png").puzzle, puzzle)
+
+
+def test_an_edge_line_that_is_all_filled_in():
+    givens = ["????"] * 3 + ["####"]
+    puzzle = replace(STAIRS, givens=givens)
+    assert is_same(nonogram.scan(printed(puzzle, Style("open"))).puzzle, puzzle)
+
+
+def test_the_larger_of_two_puzzles_is_read_with_a_notice():
+    page = Image.new("RGB", (700, 400), "white")
+    page.paste(printed(P98, Style(cell=24)))
+    page.paste(printed(STAIRS, Style(cell=24)), (450, 0))
+    with pytest.warns(UserWarning, match="several puzzles"):
+        assert is_same(nonogram.scan(page).puzzle, P98)
 
 
 def test_a_page_with_no_nonogram():
@@ -131,9 +158,6 @@ def test_corrections_and_doubts_are_listed_and_drawn(misread):
     ]
     assert ">5&gt;3<" in scan._repr_svg_()
     assert scan._repr_png_()[0].startswith(b"\x89PNG")
-
-
-STAIRS = nonogram.Puzzle.from_picture(["#...", "##..", "###.", "####"])
 
 
 def test_two_likely_mendings_are_no_verdict(misread):
