@@ -47,7 +47,7 @@ class Band:
         self.pixels = np.ascontiguousarray(wide[cell:-cell])
         self._drift = np.zeros(4) if self.is_framed else _drift(self.pixels, cell)
         if self._drift.any():
-            along, depths = np.indices(self.pixels.shape[:2], np.float32)
+            along, depths = (np.asarray(a, np.float32) for a in np.indices(self.pixels.shape[:2]))
             along += (cell + self._offset(along, depths)).astype(np.float32)
             self.pixels = cv2.remap(
                 wide, depths, along, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE

@@ -91,7 +91,8 @@ def _crosses(ink: Array) -> Array:
     def mean(values: Array) -> Array:
         return np.asarray((ink * values).sum(axis=(1, 2)) / ink.sum(axis=(1, 2)))
 
-    z = x + 1j * y - mean(x + 1j * y)[..., None, None]
+    pixels = np.asarray(x + 1j * y)
+    z = pixels - mean(pixels)[..., None, None]
     is_diagonal = mean(z**4).real < -0.65 * mean(np.abs(z) ** 4)
     is_even = np.abs(mean(z**2)) < 0.3 * mean(np.abs(z) ** 2)  # unlike one stroke, or a digit
     is_solid = mean(np.abs(z) < 2) > 0.03  # unlike the corners of a box

@@ -51,7 +51,7 @@ def best_scan(page: Array, name: str, budget: Budget, wanted: int) -> Scan | Non
     transcript, chosen, result, convincing = _decide(found, budget, wanted)
     lattice, grid, _ = transcript.layout
     numbers = tuple(transcript.numbers(chosen))
-    others = [g for g in grids if first.found.sum() / 9 <= g.found.sum() > 15 and g is not first]
+    others = [g for g in grids if g is not first and g.trusted.sum() > first.trusted.sum() / 9]
     if any(not other.excess for lattice in others for other in _transcripts_of(lattice)):
         message = "has several puzzles; reading the largest. Crop the page to pick another"
         warnings.warn(f"{name}: {message}", stacklevel=2)

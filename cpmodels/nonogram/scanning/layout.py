@@ -30,7 +30,8 @@ class Layout(NamedTuple):
 def layout_of(lattice: Lattice) -> Layout | None:
     """None unless both the rows and the columns have numbers beside them."""
     grid = grid_of(lattice)
-    if min(grid.shape) < 2:
+    # Tinted clue boxes can form a lattice of their own, with next to no blank in it.
+    if min(grid.shape) < 2 or np.prod(grid.shape) < lattice.found.sum() / 8:
         return None
     cell = _cell(lattice, grid)
     upright = _upright(lattice.fitted_to(grid).shrunk(cell), grid, cell)
@@ -58,7 +59,7 @@ def _cell(lattice: Lattice, grid: Span) -> int:
 def _around(lattice: Lattice, grid: Span) -> Layout | None:
     names: tuple[Side, ...] = ("left", "top", "right", "bottom")
     found = {side: _side(lattice, grid, side, _cell(lattice, grid)) for side in names}
-    sides = {side: lines for side, lines in found.items() if _is_clued(lines)}
+    sides = {side: lines for side, lines in found.items() if lines}
     if not (sides.keys() & {"left", "right"} and sides.keys() & {"top", "bottom"}):
         return None
     return _without_shadow(Layout(lattice, grid, sides))
@@ -102,19 +103,25 @@ def _is_standing(ink: Array) -> bool:
 
 
 def _side(lattice: Lattice, grid: Span, side: Side, cell: int) -> list[list[Numeral]]:
-    """The numerals on one side, from a band that is deepened until it holds them all."""
+    """The numerals on one side, from a band that is deepened until it holds them all, if any."""
     longest = grid.shape[side in ("left", "right")]
     # Enough for boxed clues. Open ones are seldom on the right or the bottom.
     index = ("top", "left", "bottom", "right").index(side)
     depth = max(abs(grid[index] - lattice.span[index]) + 3, FIRST_DEPTH * (index < 2))
-    while True:
-        band = Band(lattice, grid, side, depth, cell)
-        lines = numerals_of(band)
+    band = Band(lattice, grid, side, depth, cell)
+    lines = numerals_of(band)
+    nearest = [line[-(index < 2)].ink for line in lines if line]
+    sample = glance(nearest[:: 1 + len(nearest) // 6]) if _is_clued(lines) else []
+    if sum(guess.legibility for guess in sample) <= 0.4 * len(sample):
+        return []  # a caption, or the grain of a desk
+    while depth <= 2 * longest:
         outer_edge = band.position(0, depth * cell)[band.holds_rows]
         room = [abs(n.centre[band.holds_rows] - outer_edge) for line in lines for n in line]
-        if not _is_clued(lines) or min(room) > 2.2 or depth > 2 * longest:
-            return lines
+        if min(room, default=depth) > 2.2:
+            break
         depth *= 2
+        lines = numerals_of(band := Band(lattice, grid, side, depth, cell))
+    return lines
 
 
 def _without_shadow(layout: Layout) -> Layout:

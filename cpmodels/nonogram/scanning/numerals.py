@@ -86,9 +86,13 @@ class _Cutter:
         starts = np.array([strip[0][0].near for strip in numbers if strip] or [0])
         first = float(np.percentile(starts, 25))
         # Some pages align their clues away from the grid, so the short ones start far out.
-        ends = [strip[-1][0].far for strip in numbers if strip]
-        is_ragged = np.mean(starts > first + self.height) > 0.35 and first < cell
-        latest = float(np.median(ends)) if is_ragged else first + self.height
+        latest = first + self.height
+        if np.mean(starts > latest) > 0.35 and first < cell:
+            for strip in numbers:  # but no further than the longest clue reaches
+                reached = first
+                for blob, _, _ in strip:
+                    if blob.near - reached < usual_gap + self.height / 2:
+                        reached, latest = blob.far, max(latest, blob.near)
         return [self._clue(strip, latest, usual_gap) for strip in numbers]
 
     def _height(self, blob: _Blob) -> int:

@@ -125,7 +125,7 @@ def transcripts(layout: Layout) -> list[Transcript]:
     light = np.median(paper, axis=(0, 1))
     if light.max() < DARK_THEME:  # a screen's, whose colours are true
         paper[:] = light[:] = 255
-    elif tinted:
+    elif tinted and np.ptp(paper, axis=(0, 1)).max() > 2:  # the light is uneven
         centres = np.array([s.numeral.centre for s in seen])
         light = paper_around(layout.lattice, layout.grid, paper, centres)
     tints = np.clip([s.numeral.tint for s in seen] / light, 0, 1)
