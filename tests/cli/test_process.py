@@ -153,7 +153,7 @@ def test_a_link_that_loops_is_no_crash(cli, tmp_path):
 def test_ctrl_c_while_compiling_outlasts_a_time_limit(tmp_path):
     nonogram.write(dominoes(60), path := tmp_path / "hopeless.json")
     with subprocess.Popen(
-        [*CPMODELS, "nonogram", "solve", "example:ambiguous", "--time-limit", "15", "--json"],
+        [*CPMODELS, "nonogram", "solve", path, "--time-limit", "4", "--json"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
