@@ -43,7 +43,7 @@ _BY_FILE = {
     ],
     "encoding.py": [
         ("pieces may overlap", "quotas)) > 1:", "quotas)) > 2:"),
-        ("exact quotas are optional", "members, inventory.least(quota),", "members, 0,"),
+        ("exact quotas are optional", "1), inventory.least(quota),", "1), 0,"),
         ("a tiling may have holes", "require_exactly_one", "require_at_most_one"),
         ("the objective is turned round", "self.candidates.gain.tolist()",
          "(-self.candidates.gain).tolist()"),

@@ -17,7 +17,6 @@ from cpmodels.nonogram import pipeline
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.explaining.edits import Blocks, Edit, Place, lines_of
-from cpmodels.nonogram.explaining.ejection_chains import other_faults
 from cpmodels.nonogram.explaining.plausible import plausible_edits
 from cpmodels.nonogram.explaining.readings import Choices, ReadingModel
 from cpmodels.nonogram.explaining.result import Mending
@@ -61,7 +60,6 @@ class Hunt:
         self._puzzle, self._budget = puzzle, budget
         self._wrong_lines: dict[Edit, float] = {}
         self._has_every_edit = False
-        self._seen: set[object] = set()
         self._boards: dict[Edit, Board] = {}
         self.pending: dict[Edit, None] = {}
         self.answers: list[Mending] = []
@@ -101,8 +99,6 @@ class Hunt:
     def glance(self) -> None:
         """Give each edit probing and one short guess."""
         for edit in list(self.pending):
-            if edit not in self.pending:
-                continue
             if not deduce(board := self._boards[edit], self._budget, probe=True):
                 del self.pending[edit]
             elif board.is_decided:
@@ -126,7 +122,7 @@ class Hunt:
         size = GROUP_CELLS // max(self._puzzle.width, self._puzzle.height)
         while group := list(self.pending)[:size]:
             for edit, solution in _those_that_work(self._puzzle, group, self.pending, self._budget):
-                self._found(edit, solution)
+                self._add(edit, solution)
                 self.guess(RENEWED_PATIENCE)
             for edit in group:
                 self.pending.pop(edit, None)
@@ -144,18 +140,9 @@ class Hunt:
         guesser = Guesser(board, found := Findings(board.puzzle, wanted=1), self._budget)
         guesser.try_briefly(runs)
         if solution := next(iter(found.solutions), None):
-            self._found(edit, solution)
+            self._add(edit, solution)
         elif guesser.fewest_wrong_lines < math.inf:
             self._wrong_lines[edit] = guesser.fewest_wrong_lines
-
-    def _found(self, edit: Edit, solution: Picture) -> None:
-        """A fix, and the others that repainting a cell at a time leads to."""
-        self._add(edit, solution)
-        wanted = {(other.axis, other.index, other.blocks): other for other in self.pending}
-        line = lines_of(self._puzzle, edit.axis)[edit.index]
-        for fault, picture in other_faults(self._puzzle, line, solution, self._seen, self._budget):
-            if fault in wanted:
-                self._add(wanted.pop(fault), picture)
 
     def _add(self, edit: Edit, solution: Picture, unique: bool | None = None) -> None:
         verify(puzzle := self._boards[edit].puzzle, solution)

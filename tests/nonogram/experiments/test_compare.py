@@ -110,7 +110,6 @@ def test_ctrl_c_returns_the_rows_so_far():
         {"seeds": []},
         {"time_limit": -1},
     ],
-    ids=str,
 )
 def test_bad_arguments_are_refused_before_any_run(bad):
     good = {"puzzles": IMPOSSIBLE, "models": students.crashes_on_empty_clues}
