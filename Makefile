@@ -34,7 +34,7 @@ test-browser: $(VENV)/.installed-dev
 test-install: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -m install
 
-notebooks: $(VENV)/.installed-notebook
+notebooks: $(VENV)/.installed-notebook,scan
 	$(BIN)/jupyter lab notebooks
 
 benchmarks: $(VENV)/.installed-dev

@@ -137,7 +137,7 @@ class _Printer:
 
     def _texts(self, line):
         empty = ["0"] if self.is_text or self.style.layout == "open" else []
-        return [str(block.length) for block in line.blocks] or empty
+        return [str(block.length or "?") for block in line.blocks] or empty
 
     def _length(self, texts):
         if self.is_text:

@@ -13,6 +13,7 @@ from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import error_fields, note, save_first, say, show_json
 from cpmodels.drawing import PICTURE_SUFFIXES
 from cpmodels.files import contents_of, name_of
+from cpmodels.nonogram import display
 from cpmodels.nonogram.formats.catalogue import FORMATS, WRITABLE
 from cpmodels.nonogram.formats.writing import write
 from cpmodels.nonogram.scanning.result import Scan, spelled
@@ -86,7 +87,7 @@ def command(
 
 def _save(scan: Scan, output: Path) -> None:
     if output.suffix.lower() in PICTURE_SUFFIXES:
-        scan.save(output)
+        display.save(scan, output)
     else:
         write(scan.puzzle, output)
 

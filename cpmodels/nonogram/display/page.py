@@ -7,6 +7,7 @@ columns are numbered, that is on the right and below.
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
 
 from cpmodels.drawing import NotebookImage, notebook_image, save_drawing
 from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
@@ -54,8 +55,18 @@ def png(thing: Drawable) -> NotebookImage:
     return notebook_image(draw(figures_of(thing)))
 
 
-def save(thing: Drawable, path: PathLike) -> None:
+@runtime_checkable
+class HasDrawing(Protocol):
+    """What draws something other than a puzzle's page, as a scan does."""
+
+    def _drawing_(self) -> Drawing: ...
+
+
+def save(thing: Drawable | HasDrawing, path: PathLike) -> None:
     """Save the picture as `.svg`, `.png` or `.pdf`. A puzzle is drawn blank, ready to print."""
+    if isinstance(thing, HasDrawing):
+        save_drawing(thing._drawing_(), path)
+        return
     figures = figures_of(thing)
     save_drawing(draw(figures), path)
     if figures[0].puzzle and not clues_fit(figures[0].puzzle):

@@ -10,7 +10,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from cpmodels.nonogram.scanning.lattice import Array, Lattice, Span
+from cpmodels.nonogram.scanning.lattice import Array, Extent, Lattice
 
 Side = Literal["top", "left", "bottom", "right"]
 
@@ -25,15 +25,15 @@ FAINTEST_DIGIT = 0.1  # of the brightness
 class Band:
     """The `depth` cells beyond one side of `grid`, at `cell` pixels each."""
 
-    def __init__(self, lattice: Lattice, grid: Span, side: Side, depth: int, cell: int) -> None:
+    def __init__(self, lattice: Lattice, grid: Extent, side: Side, depth: int, cell: int) -> None:
         self.side, self.cell = side, cell
         self.holds_rows = side in ("left", "right")
         top, left, bottom, right = grid
         self.span = {
-            "top": Span(top - depth, left, top, right),
-            "left": Span(top, left - depth, bottom, left),
-            "bottom": Span(bottom, left, bottom + depth, right),
-            "right": Span(top, right, bottom, right + depth),
+            "top": Extent(top - depth, left, top, right),
+            "left": Extent(top, left - depth, bottom, left),
+            "bottom": Extent(bottom, left, bottom + depth, right),
+            "right": Extent(top, right, bottom, right + depth),
         }[side]
         self.lines = self.span.shape[not self.holds_rows]
         holes = self.outward(_window(lattice.found, self.span))
@@ -43,7 +43,7 @@ class Band:
         """Whether they all end there."""
 
         margin = np.array([-1, 0, 1, 0] if self.holds_rows else [0, -1, 0, 1])
-        wide = self.outward(lattice.flatten(Span(*(margin + self.span)), cell))
+        wide = self.outward(lattice.flatten(Extent(*(margin + self.span)), cell))
         self.pixels = np.ascontiguousarray(wide[cell:-cell])
         self._drift = np.zeros(4) if self.is_framed else _drift(self.pixels, cell)
         if self._drift.any():
@@ -197,7 +197,7 @@ def _closed(grey: Array, shape: tuple[int, ...]) -> Array:
     return cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones(shape, np.uint8))
 
 
-def _window(found: Array, span: Span) -> Array:
+def _window(found: Array, span: Extent) -> Array:
     """That part of a table, which is false beyond its edges."""
     margin = max(map(abs, span)) + 1
     top, left, bottom, right = (side + margin for side in span)

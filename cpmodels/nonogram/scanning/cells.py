@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from cpmodels.nonogram.scanning.lattice import Array, Lattice, Span
+from cpmodels.nonogram.scanning.lattice import Array, Extent, Lattice
 
 SAMPLE = 24  # pixels to a cell; enough to tell a mark from a blank
 RIM = 4  # of those pixels, kept clear of the rules
@@ -16,7 +16,7 @@ FILL_CONTRAST = 0.33  # of the paper's brightness; highlights and zebra stripes 
 class Swatches:
     """The colour of every cell in `span`, and the marks on them."""
 
-    def __init__(self, lattice: Lattice, span: Span) -> None:
+    def __init__(self, lattice: Lattice, span: Extent) -> None:
         rows, columns = span.shape
         flat = cv2.GaussianBlur(lattice.shrunk(SAMPLE).flatten(span, SAMPLE), (0, 0), 0.7)
         cells = flat.reshape(rows, SAMPLE, columns, SAMPLE, 3).swapaxes(1, 2)
@@ -69,12 +69,12 @@ def spread(colours: Array, known: Array) -> Array:
     return np.asarray(sums[..., :3] / sums[..., 3:])
 
 
-def paper_around(lattice: Lattice, grid: Span, paper: Array, centres: Array) -> Array:
+def paper_around(lattice: Lattice, grid: Extent, paper: Array, centres: Array) -> Array:
     """The paper's colour under these numbers, from the grid's `paper` and the blanks among them."""
     places = np.floor(centres).astype(int)
     first = np.minimum(places.min(axis=0) - 1, grid[:2])
     last = np.maximum(places.max(axis=0) + 2, grid[2:])
-    around = Swatches(lattice, Span(*first, *last))
+    around = Swatches(lattice, Extent(*first, *last))
     margins = [*zip(grid[:2] - first, last - grid[2:], strict=True), (0, 0)]
     nearest = np.pad(paper, margins, mode="edge")
     ratios = around.colours / np.maximum(nearest, 1)
@@ -99,7 +99,7 @@ def _crosses(ink: Array) -> Array:
     return np.asarray(is_diagonal & is_even & is_solid)
 
 
-def grid_of(lattice: Lattice) -> Span:
+def grid_of(lattice: Lattice) -> Extent:
     """The cells to fill in: grown from the widest blank, up to clues or the lattice's end."""
     cells = Swatches(lattice, lattice.span)
     numbers = cells.marked & ~cells.crossed
@@ -123,6 +123,6 @@ def grid_of(lattice: Lattice) -> Span:
             if present[line].size and present[line].mean() > 0.3
         ]
         if not open_sides or min(open_sides)[0] >= CLUE_SHARE:
-            return Span(*sides)
+            return Extent(*sides)
         side = min(open_sides)[2]
         sides[side] += 1 if side >= 2 else -1

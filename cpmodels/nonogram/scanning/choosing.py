@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.nonogram.explaining.readings import Choices, cheapest_reading
+from cpmodels.nonogram.models.cells import along
 from cpmodels.nonogram.pipeline import COMMAND_HEAD_START, Plan
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
@@ -22,6 +23,7 @@ from cpmodels.nonogram.scanning.result import Scan
 from cpmodels.nonogram.scanning.transcripts import Transcript, Variant, transcripts
 from cpmodels.nonogram.solving import solve_within
 from cpmodels.text import counted
+from cpmodels_reference.nonogram import meets
 
 MOST_GRIDS = 4  # on one page; the rest are smaller, and are patterns or letters
 MOST_PALETTES = 3
@@ -113,13 +115,16 @@ def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision
         MOST_CHANGED_SHARE * len(as_read), 2
     ):
         return unconvinced("too many numbers would have to be read otherwise")
-    if best.tied is not False or not best.proved:
-        differing = set(best.reading.changed) ^ set(best.rival.changed if best.rival else ())
-        places = ", ".join(sorted(set(map(str, differing))))
-        return unconvinced(f"there may be more than one way to mend it; check {places}")
+    if best.rival:
+        lines = set(best.reading.changed) ^ set(best.rival.changed)
+        places = ", ".join(sorted(set(map(str, lines))))
+        return unconvinced(f"there is more than one way to mend it; check {places}")
+    if best.tied is None or not best.proved:
+        return unconvinced("the search for the likeliest other reading was too long")
+    cells = best.reading.solution.cells
     chosen = [
-        next(variant for variant in read.readings if variant.blocks == line.blocks)
-        for line, read in zip(best.reading.puzzle.lines, transcript.lines, strict=True)
+        next(variant for variant in read.readings if meets(along(line, cells), variant.blocks))
+        for line, read in zip(puzzle.lines, transcript.lines, strict=True)
     ]
     mended = solve_within(transcript.puzzle(chosen), budget.part(), wanted, PLAN)
     return _Decision(transcript, chosen, mended, True)

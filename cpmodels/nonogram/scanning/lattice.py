@@ -17,6 +17,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from cpmodels.nonogram.formats.printed import SMALLEST_CELL
+
 Array = NDArray[Any]
 
 FINE_SIDE, COARSE_SIDE = 2000, 900  # pixels; thin rules need the one, and grain goes at the other
@@ -29,7 +31,7 @@ REACHES = ((0.9, 1.0), (2.5, 1e-3), (8.0, 1e-6), (100.0, 1e-12))
 """Gaussians, as cells and weight. Near holes place a cell, and far ones only if none is near."""
 
 
-class Span(NamedTuple):
+class Extent(NamedTuple):
     """A rectangle of cells, without its bottom row and its right column."""
 
     top: int
@@ -59,9 +61,9 @@ class Lattice:
         return np.asarray(~np.isnan(self.centres))
 
     @property
-    def span(self) -> Span:
+    def span(self) -> Extent:
         """All of the cells."""
-        return Span(0, 0, *self.centres.shape)
+        return Extent(0, 0, *self.centres.shape)
 
     @cached_property
     def pitch(self) -> float:
@@ -69,13 +71,13 @@ class Lattice:
         steps = [np.diff(self.centres, axis=axis).ravel() for axis in (0, 1)]
         return float(np.nanmedian(np.abs(np.concatenate(steps))))
 
-    def turned(self, span: Span) -> tuple[Lattice, Span]:
+    def turned(self, span: Extent) -> tuple[Lattice, Extent]:
         """The lattice and `span`, numbered as if the page were given a quarter turn to the left."""
         width = self.centres.shape[1]
-        turned_span = Span(width - span.right, span.top, width - span.left, span.bottom)
+        turned_span = Extent(width - span.right, span.top, width - span.left, span.bottom)
         return Lattice(self.page, np.rot90(self.centres), np.rot90(self.trusted)), turned_span
 
-    def fitted_to(self, grid: Span) -> Lattice:
+    def fitted_to(self, grid: Extent) -> Lattice:
         """Trusting, outside `grid`, only whole rings of boxes. Odd holes there may be anything."""
         top, left, bottom, right = grid
         rows = self.found[:, left:right].mean(axis=1) > WHOLE_RING
@@ -98,7 +100,7 @@ class Lattice:
         bend = _local_fit(self._bends, rows, columns)
         return np.asarray(_project(self._perspective, rows, columns) + bend)
 
-    def flatten(self, span: Span, cell: int) -> Array:
+    def flatten(self, span: Extent, cell: int) -> Array:
         """That part of the page, with square cells of `cell` pixels."""
         # Placing the cells' centres and interpolating is far cheaper than placing every pixel.
         rows = np.arange(span.top - 1, span.bottom + 1) + 0.5
@@ -142,7 +144,9 @@ def lattices(page: Array) -> list[Lattice]:
     distinct: list[Lattice] = []
     for centres in sorted(grids, key=lambda centres: -np.count_nonzero(~np.isnan(centres))):
         lattice = Lattice(page, centres, _in_squares(~np.isnan(centres)))
-        if not any(_is_part(lattice, other) for other in distinct):
+        if lattice.pitch >= SMALLEST_CELL and not any(
+            _is_part(lattice, other) for other in distinct
+        ):
             distinct.append(lattice)
     return distinct
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from cpmodels.nonogram.scanning.bands import Band, Side
 from cpmodels.nonogram.scanning.cells import Swatches, grid_of
-from cpmodels.nonogram.scanning.lattice import Array, Lattice, Span
+from cpmodels.nonogram.scanning.lattice import Array, Extent, Lattice
 from cpmodels.nonogram.scanning.numerals import Numeral, components, numerals_of
 from cpmodels.nonogram.scanning.recogniser import glance
 
-SMALLEST_CELL, LARGEST_CELL, GRID_PIXELS = 40, 96, 800
+LEAST_CELL, MOST_CELL, GRID_PIXELS = 40, 96, 800
 """Pixels of a flattened page. A small grid gets larger cells, as its digits may be tiny in them."""
 CLUED_SHARE = 0.5  # of a side's lines; the others may be empty
 LEAST_SURENESS = 0.3
@@ -23,7 +23,7 @@ class Layout(NamedTuple):
     """A grid, upright, with the numerals of each line on each side that has any."""
 
     lattice: Lattice
-    grid: Span
+    grid: Extent
     sides: dict[Side, list[list[Numeral]]]
 
 
@@ -44,19 +44,19 @@ def widened(layout: Layout, has_few_rows: bool) -> Iterator[Layout]:
     for end, step in ((2, 1), (0, -1)):
         edges = list(layout.grid)
         edges[end + (not has_few_rows)] += step
-        wider = _around(layout.lattice, Span(*edges))
+        wider = _around(layout.lattice, Extent(*edges))
         if wider and wider.grid != layout.grid:
             added = (wider.sides[side][-(step > 0)] for side in sides if side in wider.sides)
             if any(added):
                 yield wider
 
 
-def _cell(lattice: Lattice, grid: Span) -> int:
+def _cell(lattice: Lattice, grid: Extent) -> int:
     side = min(lattice.pitch, GRID_PIXELS / max(grid.shape))
-    return int(np.clip(side, SMALLEST_CELL, LARGEST_CELL))
+    return int(np.clip(side, LEAST_CELL, MOST_CELL))
 
 
-def _around(lattice: Lattice, grid: Span) -> Layout | None:
+def _around(lattice: Lattice, grid: Extent) -> Layout | None:
     names: tuple[Side, ...] = ("left", "top", "right", "bottom")
     found = {side: _side(lattice, grid, side, _cell(lattice, grid)) for side in names}
     sides = {side: lines for side, lines in found.items() if lines}
@@ -70,7 +70,7 @@ def _is_clued(lines: list[list[Numeral]]) -> bool:
     return clued >= CLUED_SHARE * len(lines)
 
 
-def _upright(lattice: Lattice, grid: Span, cell: int) -> tuple[Lattice, Span] | None:
+def _upright(lattice: Lattice, grid: Extent, cell: int) -> tuple[Lattice, Extent] | None:
     """The quarter turn in which the numbers nearest to the columns read best.
 
     The puzzle cannot settle this, since clues read from the wrong end have a solution too.
@@ -102,7 +102,7 @@ def _is_standing(ink: Array) -> bool:
     return bool(height > width)
 
 
-def _side(lattice: Lattice, grid: Span, side: Side, cell: int) -> list[list[Numeral]]:
+def _side(lattice: Lattice, grid: Extent, side: Side, cell: int) -> list[list[Numeral]]:
     """The numerals on one side, from a band that is deepened until it holds them all, if any."""
     longest = grid.shape[side in ("left", "right")]
     # Enough for boxed clues. Open ones are seldom on the right or the bottom.
@@ -136,4 +136,4 @@ def _without_shadow(layout: Layout) -> Layout:
     while columns > 2 and not down[columns - 1] and filled[:, columns - 1].mean() > 0.3:
         columns -= 1
     kept = {s: lines[: rows if s in ("left", "right") else columns] for s, lines in sides.items()}
-    return Layout(layout.lattice, Span(top, left, top + rows, left + columns), kept)
+    return Layout(layout.lattice, Extent(top, left, top + rows, left + columns), kept)

@@ -14,13 +14,18 @@ from cpmodels.drawing.layout import Sheet
 from cpmodels.drawing.shapes import Box, Drawing, Fill, Label, Raster, Shape, Strokes
 from cpmodels.nonogram.clues import Clue, blocks_of_clue
 from cpmodels.nonogram.palette import EMPTY
-from cpmodels.nonogram.scanning.lattice import Lattice, Span
+from cpmodels.nonogram.scanning.lattice import Extent, Lattice
 
 if TYPE_CHECKING:
     from cpmodels.nonogram.scanning.result import Number, Scan
 
 CELL = 32
 READ, DOUBTFUL, CORRECTED = "#0b57d0", "#b26a00", ACCENT
+VERDICTS = {
+    "unique": "Unique: there is no other solution.",
+    "multiple": "Multiple: this is one of several solutions.",
+    "solved": "Solved, but there may be other solutions.",
+}
 WASH = 0.3  # the share of white over the page, so that the labels stand out on a dim photo
 OPACITY = 0.75  # of the solution; the rules still show through
 
@@ -33,12 +38,12 @@ class Backdrop(NamedTuple):
     before: int
 
 
-def backdrop_of(lattice: Lattice, grid: Span, numbers: Sequence[Number]) -> Backdrop:
+def backdrop_of(lattice: Lattice, grid: Extent, numbers: Sequence[Number]) -> Backdrop:
     """As much of the page as holds the grid and these numbers."""
     points = np.array([(0, 0), grid.shape, *(number.centre for number in numbers)])
     above, before = (math.ceil(0.9 - least) for least in points.min(axis=0))
     below, after = (math.ceil(most + 0.9) for most in points.max(axis=0))
-    span = Span(grid.top - above, grid.left - before, grid.top + below, grid.left + after)
+    span = Extent(grid.top - above, grid.left - before, grid.top + below, grid.left + after)
     return Backdrop(Image.fromarray(lattice.flatten(span, CELL)), above, before)
 
 
@@ -54,10 +59,10 @@ def draw(scan: Scan) -> Drawing:
     sheet.add(shapes, page.height)
     sheet.skip()
     result = scan.result
-    sheet.remark(f"{result.status.capitalize()}{f': {result.reason}' if result.reason else ''}.")
+    sheet.remark(VERDICTS.get(result.status, f"Unknown: {result.reason}."))
     sheet.remark(
-        f"Numbers as read are in blue; {len(scan.corrected)} corrected, boxed in red; "
-        f"{len(scan.doubtful)} doubtful, boxed in amber."
+        f"{scan.summary().capitalize()}. "
+        "Labels show the numbers as read; corrections are boxed in red, and doubts in amber."
     )
     return sheet.drawing(f"Scanned nonogram, {scan.puzzle.width} by {scan.puzzle.height}")
 

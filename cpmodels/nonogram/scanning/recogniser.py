@@ -34,7 +34,7 @@ SYMBOLS = {digit: digit for digit in "23456789"} | {
 """What a clue can hold, and the characters that look the same when they stand alone."""
 
 
-class Guess(NamedTuple):
+class Recognition(NamedTuple):
     """What a piece of ink may say."""
 
     chances: dict[str, float]
@@ -53,7 +53,7 @@ class Guess(NamedTuple):
         return self.legibility * self.chances.get(self.best, 0)
 
 
-def pooled(guesses: Sequence[Guess]) -> Guess:
+def pooled(guesses: Sequence[Recognition]) -> Recognition:
     """Several looks at one number, as one. An illegible look counts for less."""
     chances: dict[str, float] = defaultdict(float)
     for guess in guesses:
@@ -62,7 +62,7 @@ def pooled(guesses: Sequence[Guess]) -> Guess:
     return _normalised(chances)
 
 
-def recognise(inks: Sequence[Array]) -> list[Guess]:
+def recognise(inks: Sequence[Array]) -> list[Recognition]:
     """Read tight crops, in which 0 is paper and 1 is ink. An unclear one gets more looks."""
     guesses = glance(inks)
     unclear = [index for index, guess in enumerate(guesses) if guess.sureness < CLEAR]
@@ -72,14 +72,16 @@ def recognise(inks: Sequence[Array]) -> list[Guess]:
     return guesses
 
 
-def glance(inks: Sequence[Array], height: int = DIGIT_HEIGHT, stretch: float = 1) -> list[Guess]:
+def glance(
+    inks: Sequence[Array], height: int = DIGIT_HEIGHT, stretch: float = 1
+) -> list[Recognition]:
     """One look at each crop, with its digits `height` pixels tall."""
     session, symbols = _model()
     lines = [_as_line(ink, height, stretch) for ink in inks]
     by_width = defaultdict(list)
     for index, line in enumerate(lines):
         by_width[line.shape[1]].append(index)
-    guesses: dict[int, Guess] = {}
+    guesses: dict[int, Recognition] = {}
     for indices in by_width.values():
         for start in range(0, len(indices), BATCH):
             batch = indices[start : start + BATCH]
@@ -116,7 +118,7 @@ def _as_line(ink: Array, height: int, stretch: float) -> Array:
     return line
 
 
-def _decode(frames: Array) -> Guess:
+def _decode(frames: Array) -> Recognition:
     """CTC beam search: a text's probability sums over the ways to spread it over the frames."""
     beam = {("", ""): 1.0}  # by the text so far, and the last frame's symbol
     for frame in frames.tolist():
@@ -134,6 +136,6 @@ def _decode(frames: Array) -> Guess:
     return _normalised(chances)
 
 
-def _normalised(chances: dict[str, float]) -> Guess:
+def _normalised(chances: dict[str, float]) -> Recognition:
     total = sum(chances.values())
-    return Guess({text: chance / total for text, chance in chances.items() if chance}, total)
+    return Recognition({text: chance / total for text, chance in chances.items() if chance}, total)

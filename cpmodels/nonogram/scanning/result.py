@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from cpmodels.drawing import NotebookImage, notebook_image, save_drawing
-from cpmodels.files import PathLike
+from cpmodels.drawing import NotebookImage, notebook_image
 from cpmodels.nonogram.clues import Axis, Block, Clue
 from cpmodels.nonogram.palette import Palette
 from cpmodels.nonogram.puzzle import Puzzle
@@ -111,22 +110,18 @@ class Scan:
             "doubtful": [number.to_dict(puzzle.palette) for number in self.doubtful],
         }
 
-    def save(self, path: PathLike) -> None:
-        """Save the page, with the numbers as read and the solution, as .svg, .png or .pdf."""
-        save_drawing(self._drawing(), path)
-
     def __repr__(self) -> str:
         return f"<Scan {self.result.status}, {self.summary()}>"
 
     def _repr_svg_(self) -> str:
         from cpmodels.drawing.svg import render
 
-        return render(self._drawing())
+        return render(self._drawing_())
 
     def _repr_png_(self) -> NotebookImage:
-        return notebook_image(self._drawing())
+        return notebook_image(self._drawing_())
 
-    def _drawing(self) -> Drawing:
+    def _drawing_(self) -> Drawing:
         from cpmodels.nonogram.scanning.overlay import draw
 
         return draw(self)

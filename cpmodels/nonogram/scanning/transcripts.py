@@ -19,7 +19,7 @@ from cpmodels.nonogram.scanning.colours import colourings, nearest_inks
 from cpmodels.nonogram.scanning.lattice import Array
 from cpmodels.nonogram.scanning.layout import Layout
 from cpmodels.nonogram.scanning.numerals import Numeral
-from cpmodels.nonogram.scanning.recogniser import Guess, pooled, recognise
+from cpmodels.nonogram.scanning.recogniser import Recognition, pooled, recognise
 from cpmodels.nonogram.scanning.result import Number
 
 MOST_COST = 8.0
@@ -34,11 +34,11 @@ LEGIBLE_SHARE = 0.6  # of the numerals; with fewer, the marks around the grid ar
 Blocks = tuple[Block, ...]
 
 
-class Seen(NamedTuple):
+class Sighting(NamedTuple):
     """A numeral, and what the recogniser made of it."""
 
     numeral: Numeral
-    guess: Guess
+    guess: Recognition
 
 
 class Variant(NamedTuple):
@@ -59,7 +59,7 @@ class ReadLine(NamedTuple):
 
     axis: Axis
     index: int  # type: ignore[assignment]  # hides tuple.index
-    seen: list[Seen]
+    seen: list[Sighting]
     readings: list[Variant]
 
 
@@ -139,7 +139,7 @@ def transcripts(layout: Layout) -> list[Transcript]:
         inks = np.zeros((len(seen), len(palette) - 1))
         inks[is_clue] = costs
         each = iter(inks)
-        axes: list[tuple[Axis, list[list[Seen]]]] = [("row", rows), ("column", columns)]
+        axes: list[tuple[Axis, list[list[Sighting]]]] = [("row", rows), ("column", columns)]
         lines = [
             ReadLine(axis, index, line, _readings(line, list(islice(each, len(line)))))
             for axis, clues in axes
@@ -152,11 +152,12 @@ def transcripts(layout: Layout) -> list[Transcript]:
     return found
 
 
-def _recognised(copies: list[list[list[Numeral]]]) -> list[list[Seen]]:
+def _recognised(copies: list[list[list[Numeral]]]) -> list[list[Sighting]]:
     """The rows or the columns. Where two sides have the same clue, each checks the other."""
     guesses = iter(recognise([numeral.ink for lines in copies for numeral in chain(*lines)]))
     first, *others = (
-        [[Seen(numeral, next(guesses)) for numeral in line] for line in lines] for lines in copies
+        [[Sighting(numeral, next(guesses)) for numeral in line] for line in lines]
+        for lines in copies
     )
     for second in others:
         pairs = list(zip(first, second, strict=True))
@@ -167,7 +168,7 @@ def _recognised(copies: list[list[list[Numeral]]]) -> list[list[Seen]]:
     return first
 
 
-def _reconciled(first: list[Seen], second: list[Seen]) -> list[Seen]:
+def _reconciled(first: list[Sighting], second: list[Sighting]) -> list[Sighting]:
     first, second = ([s for s in line if s.numeral.belongs > 0] for line in (first, second))
     if len(first) == len(second):
         pairs = zip(first, second, strict=True)
@@ -179,7 +180,7 @@ def _reconciled(first: list[Seen], second: list[Seen]) -> list[Seen]:
     ]
 
 
-def _respaced(rows: list[list[Seen]], total: int) -> list[list[Seen]]:
+def _respaced(rows: list[list[Sighting]], total: int) -> list[list[Sighting]]:
     """The rows, taking a space to be as wide as makes them add up to the columns' `total`.
 
     Fonts differ in how far apart they set `1 2` and `12`, and a small puzzle may not show both.
@@ -188,7 +189,7 @@ def _respaced(rows: list[list[Seen]], total: int) -> list[list[Seen]]:
     marks = sorted({-MOST_SHIFT, MOST_SHIFT, *(x for x in odds if abs(x) < MOST_SHIFT)})
     shifts = [(a + b) / 2 for a, b in pairwise(marks) if b - a > DOUBT_COST]
 
-    def mismatch(lines: list[list[Seen]]) -> int:
+    def mismatch(lines: list[list[Sighting]]) -> int:
         best = (_readings(line, [np.zeros(1)] * len(line))[0] for line in lines)
         return abs(sum(block.shortest for variant in best for block in variant.blocks) - total)
 
@@ -200,26 +201,26 @@ def _respaced(rows: list[list[Seen]], total: int) -> list[list[Seen]]:
     return best if (after := mismatch(best)) == 0 or before - after >= 3 * 9 else rows
 
 
-def _shifted(seen: Seen, shift: float) -> Seen:
+def _shifted(seen: Sighting, shift: float) -> Sighting:
     numeral = seen.numeral
     moved = replace(numeral, apart=numeral.apart - shift, whole=numeral.whole + shift)
     return seen._replace(numeral=moved)
 
 
-def _as_read(line: list[Seen]) -> list[int]:
+def _as_read(line: list[Sighting]) -> list[int]:
     return [_length(seen) for seen in line if seen.numeral.belongs > 0]
 
 
-def _length(seen: Seen) -> int:
+def _length(seen: Sighting) -> int:
     return int(seen.guess.best) if seen.guess.best.isdigit() else 0
 
 
-def _legible_share(lines: list[list[Seen]]) -> float:
+def _legible_share(lines: list[list[Sighting]]) -> float:
     legible = [s.guess.legibility > LEGIBLE for s in chain(*lines) if s.numeral.belongs > 0]
     return sum(legible) / max(len(legible), 1)
 
 
-def _readings(line: list[Seen], ink_costs: list[Array]) -> list[Variant]:
+def _readings(line: list[Sighting], ink_costs: list[Array]) -> list[Variant]:
     """A beam search along the line. A step reads one numeral, or two as one number."""
     beams, is_alone = [[Variant(0.0, ())]], len(_as_read(line)) <= 1
     for end, (seen, inks) in enumerate(zip(line, ink_costs, strict=True)):
@@ -244,14 +245,14 @@ def _readings(line: list[Seen], ink_costs: list[Array]) -> list[Variant]:
     return list(distinct.values())[:MOST_READINGS]
 
 
-def _values(seen: Seen, ink_costs: Array, is_alone: bool) -> Iterator[tuple[float, Blocks]]:
+def _values(seen: Sighting, ink_costs: Array, is_alone: bool) -> Iterator[tuple[float, Blocks]]:
     """What one numeral may stand for."""
     numeral, guess = seen
     odds = numeral.belongs + 2 * math.log(max(guess.legibility, 0.03))
     yield max(odds, 0), ()
     for text, chance in guess.chances.items():
         cost = max(-odds, 0) - math.log(chance)
-        if cost > 2 * MOST_COST:
+        if cost > 2 * MOST_COST or (text != guess.best and "?" in text):  # that fits anything
             continue
         if text == "0" and is_alone:
             yield cost, ()

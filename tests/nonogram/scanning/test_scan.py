@@ -19,7 +19,7 @@ from benchmarks.pages import (
 )
 from cpmodels import InputError, nonogram
 from cpmodels.nonogram.scanning import transcripts
-from cpmodels.nonogram.scanning.recogniser import Guess
+from cpmodels.nonogram.scanning.recogniser import Recognition
 
 P98 = nonogram.example("p98")
 STAIRS = nonogram.Puzzle.from_picture(["#...", "##..", "###.", "####"])
@@ -137,7 +137,7 @@ def misread(monkeypatch):
 
         def recognise(inks):
             pairs = zip(real(inks), count, strict=False)
-            return [Guess(chances[n], 1) if n in chances else guess for guess, n in pairs]
+            return [Recognition(chances[n], 1) if n in chances else guess for guess, n in pairs]
 
         monkeypatch.setattr(transcripts, "recognise", recognise)
         return nonogram.scan(printed(puzzle, Style(cell=24)))
@@ -158,6 +158,12 @@ def test_corrections_and_doubts_are_listed_and_drawn(misread):
     ]
     assert ">5&gt;3<" in scan._repr_svg_()
     assert scan._repr_png_()[0].startswith(b"\x89PNG")
+
+
+def test_a_correction_beside_a_block_of_unknown_length(misread):
+    puzzle = nonogram.Puzzle([["?", 1], [4], [2]], [[3], [3], [1], [2]])
+    scan = misread(puzzle, {0: {"?": 1.0}, 1: {"7": 0.8, "1": 0.2}})
+    assert scan.remarks() == ["row 1, number 2: read as 7, corrected to 1"]
 
 
 def test_two_likely_mendings_are_no_verdict(misread):
