@@ -4,6 +4,7 @@ All that is asked of a reading is that it has a solution. Whether it has only on
 since an ambiguous puzzle may be just what was printed.
 """
 
+import math
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -26,6 +27,7 @@ from cpmodels.text import counted
 from cpmodels_reference.nonogram import meets
 
 MOST_GRIDS = 4  # on one page; the rest are smaller, and are patterns or letters
+MOST_IGNORED_SHARE = 0.15  # of the cells; a grid with more writing in it is a sudoku or a table
 MOST_PALETTES = 3
 PRICE = 4  # CP-SAT's whole units to one of log odds
 MARGIN = 2.0  # log odds: a rival that is not seven times less likely leaves the question open
@@ -52,6 +54,8 @@ def best_scan(page: Array, name: str, budget: Budget, wanted: int) -> Scan | Non
         return None
     transcript, chosen, result, convincing = _decide(found, budget, wanted)
     lattice, grid, _ = transcript.layout
+    if not convincing and transcript.ignored > MOST_IGNORED_SHARE * math.prod(grid.shape):
+        return None
     numbers = tuple(transcript.numbers(chosen))
     others = [g for g in grids if g is not first and g.trusted.sum() > first.trusted.sum() / 9]
     if any(not other.excess for lattice in others for other in _transcripts_of(lattice)):

@@ -102,8 +102,12 @@ def test_a_page_with_no_nonogram():
     for at in range(30, 280, 30):
         ImageDraw.Draw(squared).line([(at, 30), (at, 270)])
         ImageDraw.Draw(squared).line([(30, at), (270, at)])
+    sudoku, rng = squared.copy(), random.Random(1)
+    for x, y in rng.sample(list(np.ndindex(8, 8)), 30):
+        digit = str(rng.randint(1, 9))
+        ImageDraw.Draw(sudoku).text((45 + 30 * x, 45 + 30 * y), digit, anchor="mm", font_size=20)
     noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (150, 200), np.uint8))
-    for image in (squared, noise, Image.new("1", (1, 1)), Image.new("RGBA", (3000, 2))):
+    for image in (squared, sudoku, noise, Image.new("1", (1, 1)), Image.new("RGBA", (3000, 2))):
         with pytest.raises(InputError, match="found no nonogram"):
             nonogram.scan(image)
 
