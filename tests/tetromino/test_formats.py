@@ -134,7 +134,7 @@ def test_two_readings_name_the_option():
         ("[" * 100_000, "array of rows"),
         ('{"rows": []}', '"grid"'),
         ('{"grid": [[1]], "pieces": 2}', "as an option"),
-        (gzip.compress(b"1 2 3")[:-9], "cannot unpack"),
+        (gzip.compress(b"1 2 3", mtime=0)[:-9], "cannot unpack"),
         (bz2.compress(b"1 2 3"), "unpack it first"),
         (lzma.compress(b"1 2 3"), "unpack it first"),
         (pickle.dumps(GRID), "a binary file"),
