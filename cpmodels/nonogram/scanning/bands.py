@@ -36,7 +36,7 @@ class Band:
             "right": Extent(top, right, bottom, right + depth),
         }[side]
         self.lines = self.span.shape[not self.holds_rows]
-        holes = self.outward(_window(lattice.found, self.span))
+        holes = self.outward(lattice.holes(self.span))
         self.boxes = int(np.argmin([*(holes.mean(axis=0) > 0.5), False]))
         """How many boxes deep the grid's own rules go on."""
         self.is_framed = self.boxes > 0 and not holes[:, self.boxes :].any()
@@ -195,13 +195,6 @@ def _drift(pixels: Array, cell: int) -> Array:
 
 def _closed(grey: Array, shape: tuple[int, ...]) -> Array:
     return cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones(shape, np.uint8))
-
-
-def _window(found: Array, span: Extent) -> Array:
-    """That part of a table, which is false beyond its edges."""
-    margin = max(map(abs, span)) + 1
-    top, left, bottom, right = (side + margin for side in span)
-    return np.pad(found, margin)[top:bottom, left:right]
 
 
 def _middle(box: Array, rim: float) -> Array:

@@ -28,6 +28,8 @@ class Swatches:
         ink = np.abs(greys - np.median(greys, axis=(2, 3), keepdims=True))
         strength = np.percentile(ink[:, :, 2:-2, 2:-2], 95, axis=(2, 3))
         self.marked: Array = strength > MARK_CONTRAST * max(np.median(greys), 100)
+        self.written: Array = strength > 2 * MARK_CONTRAST * max(np.median(greys), 100)
+        """Marked more boldly than by a speck."""
         self.crossed: Array = self.marked.copy()
         self.crossed[self.marked] = _crosses((ink > strength[..., None, None] / 2)[self.marked])
 

@@ -71,6 +71,12 @@ class Lattice:
         steps = [np.diff(self.centres, axis=axis).ravel() for axis in (0, 1)]
         return float(np.nanmedian(np.abs(np.concatenate(steps))))
 
+    def holes(self, span: Extent) -> Array:
+        """Which of those cells showed a hole. They may lie beyond the lattice."""
+        margin = max(map(abs, span)) + 1
+        top, left, bottom, right = (side + margin for side in span)
+        return np.pad(self.found, margin)[top:bottom, left:right]
+
     def turned(self, span: Extent) -> tuple[Lattice, Extent]:
         """The lattice and `span`, numbered as if the page were given a quarter turn to the left."""
         width = self.centres.shape[1]

@@ -7,7 +7,7 @@ import numpy as np
 
 from cpmodels.nonogram.scanning.bands import Band, Side
 from cpmodels.nonogram.scanning.cells import Swatches, grid_of
-from cpmodels.nonogram.scanning.lattice import Array, Extent, Lattice
+from cpmodels.nonogram.scanning.lattice import WHOLE_RING, Array, Extent, Lattice
 from cpmodels.nonogram.scanning.numerals import Numeral, components, numerals_of
 from cpmodels.nonogram.scanning.recogniser import glance
 
@@ -62,7 +62,7 @@ def _around(lattice: Lattice, grid: Extent) -> Layout | None:
     sides = {side: lines for side, lines in found.items() if lines}
     if not (sides.keys() & {"left", "right"} and sides.keys() & {"top", "bottom"}):
         return None
-    return _without_shadow(Layout(lattice, grid, sides))
+    return _trimmed(Layout(lattice, grid, sides))
 
 
 def _is_clued(lines: list[list[Numeral]]) -> bool:
@@ -124,16 +124,17 @@ def _side(lattice: Lattice, grid: Extent, side: Side, cell: int) -> list[list[Nu
     return lines
 
 
-def _without_shadow(layout: Layout) -> Layout:
-    """A dark last line with no clue is the frame's drop shadow, and no part of the grid."""
-    filled = Swatches(layout.lattice, layout.grid).filled()
+def _trimmed(layout: Layout) -> Layout:
+    """Without last lines that have no clue and few blank cells: a drop shadow, or mere grain."""
+    cells = Swatches(layout.lattice, layout.grid)
+    blank = (layout.lattice.holes(layout.grid) | cells.crossed) & ~cells.filled()
     top, left, _, _ = layout.grid
     rows, columns = layout.grid.shape
     sides = layout.sides
     across, down = sides.get("left") or sides["right"], sides.get("top") or sides["bottom"]
-    while rows > 2 and not across[rows - 1] and filled[rows - 1].mean() > 0.3:
+    while rows > 2 and not across[rows - 1] and blank[rows - 1].mean() < WHOLE_RING:
         rows -= 1
-    while columns > 2 and not down[columns - 1] and filled[:, columns - 1].mean() > 0.3:
+    while columns > 2 and not down[columns - 1] and blank[:, columns - 1].mean() < WHOLE_RING:
         columns -= 1
     kept = {s: lines[: rows if s in ("left", "right") else columns] for s, lines in sides.items()}
     return Layout(layout.lattice, Extent(top, left, top + rows, left + columns), kept)

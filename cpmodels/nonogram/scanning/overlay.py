@@ -82,7 +82,7 @@ def _page(scan: Scan) -> Image.Image:
     # A photo's grain would make a notebook several times heavier.
     return (
         Image.fromarray(pixels.astype(np.uint8))
-        .quantize(64, dither=Image.Dither.NONE)
+        .quantize(256, dither=Image.Dither.NONE)
         .convert("RGB")
     )
 

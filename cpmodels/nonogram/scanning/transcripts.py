@@ -134,7 +134,7 @@ def transcripts(layout: Layout) -> list[Transcript]:
     lengths[sum(map(len, rows)) :] *= -1
     is_clue = np.array([s.numeral.belongs > 0 for s in seen])
 
-    found, ignored = [], int(np.sum(cells.marked & ~cells.crossed & ~filled))
+    found, ignored = [], int(np.sum(cells.written & ~cells.crossed & ~filled))
     for palette, costs in colourings(tints[is_clue], pens[is_clue], lengths[is_clue], tinted):
         inks = np.zeros((len(seen), len(palette) - 1))
         inks[is_clue] = costs
