@@ -191,6 +191,8 @@ class _Printer:
                 ink = ink_on(tint)
             elif self.style.layout == "ragged":
                 self.pen.rectangle(box, outline=self.faint, width=OVERSAMPLING)
+            elif self.puzzle.is_coloured:
+                ink = self.puzzle.palette[line.blocks[place].colour].rgb
             self.pen.text(at(along, middle), text, ink, self.font, "mm")
             if self.style.layout == "four sides":
                 self.pen.text(at(line.size + place + 0.5, middle), text, ink, self.font, "mm")

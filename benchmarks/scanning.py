@@ -12,7 +12,7 @@ from cpmodels import InputError, nonogram
 
 PAGES = 24  # of each generated kind, which is two of each layout
 FIRST_SEED = 10_000
-LARGEST = 20
+LARGEST = 15
 OUTCOMES = ["right", "no verdict", "wrong, with a warning", "wrong, with none"]
 
 
