@@ -4,4 +4,4 @@ from cpmodels import nonogram, tetromino
 from cpmodels.errors import InputError, NoSolutionError, VerificationError
 
 __all__ = ["InputError", "NoSolutionError", "VerificationError", "nonogram", "tetromino"]
-__version__ = "1.0.0"
+__version__ = "1.1.0"

@@ -56,7 +56,7 @@ def command(
     """Read a puzzle from a photo, a screenshot or a PDF, and solve it.
 
     Every number that had to be corrected is listed, and every doubtful one. IMAGE is a file, or -
-    for standard input. This needs the scan extra: pip install 'cpmodels[scan]'.
+    for standard input. This needs the scan extra: pip install ".[scan]" in a clone.
 
     Exit code: 0 solved, 1 no convincing reading, 2 bad input or no nonogram, 3 out of time.
     """

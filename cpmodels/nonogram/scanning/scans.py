@@ -51,7 +51,10 @@ def find_puzzle(
 ) -> Scan | None:
     """`scan`, for callers that share a budget, and that may have another use for the image."""
     if not is_installed():
-        raise InputError(f"{name}: to scan a page, install the extra: pip install 'cpmodels[scan]'")
+        raise InputError(
+            f'{name}: to scan a page, install the extra cpmodels[scan]: run pip install ".[scan]" '
+            "in a clone of cpmodels"
+        )
     from cpmodels.nonogram.scanning.choosing import best_scan
     from cpmodels.nonogram.scanning.pages import pixels_of
 

@@ -85,7 +85,7 @@ def test_what_cannot_scan_names_scan(cli, page, monkeypatch):
     assert "cpmodels nonogram scan" in cli("nonogram", "solve", page).err
     done = cli("nonogram", "scan", page)
     assert done.code == 2
-    assert "pip install 'cpmodels[scan]'" in done.err
+    assert 'pip install ".[scan]"' in done.err
 
 
 def test_an_image_with_one_pixel_a_cell_reads_as_it_did(cli, tmp_path):
