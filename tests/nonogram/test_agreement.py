@@ -12,16 +12,20 @@ from hypothesis import strategies as st
 
 from cpmodels import nonogram
 from cpmodels.budget import Budget
-from cpmodels.nonogram.pipeline import PRESOLVE
-from cpmodels.nonogram.solving import solve_by_reference
+from cpmodels.nonogram.pipeline import PRESOLVE, Plan
+from cpmodels.nonogram.solving import solve_by_reference, solve_within
 from tests.conftest import ROOT
 from tests.nonogram.generators import pictures_by_puzzle, random_puzzle, reference_solutions
 from tests.nonogram.trials import MOST_LISTED, assert_agrees, trial, trial_against_plain_model
 
-every_path = pytest.mark.parametrize(
-    ("model", "presolve"),
-    [("runs", True), ("runs", False), ("automaton", True), ("automaton", False)],
-)
+PLANS = {
+    "runs": Plan(),
+    "runs, kernels first": Plan(head_start=0),
+    "runs alone": Plan(stages=set()),
+    "automaton": Plan("automaton"),
+    "automaton alone": Plan("automaton", set()),
+}
+every_path = pytest.mark.parametrize("plan", PLANS.values(), ids=PLANS)
 
 
 @pytest.mark.parametrize("width", [3, 4])
@@ -32,25 +36,25 @@ def test_the_reference_lists_just_the_pictures_with_these_clues(width):
 
 @every_path
 @pytest.mark.parametrize("width", [3, 4])
-def test_every_small_picture(width, model, presolve):
+def test_every_small_picture(width, plan):
     for puzzle, pictures in pictures_by_puzzle(width, 3).items():
-        result = nonogram.solve(puzzle, model=model, presolve=presolve, max_solutions=MOST_LISTED)
+        result = nonogram.solve(puzzle, model=plan=presolve, max_solutions=MOST_LISTED)
         assert_agrees(result, MOST_LISTED, pictures)
 
 
 @every_path
 @settings(max_examples=120)
 @given(seed=st.integers(0, 2**32), side=st.integers(3, 10))
-def test_random_puzzles(model, presolve, seed, side):
+def test_random_puzzles(plan, seed, side):
     puzzle = random_puzzle(random.Random(seed), side)
-    result = nonogram.solve(puzzle, model=model, presolve=presolve, max_solutions=MOST_LISTED)
+    result = nonogram.solve(puzzle, model=plan=presolve, max_solutions=MOST_LISTED)
     assert_agrees(result, MOST_LISTED, reference_solutions(puzzle, MOST_LISTED))
 
 
 def test_the_random_puzzles_are_of_every_kind():
     rng = random.Random(0)
     puzzles = [random_puzzle(rng, 8) for _ in range(300)]
-    results = [nonogram.solve(puzzle) for puzzle in puzzles]
+    results = [solve_within(puzzle, Budget(), 2, Plan(head_start=0)) for puzzle in puzzles]
     assert {result.status for result in results} == {"unique", "multiple", "impossible"}
     assert {r.decided_by for r in results} >= {"clues", "lines", "probing", "swaps", "cpsat"}
     assert any(puzzle.is_coloured for puzzle in puzzles)
@@ -101,13 +105,13 @@ def test_with_the_jit_off():
 
 
 @every_path
-def test_edge_cases(corpus, model, presolve):
+def test_edge_cases(corpus, plan):
     for case in json.loads((corpus / "edge-cases.json").read_text()):
         puzzle = nonogram.Puzzle(case["rows"], case["columns"], givens=case.get("givens"))
         expected = reference_solutions(puzzle)
         assert len(expected) == case["count"], case["case"]
         for result in (
-            nonogram.solve(puzzle, model=model, presolve=presolve, max_solutions=200),
+            nonogram.solve(puzzle, model=plan=presolve, max_solutions=200),
             nonogram.build_model(puzzle, model).solve(max_solutions=200),
             solve_by_reference(puzzle, Budget(), 200),
         ):
