@@ -18,6 +18,10 @@ from tests.conftest import ROOT
 from tests.nonogram.generators import pictures_by_puzzle, random_puzzle, reference_solutions
 from tests.nonogram.trials import MOST_LISTED, assert_agrees, trial, trial_against_plain_model
 
+every_path = pytest.mark.parametrize(
+    ("model", "presolve"),
+    [("runs", True), ("runs", False), ("automaton", True), ("automaton", False)],
+)
 PLANS = {
     "runs": Plan(),
     "runs, kernels first": Plan(head_start=0),
@@ -25,7 +29,7 @@ PLANS = {
     "automaton": Plan("automaton"),
     "automaton alone": Plan("automaton", set()),
 }
-every_path = pytest.mark.parametrize("plan", PLANS.values(), ids=PLANS)
+every_plan = pytest.mark.parametrize("plan", PLANS.values(), ids=list(PLANS))
 
 
 @pytest.mark.parametrize("width", [3, 4])
@@ -34,20 +38,20 @@ def test_the_reference_lists_just_the_pictures_with_these_clues(width):
         assert reference_solutions(puzzle) == pictures
 
 
-@every_path
+@every_plan
 @pytest.mark.parametrize("width", [3, 4])
 def test_every_small_picture(width, plan):
     for puzzle, pictures in pictures_by_puzzle(width, 3).items():
-        result = nonogram.solve(puzzle, model=plan=presolve, max_solutions=MOST_LISTED)
+        result = solve_within(puzzle, Budget(), MOST_LISTED, plan)
         assert_agrees(result, MOST_LISTED, pictures)
 
 
-@every_path
+@every_plan
 @settings(max_examples=120)
 @given(seed=st.integers(0, 2**32), side=st.integers(3, 10))
 def test_random_puzzles(plan, seed, side):
     puzzle = random_puzzle(random.Random(seed), side)
-    result = nonogram.solve(puzzle, model=plan=presolve, max_solutions=MOST_LISTED)
+    result = solve_within(puzzle, Budget(), MOST_LISTED, plan)
     assert_agrees(result, MOST_LISTED, reference_solutions(puzzle, MOST_LISTED))
 
 
@@ -105,13 +109,13 @@ def test_with_the_jit_off():
 
 
 @every_path
-def test_edge_cases(corpus, plan):
+def test_edge_cases(corpus, model, presolve):
     for case in json.loads((corpus / "edge-cases.json").read_text()):
         puzzle = nonogram.Puzzle(case["rows"], case["columns"], givens=case.get("givens"))
         expected = reference_solutions(puzzle)
         assert len(expected) == case["count"], case["case"]
         for result in (
-            nonogram.solve(puzzle, model=plan=presolve, max_solutions=200),
+            nonogram.solve(puzzle, model=model, presolve=presolve, max_solutions=200),
             nonogram.build_model(puzzle, model).solve(max_solutions=200),
             solve_by_reference(puzzle, Budget(), 200),
         ):
