@@ -21,7 +21,7 @@ from cpmodels_reference.nonogram import is_solution
 
 SEEDS = range(3)
 DRAWING_SECONDS = 5
-PUBLISHED_COPIES = 200  # of the few there are, so that start-up does not swamp the measurement
+PUBLISHED_COPIES = 100  # of the few there are, so that start-up does not swamp the measurement
 
 
 def tables():

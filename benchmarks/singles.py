@@ -22,7 +22,7 @@ EXAMPLES = ROOT / "cpmodels/nonogram/examples"
 HARD, FOREVER = EXAMPLES / "hard.non", CORPUS / "survey/webpbn-06574.non"
 KNOTTY, FAASE = CORPUS / "survey/knotty.non", CORPUS / "survey/faase.non"
 SOLVE = ["-m", "cpmodels", "nonogram", "solve", "--json"]
-PBNSOLVE_SECONDS = 20
+PBNSOLVE_SECONDS = 10
 
 # A name, its file, and its verdict.
 COMMANDS = [
@@ -43,7 +43,7 @@ CALLS = [
     ("12 dominoes", CORPUS / "minizinc/dom_12.dzn", "unique", 3),
     ("MiniZinc non_med_4", CORPUS / "minizinc/non_med_4.dzn", "unique", 3),
     ("Knotty", KNOTTY, "multiple", 25),
-    ("Faase", FAASE, "multiple", 7),
+    ("Faase", FAASE, "multiple", 5),
 ]
 
 # It runs in the release too, so it uses public names only. The first two solves load everything.
@@ -62,7 +62,7 @@ for seed in range(int(seeds)):
 
 
 def tables():
-    return [commands(), first_runs(), calls()]
+    return (table() for table in (commands, first_runs, calls))
 
 
 def commands():
@@ -71,7 +71,7 @@ def commands():
     table = Table("Whole commands", headings)
     beside_release([*SOLVE, KNOTTY])  # caches the kernels
     for name, path, status in COMMANDS:
-        ours, *others = beside_release([*SOLVE, path], repeats=1 if path == FAASE else 7)
+        ours, *others = beside_release([*SOLVE, path], repeats=1 if path == FAASE else 5)
         record = json.loads(ours.output)
         assert all(json.loads(run.output)["status"] == status for run in (ours, *others))
         rivals = beside(ours.seconds, *(run.seconds for run in others))

@@ -4,16 +4,18 @@ import itertools
 import math
 import random
 
+import numpy as np
 import pytest
 
 from benchmarks.families import random_grids, sparse_drawings
 from cpmodels import nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.picture import as_picture
 from cpmodels.nonogram.pipeline import Plan
 from cpmodels.nonogram.presolve import guessing
-from cpmodels.nonogram.presolve.belief_propagation import Beliefs
+from cpmodels.nonogram.presolve.belief_propagation import Beliefs, Guess
 from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.presolve.kernels import beliefs
 from cpmodels.nonogram.presolve.kernels.lanes import LANES
@@ -57,6 +59,20 @@ def test_large_drawings_need_no_cpsat(workers):
         result = solve_within(puzzle, Budget(workers=workers), 2, BATCH)
         assert result.status == "multiple"
         assert result.decided_by in ("messages", "swaps") or workers > 1  # which race
+
+
+def test_guesses_go_on_after_repeats_if_cpsat_gets_nowhere(monkeypatch):
+    puzzle = nonogram.Puzzle([[1]] * 2, [[1]] * 2)
+    found = iter([[[1, 0], [0, 1]]] * (guessing.MOST_REPEATS + 3) + [[[0, 1], [1, 0]]])
+    monkeypatch.setattr(
+        Beliefs, "guess", lambda *_: Guess(0, np.array(next(found)), puzzle.palette)
+    )
+    findings, turns = Findings(puzzle, 2), []
+    guesser = guessing.Guesser(Board.start(puzzle), findings, Budget(), {"messages"})
+    guesser.take_turns(lambda _, work: turns.append(work))
+    assert findings.status == "multiple"
+    assert len(turns) == 1
+    assert turns[0] < math.inf
 
 
 def test_one_seed_gives_one_answer():

@@ -53,7 +53,10 @@ LONGER_RUNS = 35  # most solvable boards of a magazine's size need no more
 FIRST_TURN = 0.1  # CP-SAT's work
 GROWTH = 3
 GUESSING_SHARE = 1.5  # of CP-SAT's turn: guesses win more often
-MOST_REPEATS = 2  # finding only the known solutions again suggests that there are no others
+# Finding only the known solutions again suggests that there are no others, so CP-SAT then gets a
+# longer turn for the proof. But some solutions attract most guesses, so those are never given up.
+MOST_REPEATS = 6
+PROOF_GROWTH = 100
 
 
 Rival = Callable[[Budget, float], None]
@@ -84,13 +87,13 @@ class Guesser:
         self._own: tuple[list[Masks], Beliefs] | None = None
         self._runs: Iterator[Anneal] | None = None
         self._seen: set[Picture] = set()
-        self._repeats = 0
+        self._repeats, self._most_repeats = 0, float(MOST_REPEATS)
         self._lock = Lock()
 
     @property
     def is_hopeful(self) -> bool:
         """Whether more guesses might still help."""
-        return self._is_able and not self._findings.done and self._repeats < MOST_REPEATS
+        return self._is_able and not self._findings.done and self._repeats < self._most_repeats
 
     def try_briefly(self, runs: int = 1) -> None:
         """A few short runs. One costs less than probing does."""
@@ -112,18 +115,23 @@ class Guesser:
 
         With several workers and no last round, the two `race` instead.
         """
-        if race and rounds is None and self._budget.workers > 1 and self.is_hopeful:
+        if self._findings.done:
+            return
+        if race and rounds is None and self._budget.workers > 1 and self._is_able:
             self._race(rival)
             return
-        for round_ in itertools.islice(itertools.count(), rounds):
-            work = FIRST_TURN * GROWTH**round_
+        work = FIRST_TURN
+        for _ in itertools.islice(itertools.count(), rounds):
             self.keep_trying(GUESSING_SHARE * work)
             if self._findings.done:
                 return
+            work *= GROWTH if self.is_hopeful or rounds else PROOF_GROWTH
             # With nothing to take turns with, the rival keeps what it has learnt and carries on.
-            rival(self._budget, GROWTH * work if self.is_hopeful or rounds else math.inf)
+            rival(self._budget, work if self._is_able or rounds else math.inf)
+            self._repeats = 0
 
     def _race(self, rival: Rival) -> None:
+        self._most_repeats = math.inf  # these cores have nothing else to do
         guessers = max(1, min(self._budget.workers, os.cpu_count() or 1) // 2)
         race = self._budget.part(workers=self._budget.workers - guessers)
 
