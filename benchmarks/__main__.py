@@ -22,13 +22,12 @@ parser.add_argument("--pbnsolve", type=Path, help="its executable, to time besid
 parser.add_argument(
     "--lalafrog", type=Path, help="LalaFrogKK's executable, for the topic tournament"
 )
-parser.add_argument("--plot", type=Path, help="where to save the tournament plot")
 arguments = parser.parse_args()
 if unknown := set(arguments.topics) - set(TOPICS):
     parser.error(f"no such topic: {', '.join(unknown)}")
 if not CORPUS.is_dir():
     parser.error(f"no puzzle corpus at {CORPUS}: set CPMODELS_CORPUS")
-for name in ("release", "pbnsolve", "lalafrog", "plot"):
+for name in ("release", "pbnsolve", "lalafrog"):
     if path := getattr(arguments, name):
         OPTIONS[name] = path.absolute()  # resolving a link would leave its environment
 

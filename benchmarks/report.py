@@ -14,7 +14,7 @@ CORPUS = Path(os.environ.get("CPMODELS_CORPUS", ROOT.parent / "shared" / "puzzle
 CPMODELS = [sys.executable, "-m", "cpmodels"]
 
 OPTIONS = {}
-"""The paths given on the command line: `release`, `pbnsolve`, `lalafrog` and `plot`."""
+"""The paths given on the command line: `release`, `pbnsolve` and `lalafrog`."""
 
 
 @dataclass

@@ -26,8 +26,6 @@ def with_stages(stages, model="runs"):
 def tables():
     solvers = {
         "Every stage": with_stages(PRESOLVE),
-        "No probing": with_stages(PRESOLVE - {"probing"}),
-        "No swaps": with_stages(PRESOLVE - {"swaps"}),
         "No belief propagation": with_stages(PRESOLVE - {"messages"}),
         "No presolve, runs": with_stages(set()),
         "No presolve, automata": with_stages(set(), "automaton"),
@@ -40,7 +38,18 @@ def tables():
         "15 random 30×30": (list(random_grids(15, seed=100)), 2),
         "3 drawings": (list(sparse_drawings(3, seed=100)), 2),
     }
-    return [compare("What each stage is worth in a batch", solvers, samples)]
+    return [compare("What each stage is worth", solvers, samples), lesser_stages(survey)]
+
+
+def lesser_stages(survey):
+    solvers = {"Every stage": with_stages(PRESOLVE)}
+    solvers |= {f"No {stage}": with_stages(PRESOLVE - {stage}) for stage in ("probing", "swaps")}
+    sets = {
+        "Survey": (survey, 2),
+        "200 random 30×30": (list(random_grids(200, seed=100)), 2),
+        "200 random 25×25, 35% filled": (list(random_grids(200, 25, 0.35, seed=100)), 2),
+    }
+    return compare("Probing and swaps", solvers, sets)
 
 
 def compare(title, solvers, workloads):
