@@ -105,7 +105,7 @@ def grade_within(puzzle: Puzzle, budget: Budget, plan: Plan = USUAL) -> Grade:
     """`grade`, for callers that share a budget or may cancel it."""
     ascent, findings, level = Ascent(Board.start(puzzle), budget), Findings(puzzle, wanted=2), None
     with suppress(GaveUpError):
-        if not (arithmetic.overlong_line(puzzle) or arithmetic.unequal_totals(puzzle)):
+        if arithmetic.adds_up(puzzle):
             level = ascent.climb()
         if level == "search":  # as `solve` goes on, but for a fixed amount of work
             plan = plan._replace(stages=PRESOLVE - {"probing"}, rounds=ROUNDS)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.nonogram.explaining.readings import Choices, cheapest_reading
 from cpmodels.nonogram.models.cells import along
-from cpmodels.nonogram.pipeline import COMMAND_HEAD_START, Plan
+from cpmodels.nonogram.pipeline import FOR_A_COMMAND
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.scanning.lattice import Array, Lattice, lattices
@@ -34,7 +34,6 @@ MARGIN = 3.0  # log odds: a rival that is not twenty times less likely leaves th
 MOST_TOTAL_COST = 20.0
 MOST_CHANGED_SHARE = 0.25  # of the lines; with more to choose, some solution turns up by chance
 SEARCH_WORK = 10.0
-PLAN = Plan(head_start=COMMAND_HEAD_START)
 
 
 class _Decision(NamedTuple):
@@ -93,7 +92,7 @@ def _with_another_line(transcript: Transcript) -> Iterator[Transcript]:
 def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision:
     as_read = [line.readings[0] for line in transcript.lines]
     puzzle = transcript.puzzle(as_read)
-    result = solve_within(puzzle, budget.part(), wanted, PLAN)
+    result = solve_within(puzzle, budget.part(), wanted, FOR_A_COMMAND)
     if result.status != "impossible":
         return _Decision(transcript, as_read, result, bool(result.solutions))
 
@@ -130,9 +129,9 @@ def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision
         next(variant for variant in read.readings if meets(along(line, cells), variant.blocks))
         for line, read in zip(puzzle.lines, transcript.lines, strict=True)
     ]
-    mended = solve_within(transcript.puzzle(chosen), budget.part(), wanted, PLAN)
+    mended = solve_within(transcript.puzzle(chosen), budget.part(), wanted, FOR_A_COMMAND)
     return _Decision(transcript, chosen, mended, True)
 
 
 def _has_solution(puzzle: Puzzle, budget: Budget) -> bool:
-    return bool(solve_within(puzzle, budget.part(), 1, PLAN).solutions)
+    return bool(solve_within(puzzle, budget.part(), 1, FOR_A_COMMAND).solutions)
