@@ -6,10 +6,17 @@ MAX_COLOURS = 32
 
 MAX_TETROMINO_SIDE = 2000
 
-MAX_FILE_BYTES = 256 * 2**20
-"""Holds for a compressed file both before and after unpacking."""
+MAX_FILE_BYTES = 64 * 2**20
+"""Room for the largest tetromino grid with ten-digit values, or for a phone's largest photo.
+
+It holds for a compressed file both before and after unpacking.
+"""
+
+MAX_XML_ELEMENTS = 2_100_000
+"""In one file. The largest nonogram has two million if each of its cells is a block."""
 
 MAX_IMAGE_PIXELS = 64_000_000
+"""As decoded. A JPEG with up to four times as many is decoded at half its width and height."""
 
 MAX_MODEL_SIZE = 10_000_000
 """In one CP-SAT model: clauses, unrolled automaton arcs, or the cells of all placements."""

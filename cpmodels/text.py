@@ -1,4 +1,4 @@
-"""People's text: decoding it, making it safe to show, and wording our own."""
+"""Helpers for text: decoding a file, making text safe to print, and counting things in words."""
 
 import re
 
@@ -7,25 +7,21 @@ _UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
 )
 
-# A file that is nearly all digits gives a detector little to go on. With more to choose from, it
-# takes accents for Thai, `+AGE-` in a picture for UTF-7, and numbers between hard spaces for Hanzi.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("utf-32", "utf-32-le", "utf-32-be", "cp1252", "cp1251", "cp949"),
-)
+# Latin-1 gives every byte a meaning, so some encoding always fits.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _DOS_END_OF_FILE = "\x1a"
 
 
-def decode(data: bytes, names_its_encoding: bool = False) -> str:
-    """The normalised text of a file, whatever saved it. A byte that makes no sense is U+FFFD.
+def decode(data: bytes) -> str:
+    """The normalised text of a file saved as Unicode or CP1252."""
+    from charset_normalizer import from_bytes  # most importers of this module read no file
 
-    If the file names its encoding, as XML can, that may be any that the detector knows.
-    """
-    import chardet  # slow to load, and most importers of this module read no file
-
-    among = None if names_its_encoding else _ENCODINGS
-    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=among)
-    return normalise(data.decode(found["encoding"] or "utf-8", errors="replace"))
+    # The library scores samples by how much they look like prose, and a picture such as `#.#`
+    # does not. With an empty sample, it takes the first encoding in which all the bytes are valid.
+    matches = from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
+    )
+    return normalise(str(matches.best()))
 
 
 def normalise(text: str) -> str:

@@ -9,9 +9,7 @@ from cpmodels.text import decode
 TEXT = 'title "Café 고양이"\n2 1\n'
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
 def test_unicode_with_any_line_end(encoding, line_end):
     assert decode(TEXT.replace("\n", line_end).encode(encoding)) == TEXT
@@ -21,9 +19,17 @@ def test_big_endian_with_a_mark():
     assert decode(codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be")) == TEXT
 
 
-@pytest.mark.parametrize("title", ["고양이", "네모네모 로직 12", "똠방각하"])
-def test_korean_title(title):
-    assert decode(f'title "{title}"\n1\n'.encode("cp949")) == f'title "{title}"\n1\n'
+@pytest.mark.parametrize("encoding", ["cp949", "cp1251", "shift_jis"])
+def test_another_encoding_garbles_only_the_title(encoding):
+    assert decode("title Кот、\n2 1\n".encode(encoding, "ignore")).endswith("\n2 1\n")
+
+
+@pytest.mark.parametrize("chars", [".#", "■□", "█░", "⬛⬜", "·×"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_picture_need_not_look_like_prose(chars, encoding):
+    for side in range(1, 8):
+        text = f"{chars * side}\n" * side
+        assert decode(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize(
@@ -42,16 +48,8 @@ def test_western_title(title):
     assert decode(f"title {title}\n1\n".encode("cp1252")) == f"title {title}\n1\n"
 
 
-def test_xml_names_its_own_encoding():
-    text = '<?xml version="1.0" encoding="windows-1251"?><title>Кот</title>'
-    assert decode(text.encode("cp1251")) == text
-    assert decode(text.encode()) == text
-
-
-@pytest.mark.parametrize("encoding", ["utf-16", "nonsense", "hex", "idna", "undefined"])
-def test_a_false_declaration_is_ignored(encoding):
-    text = f'<?xml version="1.0" encoding="{encoding}"?><title>Café</title>'
-    assert decode(text.encode("latin-1")) == text
+def test_a_comment_that_names_an_encoding_changes_nothing():
+    assert decode(f"# coding: cp1252\n{TEXT}".encode()).endswith(TEXT)
 
 
 def test_marks_left_by_joining_files_and_by_dos():

@@ -9,10 +9,12 @@ from itertools import groupby
 from typing import cast
 
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS, MAX_IMAGE_PIXELS, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.assembly import derived, palette_of
+from cpmodels.nonogram.formats.detection import JPEG_SIGNATURE
 from cpmodels.nonogram.formats.printed import is_printed_page
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK, WHITE
@@ -20,7 +22,7 @@ from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
 # Not all that Pillow knows: some of the others, such as EPS, run programs.
-_IMAGE_FORMATS = ("PNG", "PPM", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
+_IMAGE_FORMATS = ("PNG", "PPM", "GIF", "BMP", "WEBP", "TIFF")
 _PALE = 128  # the least brightness of a background, out of 255
 _UNEVEN_CELL = 4  # pixels: cells of unequal sizes must all be this large to look enlarged
 _USE_MAKE = (
@@ -64,8 +66,19 @@ def _loaded(image: Image.Image, name: str) -> Image.Image:
 def open_image(data: bytes, name: str) -> Image.Image:
     """The image with only its header read."""
     with _as_input_error(name):
-        image = Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS)
+        if data.startswith(JPEG_SIGNATURE):
+            image = _open_jpeg(data)
+        else:
+            image = Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS)
     check_pixels(image, name)
+    return image
+
+
+def _open_jpeg(data: bytes) -> Image.Image:
+    """A JPEG, set to be decoded at half size if it is past the limit, as a phone's photo may be."""
+    image = JpegImageFile(io.BytesIO(data))  # `Image.open` would warn of the full size
+    if image.width * image.height > MAX_IMAGE_PIXELS:
+        image.draft(None, (image.width // 2, image.height // 2))
     return image
 
 

@@ -52,7 +52,8 @@ _MARKS = (
     ("tatham", rf"{_LINE}\d++x\d++[:#]\d"),
 )
 
-_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
+JPEG_SIGNATURE = b"\xff\xd8\xff"
+_SIGNATURES = (b"\x89PNG", JPEG_SIGNATURE, b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
 
 
 def is_pdf(data: bytes) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -18,8 +17,6 @@ from cpmodels.nonogram.formats.trials import by_trial
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
 from cpmodels.text import counted, decode, normalise
-
-_LEGACY_XML = re.compile(rb"""(?i)\s*+<\?xml[^>]*encoding\s*+=\s*+["'](?!utf|us-|iso-8859-1\b)""")
 
 _MAX_SOLUTION_BYTES = 20 * MAX_NONOGRAM_SIDE**2
 
@@ -127,7 +124,7 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
             return Source(name, "", forced=format is not None, content=data), "png"
         if is_pdf(data):
             raise InputError(f"{name}: this is a PDF, which `cpmodels nonogram scan` reads")
-        text = decode(data, bool(_LEGACY_XML.match(data)))
+        text = decode(data)
     else:
         text = normalise(data)
     if text.startswith("```"):  # copied from Markdown with its fence
@@ -143,6 +140,8 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
         )
     if (format := format or marked_format(source)) is None:
         format, source = by_trial(source, format_of_suffix(name))
+    if format == "xml" and isinstance(data, bytes):
+        source = source._replace(content=data)  # XML may declare its own encoding
     return source, format
 
 

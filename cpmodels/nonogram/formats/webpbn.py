@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
+from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE, MAX_XML_ELEMENTS
 from cpmodels.nonogram.clues import Block, blocks_of_clue
 from cpmodels.nonogram.formats.assembly import (
     Declared,
@@ -44,16 +44,18 @@ _INHERITED = ("author", "copyright", "source")  # the set's title is that of the
 _MAX_IMAGE_CHARS = 20 * MAX_NONOGRAM_SIDE**2
 
 MAX_DEPTH = 20
-MAX_NODES = 4 * MAX_NONOGRAM_SIDE * (MAX_NONOGRAM_SIDE + 10)
-"""Elements and attributes of one puzzle: a block and its colour for every cell, both ways."""
 MAX_ENTITY_CHARS = 40  # so that a file's own entities cannot multiply its size by much
-_CHUNK_CHARS = 2**16
+_CHUNK_BYTES = 2**16
 _MARKUP = ("a", "b", "i", "em", "strong", "p", "span")  # HTML within a title or a description
 _ENTITY = re.compile(
-    r"""<!\[CDATA\[.*?(?:]]>|\Z) | <!--.*?(?:-->|\Z) | &(?P<used>\w++);
-      | <!ENTITY\s++(?P<declared>\S++)\s*+(?P<value>"[^"]*+"|'[^']*+')?""",
+    rb"""  <!\[CDATA\[ .*? (?:]]>|\Z)  # skipped
+        | <!-- .*? (?:-->|\Z)         # skipped
+        | <!ENTITY \s++ (\S++) \s*+ ("[^"]*+"|'[^']*+')?  # a declaration: its name and value
+        | &(\w++);                    # a use
+    """,
     re.DOTALL | re.VERBOSE,
 )
+_DECLARES_LEGACY_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!(?i:utf|us-ascii))""")
 
 LICENCE_NOTE = "Licence: "
 """The format has no element for a licence, so it goes in a note."""
@@ -228,35 +230,31 @@ def _picture(
 
 def _top_elements(source: Source) -> Iterator[Element]:
     """The children of a `<puzzleset>`, each as it closes; or any other root itself."""
-    nodes = 0
     for node in _closed_nodes(source):
-        if (nodes := nodes + 1 + len(node.keys())) > MAX_NODES:
-            raise source.error(_offset(node), "expected a puzzle, but the elements are too many")
         parent = node.getparent()
         if parent is None or (parent.getparent() is None and _tag(parent) == "puzzleset"):
             if parent is None and _tag(node) not in ("puzzle", "puzzleset"):
                 raise source.unknown(_offset(node), f"<{_tag(node)}>")
             if _tag(node) != "puzzleset":
                 yield _element(source, node, MAX_DEPTH)
-            nodes = 0
             while parent is not None and node.getprevious() is not None:
                 del parent[0]  # so that a long set takes no more memory than a short one
 
 
 def _closed_nodes(source: Source) -> Iterator[etree.Element]:
     """Each element as it closes, so that the puzzles above a fault can still be read."""
-    text = source.text[: source.text.rfind(">") + 1 or None]  # above any closing remark
-    # Below any title, and past the declaration, whose encoding no longer holds.
-    top = re.search(r"(?im)^[ \t]*+(?=<[?!a-z])(?:<\?xml\s[^>]*+>)?", text)
-    start = top.end() if top else 0
-    text = _with_plain_entities(source, "\n" * source.offset_of(start) + text[start:])
+    data = _document(source)
+    elements, attributes = data.count(b"<") - data.count(b"</"), data.count(b"=")
+    if max(elements, attributes) > MAX_XML_ELEMENTS:
+        raise source.error(0, f"expected at most {MAX_XML_ELEMENTS:,} XML elements or attributes")
+    data = _with_plain_entities(source, data)
     parser = etree.XMLPullParser(
         resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True
     )
-    for chunk in range(0, len(text), _CHUNK_CHARS):
-        with suppress(etree.XMLSyntaxError):  # the log has it, with its kind
-            parser.feed(text[chunk : chunk + _CHUNK_CHARS].encode(errors="replace"))
-            if chunk + _CHUNK_CHARS >= len(text):
+    for start in range(0, len(data), _CHUNK_BYTES):
+        with suppress(etree.XMLSyntaxError):  # the error log, read below, also gives its kind
+            parser.feed(data[start : start + _CHUNK_BYTES])
+            if start + _CHUNK_BYTES >= len(data):
                 parser.close()
         yield from (node for _, node in parser.read_events())
         for fault in parser.feed_error_log.filter_from_errors():
@@ -267,22 +265,34 @@ def _closed_nodes(source: Source) -> Iterator[etree.Element]:
                 )
 
 
-def _with_plain_entities(source: Source, text: str) -> str:
-    """HTML's entities as numbers, since the DTD that defines them is not loaded."""
+def _document(source: Source) -> bytes:
+    """The bytes for lxml, without any title above the XML or remark below it."""
+    data: bytes = source.content or b""
+    if not _DECLARES_LEGACY_ENCODING.match(data):
+        # The text is decoded already, so its declaration is dropped. Line numbers are kept.
+        top = re.search(r"(?im)^[ \t]*+(?=<[?!a-z])(?:<\?xml\s[^>]*+>)?", source.text)
+        start = top.end() if top else 0
+        data = ("\n" * source.offset_of(start) + source.text[start:]).encode(errors="replace")
+    return data[: data.rfind(b">") + 1 or None]
+
+
+def _with_plain_entities(source: Source, data: bytes) -> bytes:
+    """The XML with HTML's entities as numbers, since the DTD that defines them is not loaded."""
     declared = set()
 
-    def plain(match: re.Match[str]) -> str:
-        if name := match["declared"]:
-            value = html.unescape(match["value"][1:-1]) if match["value"] else None
-            if value is None or len(value) > MAX_ENTITY_CHARS or set(value) & {"&", "<"}:
+    def plain(match: re.Match[bytes]) -> bytes:
+        name, value, used = (part.decode("latin-1") for part in match.groups(b""))
+        if name:
+            text = html.unescape(value[1:-1])
+            if not value or len(text) > MAX_ENTITY_CHARS or set(text) & {"&", "<"}:
                 problem = f"the entity {name[:40]!r} is external, nested or long: refused"
-                raise source.error(text.count("\n", 0, match.start()), problem)
+                raise source.error(data.count(b"\n", 0, match.start()), problem)
             declared.add(name)
-        elif match["used"] not in declared and (chars := html5.get(f"{match['used']};")):
-            return "".join(f"&#{ord(char)};" for char in chars)
+        elif used not in declared and (chars := html5.get(f"{used};")):
+            return b"".join(b"&#%d;" % ord(char) for char in chars)
         return match[0]
 
-    return _ENTITY.sub(plain, text)
+    return _ENTITY.sub(plain, data)
 
 
 def _element(source: Source, node: etree.Element, depth: int) -> Element:

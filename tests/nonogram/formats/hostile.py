@@ -50,15 +50,15 @@ def oversized():
     yield png_claiming(1001, 1), side
     yield png_claiming(9000, 9000), "pixels"
     yield b"P4\n999999 999999\n", "pixels"
-    yield gzip.compress(bytes(2**24)) * 100, "limit of 256 MiB"
-    yield "width 1\nheight 1\nrows\n" + "\n" * 10**8, "lines"
+    yield gzip.compress(bytes(2**24)) * 100, "limit of 64 MiB"
+    yield "width 1\nheight 1\nrows\n" + "\n" * 10**7, "lines"
     yield "width 1\nheight 1\ncolumns\n1\nrows\n" + "1," * 10**7, "blocks"
     yield '{"rows": [' + "[]," * 10**7 + "[]]}", "JSON values"
     yield '{"rows": ' + "[" * LONG, "nested too deeply"
     yield '{"rows": [[' + "9" * LONG + "]]}", "too long"
     yield "<puzzle>" + "<a>" * LONG, "depth"
     yield "<puzzle>" + "<a>" * 30 + "</a>" * 30 + "</puzzle>", "too deep"
-    yield "<puzzle>" + "<a/>" * 5_000_000, "too many"
+    yield "<puzzle>" + "<a/>" * 5_000_000, "XML elements"
 
 
 def repetitive():

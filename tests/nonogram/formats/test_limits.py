@@ -1,6 +1,7 @@
 """Input past a limit is refused before it is allocated, and input at the limit is read."""
 
 import json
+import struct
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ import pytest
 
 from cpmodels import InputError, nonogram
 from cpmodels.limits import MAX_FILE_BYTES, MAX_NONOGRAM_SIDE
+from cpmodels.nonogram.formats.bitmaps import open_image
 from cpmodels.nonogram.formats.catalogue import WRITABLE
 from cpmodels.nonogram.formats.writing import serialise
 from tests.conftest import ROOT
@@ -44,3 +46,11 @@ def test_the_largest_side_is_read(format):
 def test_a_photograph_is_sent_to_make():
     with pytest.raises(InputError, match=r"at most 32 colours.*make"):
         nonogram.parse(image_file([list(range(40))], "L"))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_photo_of_108_megapixels_is_opened_at_half_size():
+    small = image_file([[0]], "L", "JPEG")
+    size = small.index(b"\xff\xc0") + 5  # in the frame header
+    large = small[:size] + struct.pack(">HH", 9000, 12000) + small[size + 4 :]
+    assert open_image(large, "photo.jpg").size == (6000, 4500)

@@ -288,10 +288,10 @@ def test_no_module_swaps_the_warning_filters_which_threads_share():
         ("ISO-8859-1", "Café"),
     ],
 )
-def test_xml_in_the_encoding_that_it_declares_or_was_since_saved_in(encoding, title):
+def test_xml_in_the_encoding_that_it_declares_or_that_a_byte_order_mark_gives(encoding, title):
     text = PLAIN["xml"].replace("?>", f' encoding="{encoding}"?>')
     text = text.replace("<puzzle>", f"<puzzle><title>{title}</title>")
-    for saved in (encoding, "utf-8", "utf-16"):
+    for saved in (encoding, "utf-8-sig", "utf-16"):
         assert nonogram.parse(text.encode(saved)).title == title
 
 
