@@ -14,8 +14,9 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from operator import mul
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TextIO, cast
 
 from cpmodels.budget import LOADING, MICROSECOND, POLL_SECONDS, Budget, Stats
@@ -51,6 +52,7 @@ STOPPED = "CP-SAT stopped at a limit"
 
 GRACE_SECONDS = 0.25  # while it loads a huge model, CP-SAT does not notice a request to stop
 MOST_WORKERS = 8  # with ten or more, CP-SAT has been reported to call a solvable model infeasible
+OBJECTIVE_BITS = 60  # CP-SAT refuses an objective that could come near 2**62
 FIELDS_PER_LOAD = 1000  # a few milliseconds of parsing between looks at the clock
 
 # Deterministic time leaves out starting a solver, and building and loading each constraint.
@@ -239,7 +241,10 @@ def run(
     model: HasProto, budget: Budget, parameters: Parameters | None = None, work: float = math.inf
 ) -> Outcome:
     """Solve `model` within `budget`, searching for at most `work`."""
-    return _run(model, budget, _settings(budget, parameters or {}, work), None)
+    settings = _settings(budget, parameters or {}, work)
+    if model.proto.has_floating_point_objective():
+        return _run_with_float_objective(model, budget, settings)
+    return _run(model, budget, settings, None)
 
 
 def enumerate_solutions(
@@ -287,6 +292,29 @@ def evaluate(expression: object, values: Sequence[int]) -> int:
     except (TypeError, ValueError, IndexError):
         wanted = "a variable of the model that was solved, or a sum of them"
         raise InputError(f"variable: expected {wanted}, not {expression!r:.40}") from None
+
+
+class Assignment:
+    """The value of each variable of a user's `CpModel`, in one solution."""
+
+    def __init__(self, model: HasProto, values: Sequence[int]) -> None:
+        self._values = values
+        self._proto = model.proto  # kept alive, so that no other model gets its id
+        self._model_id = id(self._proto)
+
+    def value(self, expression: object) -> int:
+        """The value of a variable, a literal, or an integer sum of them."""
+        with suppress(TypeError, ValueError, IndexError):
+            flat = _helper().FlatIntExpr(expression)
+            # CP-SAT finds a variable by its index, so another model's would give some number.
+            if all(id(variable.model_proto) == self._model_id for variable in flat.vars):
+                values = [self._values[variable.index] for variable in flat.vars]
+                return int(flat.offset + sum(map(mul, flat.coeffs, values)))
+        wanted = "a variable of the model that was solved, or a sum of them"
+        raise InputError(f"variable: expected {wanted}, not {expression!r:.40}")
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_proto": None}  # a proto cannot be pickled
 
 
 def check_parameters(parameters: Parameters | None) -> None:
@@ -398,17 +426,46 @@ def _objective(
     model: HasProto, response: CpSolverResponse, values: list[int]
 ) -> tuple[float, bool]:
     """Its value, and whether the bound meets it. CP-SAT also says OPTIMAL within a gap limit."""
-    is_float = model.proto.has_floating_point_objective()
-    terms = response.integer_objective if is_float else model.proto.objective  # as it was solved
+    terms = model.proto.objective
     inner = sum(
         weight * (values[index] if index >= 0 else -values[~index])
         for index, weight in zip(terms.vars, terms.coeffs, strict=True)
     )
     is_closed = inner <= response.inner_objective_lower_bound
     scale = terms.scaling_factor or 1.0
-    if is_float or not (scale.is_integer() and terms.offset.is_integer()):
+    if not (scale.is_integer() and terms.offset.is_integer()):
         return response.objective_value, is_closed
     return int(scale) * (inner + int(terms.offset)), is_closed
+
+
+def _run_with_float_objective(model: HasProto, budget: Budget, settings: SatParameters) -> Outcome:
+    """Solve with the weights scaled to integers as finely as CP-SAT's sums allow.
+
+    CP-SAT's own scaling keeps about six digits, and calls 1.0 optimal where 1.0000001 is possible.
+    Ours is optimal only if the scaling lost less than adding up the floats would.
+    """
+    floats = model.proto.floating_point_objective
+    terms = list(zip(floats.vars, floats.coeffs, strict=True))
+    largest = {index: max(map(abs, model.proto.variables[index].domain)) for index, _ in terms}
+    reach = sum(abs(weight) * max(1, largest[index]) for index, weight in terms)
+    if not math.isfinite(reach + floats.offset):
+        raise InputError("objective: expected finite numbers")
+    unit = max(math.ldexp(1, math.frexp(reach)[1] - OBJECTIVE_BITS), sys.float_info.min)
+    step = -unit if floats.maximize else unit
+    scaled = without_objective(model)
+    scaled.proto.objective.vars.extend(floats.vars)
+    scaled.proto.objective.coeffs.extend([round(weight / step) for _, weight in terms])
+    scaled.proto.objective.scaling_factor = step
+    scaled.proto.objective.offset = floats.offset / step
+    outcome = _run(scaled, budget, settings, None)
+    if not outcome.found:
+        return outcome
+    reached = [weight * outcome.values[index] for index, weight in terms]
+    lost = sum(abs(math.remainder(weight, unit)) * largest[index] for index, weight in terms)
+    size = max(sum(map(abs, reached)), min((abs(weight) for _, weight in terms), default=0.0))
+    is_exact = lost <= len(terms) * math.ulp(size)
+    status = outcome.status if is_exact else "feasible"
+    return replace(outcome, status=status, objective=math.fsum([floats.offset, *reached]))
 
 
 def _solve_in_thread(

@@ -21,6 +21,10 @@ class ModelError(VerificationError, InputError):
     """An answer failed its check, and the user's own model is to blame."""
 
 
+class ModelRaisedError(InputError):
+    """The user's model raised an exception, which is this one's `__cause__`."""
+
+
 class GaveUpError(Exception):
     """Work ended undecided, for want of time or room. Public functions turn it into a result."""
 

@@ -1,6 +1,5 @@
 """The verdict on a nonogram."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -38,7 +37,7 @@ class Result(SelfDrawing):
     """The first solution's objective, if the user has given the model one."""
     optimal: bool | None = None
     """Whether it is proved that no solution has a better objective. None with no objective."""
-    _values: Sequence[int] = field(default=(), compare=False)
+    _assignment: cpsat.Assignment | None = field(default=None, compare=False)
 
     @property
     def solution(self) -> Picture:
@@ -49,9 +48,9 @@ class Result(SelfDrawing):
 
     def value(self, variable: object) -> int:
         """A variable of the solved `Model`, or a sum of them, in the first solution."""
-        if self.solution and not self._values:
-            raise InputError("value: only a result of `Model.solve` has variables")
-        return cpsat.evaluate(variable, self._values)
+        if self.solution and self._assignment:
+            return self._assignment.value(variable)
+        raise InputError("value: only a result of `Model.solve` has variables")
 
     def to_dict(self) -> dict[str, Any]:
         """The result as `--json` prints it."""
@@ -71,9 +70,6 @@ class Result(SelfDrawing):
         }
         present = {name: value for name, value in extras.items() if value is not None}
         return record | present | palette_field(self.puzzle.palette)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"stats": Stats(), **state})  # release 1.0.0 pickled none
 
     def __repr__(self) -> str:
         stage = f", by {self.decided_by}" if self.decided_by else ""

@@ -1,7 +1,9 @@
 """Solving a nonogram: the public call, and second opinions from another model or the reference."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from operator import and_
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
@@ -57,12 +59,60 @@ def solve(
 
 def solve_within(puzzle: Puzzle, budget: Budget, wanted: int = 2, plan: Plan = USUAL) -> Result:
     """`solve`, for callers that share a budget or may cancel it."""
+    result = vetted(claim(puzzle, budget, wanted, plan), plan.model, budget, wanted)
+    return _saved_game_first(result, budget)
+
+
+def claim(puzzle: Puzzle, budget: Budget, wanted: int = 2, plan: Plan = USUAL) -> Result:
+    """What the plan's model says. If that is a user's, it is not to be reported until `vetted`."""
     findings, board = Findings(puzzle, wanted), Board.start(puzzle)
     try:
         pipeline.run(board, findings, budget, plan)
     except GaveUpError as stop:
         findings.give_up(stop, board)
     return findings.result(budget)
+
+
+def vetted(result: Result, model: ModelLike, budget: Budget, wanted: int = 2) -> Result:
+    """The result, once our own model agrees that a user's has lost no solution.
+
+    Raises `ModelError`, which shows the picture, if it has. If time runs out first, the result
+    claims no more than its pictures. Its `stats` stay those of the user's model.
+    """
+    found = len(result.solutions)
+    claims_all = result.status == "impossible" or (0 < found < wanted and not result.reason)
+    if is_built_in(model) or result.decided_by != "cpsat" or not claims_all:
+        return result
+    ours = claim(result.puzzle, budget.part(counted=False), found + 1)
+    if lost := next((one for one in ours.solutions if one not in result.solutions), None):
+        raise ModelError(
+            f"the model {name_of(model)} is at fault: it forbids this picture, "
+            f"which meets the clues:\n{lost}"
+        )
+    if ours.status != "impossible" and ours.reason:
+        reason = f"{ours.reason} before our own model could agree"
+        if found:
+            return replace(result, status="solved" if found == 1 else "multiple", reason=reason)
+        return replace(ours, reason=reason, stats=result.stats)
+    return replace(result, reason=ours.reason)
+
+
+def _saved_game_first(result: Result, budget: Budget) -> Result:
+    """The result, led by a solution that fits the player's marks, if any does."""
+    puzzle, solutions = result.puzzle, result.solutions
+    if not puzzle.saved or result.status not in ("multiple", "solved"):
+        return result
+    board = Board.start(puzzle)
+    for line, masks in enumerate(Board.of_picture(puzzle, puzzle.saved).masks):
+        board.masks[line] = tuple(map(and_, board.masks[line], masks))
+    fitting = Findings(puzzle, wanted=1)
+    for solution in filter(board.allows, solutions):
+        fitting.add(solution, "clues")
+    if not fitting.done:
+        with suppress(GaveUpError):
+            pipeline.run(board, fitting, budget, USUAL)
+    ordered = tuple(dict.fromkeys([*fitting.solutions, *solutions]))
+    return replace(result, solutions=ordered[: len(solutions)], seconds=budget.solving_time)
 
 
 def confirmed(result: Result, budget: Budget, model: ModelLike) -> Result:
@@ -80,9 +130,7 @@ def confirmed(result: Result, budget: Budget, model: ModelLike) -> Result:
     if found - claimed or (again.exhausted and found != claimed):
         dispute = f"the verdict was {result.status}, but the {other} model says {again.status}"
         dispute += ", with another picture" if again.status == result.status else ""
-        if is_built_in(model) or result.decided_by != "cpsat":
-            raise VerificationError(dispute)
-        raise ModelError(f"{dispute}. The model {name_of(model)} is at fault: it forbids too much")
+        raise VerificationError(dispute)
     return replace(
         result,
         confirmed=again.exhausted,

@@ -59,13 +59,48 @@ def test_a_wrong_picture_is_the_models_fault():
             attempt()
 
 
-def test_a_model_that_forbids_too_much_is_named():
-    def never(cp, line, cells):
-        cp.add_bool_or([])
+def never(cp, line, cells):
+    cp.add_bool_or([])
 
-    assert nonogram.solve(DIAGONALS, model=never).reason == "the model never admits no picture"
+
+def breaks_a_symmetry(cp, line, cells):
+    table(cp, line, cells)
+    if (line.axis, line.index) == ("row", 0):
+        cp.add(cells[0] >= cells[-1])
+
+
+@pytest.mark.parametrize("presolve", [True, False])
+def test_a_model_that_loses_a_picture_is_blamed_and_shown_it(presolve):
+    with pytest.raises(VerificationError, match=r"(?s)breaks_a_symmetry is at fault.*\.#\n#\.$"):
+        nonogram.solve(DIAGONALS, model=breaks_a_symmetry, presolve=presolve)
     with pytest.raises(VerificationError, match="model never is at fault"):
-        nonogram.solve(DIAGONALS, model=never, confirm=True)
+        nonogram.solve(DIAGONALS, model=never, presolve=presolve, max_solutions=1)
+    with pytest.raises(VerificationError, match="at fault"):  # it would list 4 of the 6
+        nonogram.solve(
+            Puzzle([[1]] * 3, [[1]] * 3),
+            model=breaks_a_symmetry,
+            presolve=presolve,
+            max_solutions=9,
+        )
+
+
+def test_a_model_that_our_own_has_no_time_to_check_proves_nothing():
+    result = nonogram.solve(dominoes(40), model=never, presolve=False, time_limit=2)
+    assert result.status == "unknown"
+
+
+def test_the_first_solution_fits_the_saved_game_if_any_does():
+    for column in range(6):
+        saved = ["".join("#" if n == column else "?" for n in range(6)), *["?" * 6] * 5]
+        result = nonogram.solve(Puzzle(ROOKS.rows, ROOKS.columns, saved=saved))
+        assert (result.status, len(result.solutions)) == ("multiple", 2)
+        assert result.solution[0][column] == 1
+    wrong = Puzzle(DIAGONALS.rows, DIAGONALS.columns, saved=["##", "??"])
+    assert nonogram.solve(wrong).solutions == nonogram.solve(DIAGONALS).solutions
+    clashing = Puzzle(
+        [[1]] * 3, [[1]] * 3, givens=["#??", "???", "???"], saved=[".??"] + ["???"] * 2
+    )
+    assert nonogram.solve(clashing).status == "multiple"
 
 
 def test_the_command_takes_a_model_from_a_file(cli, tmp_path):
@@ -73,7 +108,9 @@ def test_the_command_takes_a_model_from_a_file(cli, tmp_path):
         "def never(cp, line, cells): cp.add_bool_or([])\ndef broken(cp, line, cells): 1 / 0"
     )
     command = ["nonogram", "solve", "example:hard", "--model"]
-    assert "the model never admits no picture" in cli(*command, f"{path}:never").out
+    done = cli(*command, f"{path}:never")
+    assert (done.code, done.out) == (2, "")
+    assert "the model never is at fault" in done.err
     done = cli(*command, f"{path}:broken")
     assert done.code == 2
     assert 'mine.py", line 2, in broken' in done.err
@@ -95,9 +132,33 @@ def test_statistics():
     assert (easy.conflicts, easy.variables, easy.stages.keys() - {"loading"}) == (0, 0, {"lines"})
 
 
-def test_a_result_pickled_without_statistics_still_opens():
-    vars(result := nonogram.solve(DIAGONALS)).pop("stats")
-    assert pickle.loads(pickle.dumps(result)).to_dict()["stats"]["conflicts"] == 0
+def test_a_value_is_only_of_the_model_that_was_solved():
+    model, other = (nonogram.build_model(DIAGONALS) for _ in range(2))
+    model.cp.add(model.cells[0][0] == 1)
+    for result in (model.solve(), pickle.loads(pickle.dumps(model.solve()))):
+        assert result.value(model.cells[0][0]) == 1
+        for stranger in (other.cells[0][0], ~other.cells[0][0], 2 * other.cells[0][0] + 1):
+            with pytest.raises(InputError, match="variable of the model"):
+                result.value(stranger)
+
+
+@pytest.mark.parametrize("better", [1.0000001, 1 + 2**-52])
+@pytest.mark.parametrize("scale", [1.0, 1e-30, 1e30, -1.0])
+@pytest.mark.parametrize("column", [0, 1])
+def test_a_float_objective_is_optimal_to_its_last_digit(better, scale, column):
+    model = nonogram.build_model(DIAGONALS)
+    top = model.cells[0]
+    seek = model.cp.maximize if scale > 0 else model.cp.minimize
+    seek(scale * better * top[column] + scale * top[1 - column])
+    result = model.solve()
+    assert (result.objective, result.optimal) == (scale * better, True)
+
+
+def test_float_weights_too_far_apart_to_scale_prove_no_optimum():
+    model = nonogram.build_model(DIAGONALS)
+    model.cp.add((dear := model.cp.new_bool_var("dear")) == 0)
+    model.cp.maximize(1e18 * dear + 1.0000001 * model.cells[0][0] + 1.0 * model.cells[0][1])
+    assert model.solve().optimal is False
 
 
 def test_the_log_changes_nothing(capsys, cli):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
 
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, ModelRaisedError
 from cpmodels.nonogram.clues import Line, clue_of_blocks
 from cpmodels.nonogram.models import automaton, runs
 from cpmodels.text import counted
@@ -65,8 +65,30 @@ def call_model(model: LineModel, cp: Any, line: Line, cells: Any) -> None:
     except Exception as error:
         clue = list(clue_of_blocks(line.blocks))
         given = f"{line}, of {counted(line.size, 'cell')}, with the clue {clue}"
-        error.add_note(f"The model {name_of(model)} was given {given}")
+        users = error.__cause__ if isinstance(error, ModelRaisedError) else None
+        (users or error).add_note(f"The model {name_of(model)} was given {given}")
         raise
+
+
+def blaming(model: ModelLike) -> ModelLike:
+    """The same model, but whatever a user's function raises becomes a `ModelRaisedError`.
+
+    Commands and batches need that to tell the user's bug from one of ours. The cause's traceback
+    starts in the user's function.
+    """
+    if is_built_in(model):
+        return model
+    add_line = as_model(model)
+
+    def add_or_blame(cp: Any, line: Line, cells: Any) -> None:
+        try:
+            add_line(cp, line, cells)
+        except Exception as error:
+            error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+            raise ModelRaisedError(f"the model raised {type(error).__name__}") from error
+
+    add_or_blame.__name__ = name_of(model)
+    return add_or_blame
 
 
 def frames_in_model(error: BaseException) -> list[traceback.FrameSummary] | None:

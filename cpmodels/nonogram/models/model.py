@@ -89,7 +89,8 @@ class Model:
         if first is None:
             return result
         optimal = None if first.objective is None else first.status == "optimal"
-        return replace(result, objective=first.objective, optimal=optimal, _values=first.values)
+        assignment = cpsat.Assignment(self.cp, first.values)
+        return replace(result, objective=first.objective, optimal=optimal, _assignment=assignment)
 
     def __repr__(self) -> str:
         variables, constraints = cpsat.size(self.cp)
