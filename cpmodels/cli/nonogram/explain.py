@@ -68,6 +68,8 @@ def command(
     Lists every edit of one clue that makes the puzzle solvable, the likeliest first. Shows the
     closest solvable puzzle, even if it is several slips away: numbers wrong, missing, extra,
     swapped or run together, and lines skipped, typed twice or swapped. Names the lines to check.
+    If the clues have a solution in reverse order, such as with the rows from the bottom up, that
+    comes first.
 
     Exit code: 0 solvable as it is, or mended by --apply; 1 impossible; 2 bad input; 3 out of time.
     """
@@ -107,7 +109,9 @@ def _report(answer: Explanation) -> None:
         say(line)
     if answer.status == "impossible":
         say(f"The puzzle was {how_read()}.")
-    if answer.closest:
+    if answer.reversals:
+        say("The puzzle of answer 1:")
+    elif answer.closest:
         say("The closest solvable puzzle, with the lines to check:")
-    if answer.closest or (answer.cause == "conflict" and is_terminal()):
+    if answer.answers or (answer.cause == "conflict" and is_terminal()):
         show(display.text(answer, terminal=is_terminal()))

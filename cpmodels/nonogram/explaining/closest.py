@@ -47,9 +47,17 @@ CELLS_A_SLIP = 12  # of difference in the totals, since the skipped line's own t
 
 
 def find_closest(
-    puzzle: Puzzle, fixes: Sequence[Mending], complete: bool, trusted: Set[Place], budget: Budget
+    puzzle: Puzzle,
+    fixes: Sequence[Mending],
+    complete: bool,
+    trusted: Set[Place],
+    budget: Budget,
+    briefly: bool,
 ) -> Closest | None:
-    """Carry on from the `fixes` of one clue, which are `complete` if there are no others."""
+    """Carry on from the `fixes` of one clue, which are `complete` if there are no others.
+
+    `briefly` is for a puzzle that has a likelier explanation than several slips.
+    """
     search = _ClosestSearch(puzzle, fixes, trusted, budget)
     with suppress(GaveUpError):
         # A slip that spoils a round size is too unlikely, beside a fix, to be worth a search.
@@ -58,7 +66,7 @@ def find_closest(
         search.is_alone = is_all and bool(search.answers)
         search.at_least += is_all and not search.answers
         if not search.has_round_answer and _is_within_reach(puzzle):
-            search.find_several()
+            search.find_several(briefly)
     if not (answers := ranked(search.answers.values())):
         return None
     best, *others = answers
@@ -109,7 +117,7 @@ class _ClosestSearch:
             is_all &= outcome.status == "infeasible" or (outcome.found and not choices)
         return is_all
 
-    def find_several(self) -> None:
+    def find_several(self, briefly: bool) -> None:
         """Search for several slips, then for answers as close, and prove what can be proved.
 
         Supposing the size makes a search many times quicker, so each starts with the likeliest.
@@ -128,7 +136,7 @@ class _ClosestSearch:
         ]
         if self._budget.remaining < math.inf:
             turns += [(5 * LONG_TURN, usual), (math.inf, [])]
-        for work, held in [(SHORT_TURN, usual)] if self.answers else turns:
+        for work, held in [(SHORT_TURN, usual)] if self.answers or briefly else turns:
             outcome = model.cheapest(work, min(MOST_SLIPS, self._slips + 1), held)
             if outcome.found:
                 self._offer(model.picture(outcome))

@@ -8,6 +8,7 @@ from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.explaining.closest import find_closest
 from cpmodels.nonogram.explaining.edits import lines_of
 from cpmodels.nonogram.explaining.result import Cause, Explanation, Fix, line_names, ranked
+from cpmodels.nonogram.explaining.reversals import find_reversals
 from cpmodels.nonogram.explaining.trust import Trust, trusted_places
 from cpmodels.nonogram.explaining.typos import find_fixes, is_unique
 from cpmodels.nonogram.pipeline import USUAL, Plan
@@ -18,6 +19,8 @@ from cpmodels.nonogram.reasoning.wording import cell_names
 from cpmodels.nonogram.solving import solve_within
 
 SHARE = 0.8  # of the time that is left, so that each search leaves some for the next
+REVERSAL_SHARE = 0.25  # of that time: slips are far more common
+REVERSAL_ROUNDS = 2
 UNIQUENESS_ROUNDS = 3  # a proof can take far longer than a solution, and `solve` is there for it
 
 
@@ -32,6 +35,7 @@ def explain(
     """Why the puzzle is impossible, every edit of one clue that mends it, and the closest puzzle.
 
     The closest may be several slips away: wrong numbers, or lines skipped, repeated or swapped.
+    Clues that have a solution in reverse order, such as rows listed from the bottom, come first.
     No edit touches the lines in `trust`: `"rows 1-5, column 3"`, lines, or `(axis, index)` pairs.
     """
     require_puzzle(puzzle)
@@ -52,9 +56,13 @@ def explain_within(puzzle: Puzzle, trust: Trust, budget: Budget, plan: Plan) -> 
     if result.status == "unknown":
         return Explanation(puzzle, "unknown", str(result.reason), budget.solving_time)
 
+    briefly = plan._replace(rounds=REVERSAL_ROUNDS)
+    reversals = find_reversals(
+        puzzle, trusted, budget.part(budget.remaining * REVERSAL_SHARE), briefly
+    )
     answers, complete = find_fixes(puzzle, trusted, budget.part(budget.remaining * SHARE), plan)
     closest = find_closest(
-        puzzle, answers, complete, trusted, budget.part(budget.remaining * SHARE)
+        puzzle, answers, complete, trusted, budget.part(budget.remaining * SHARE), bool(reversals)
     )
     fixes = tuple(Fix(one.edits, one.puzzle, one.solution, one.unique) for one in ranked(answers))
     cause: Cause
@@ -79,6 +87,7 @@ def explain_within(puzzle: Puzzle, trust: Trust, budget: Budget, plan: Plan) -> 
         fixes,
         complete,
         closest,
+        reversals=reversals,
         _trusted=trusted,
     )
 

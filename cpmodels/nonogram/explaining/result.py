@@ -17,6 +17,8 @@ from cpmodels.nonogram.result import palette_field
 from cpmodels.text import counted
 
 Cause = Literal["overlong", "totals", "conflict"]
+Order = Literal["rows", "columns", "row_clues", "column_clues"]
+"""What can be copied backwards: the list of rows or of columns, or the blocks in their clues."""
 
 MOST_SHOWN = 20  # answers: nobody checks more than this against a magazine
 MOST_OTHERS_SHOWN = 4  # of several slips each, which take longer to read
@@ -32,6 +34,18 @@ _SLIPS: dict[Slip, str] = {
     "skipped": "a line skipped",
     "repeated": "a line typed twice",
     "exchanged": "two lines swapped",
+}
+_ORDERS: dict[Order, str] = {
+    "rows": "the rows",
+    "columns": "the columns",
+    "row_clues": "each row's clue",
+    "column_clues": "each column's clue",
+}
+_MISREADINGS: dict[Order, str] = {
+    "rows": "rows listed from the bottom",
+    "columns": "columns listed from the right",
+    "row_clues": "rows read from the right",
+    "column_clues": "columns read upward",
 }
 _VERDICTS = {True: "one solution", False: "several solutions", None: "one solution or more"}
 _UNIQUENESS = {
@@ -134,6 +148,29 @@ class Closest(Mending):
         }
 
 
+@dataclass(frozen=True, repr=False)
+class Reversal(Mending):
+    """Clues that have a solution in reverse order. No one line is wrong, so it has no `edits`."""
+
+    reversed: tuple[Order, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The reversal as `--json` prints it."""
+        solution = self.solution.to_strings()
+        return {"reversed": list(self.reversed), "solution": solution, "unique": self.unique}
+
+    def __str__(self) -> str:
+        orders = " and ".join(_ORDERS[order] for order in self.reversed)
+        causes = ", ".join(_MISREADINGS[order] for order in self.reversed)
+        return f"reverse {orders} ({causes}; {_VERDICTS[self.unique]})"
+
+
+def reversed_orders(reversals: Iterable[Reversal]) -> str:
+    """`the rows, or each column's clue, in reverse order`."""
+    ways = [" and ".join(_ORDERS[order] for order in one.reversed) for one in reversals]
+    return f"{', or '.join(ways)}{',' if len(ways) > 1 else ''} in reverse order"
+
+
 def _edit_fields(edit: Edit, puzzle: Puzzle) -> dict[str, Any]:
     blocks = [[length or "?", colour] for length, colour in edit.blocks]
     clue = blocks if puzzle.is_coloured else [length for length, _ in blocks]
@@ -184,13 +221,16 @@ class Explanation(SelfDrawing):
     """None if no solvable puzzle was found within a few slips."""
     unique: bool | None = None
     """For a solvable puzzle, whether it has just one solution. None if that was not decided."""
+    reversals: tuple[Reversal, ...] = ()
+    """The ways found to make the puzzle solvable by reversing all its rows, columns or clues."""
     _trusted: frozenset[Place] = frozenset()
 
     @property
     def answers(self) -> tuple[Mending, ...]:
-        """The `fixes`, then the other closest answers: the list that `--apply` counts from 1."""
+        """The list that `--apply` counts from 1: `reversals`, `fixes`, other closest answers."""
         fixed = {fix.edits for fix in self.fixes}
         return (
+            *self.reversals,
             *self.fixes,
             *(answer for answer in self._closest_answers if answer.edits not in fixed),
         )
@@ -219,6 +259,7 @@ class Explanation(SelfDrawing):
             "lines": [{"axis": line.axis, "index": line.index} for line in self.lines],
             "givens": [list(cell) for cell in self.givens],
             "minimal": self.minimal,
+            "reversals": [reversal.to_dict() for reversal in self.reversals],
             "fixes": [fix.to_dict() for fix in self.fixes],
             "complete": self.complete,
             "closest": self.closest and self.closest.to_dict(),
@@ -238,6 +279,14 @@ class Explanation(SelfDrawing):
         if self.cause == "conflict":
             proved = "Without any one of them, the rest can be met."
             yield proved if self.minimal else "It is not proved that the clash needs them all."
+        listed = list(enumerate(self.answers, 1))
+        reversals, listed = listed[: len(self.reversals)], listed[len(self.reversals) :]
+        if reversals:
+            yield f"There is a solution with {reversed_orders(self.reversals)}:"
+            yield from _listing(reversals, MOST_SHOWN)
+            if not self.closest:
+                return
+            yield "If the clues are in the right order, there is a slip."
         if not self.fixes:
             proved = "No single edit of one clue makes the puzzle solvable."
             yield proved if self.complete else "No fix was found, but the search did not finish."
@@ -249,7 +298,6 @@ class Explanation(SelfDrawing):
         rest = [line for line in self.suspects if line not in first]
         then = f"; then {line_names(rest)}" if rest else ""
         yield f"Check against the page: {line_names(first)}{then}."
-        listed = list(enumerate(self.answers, 1))
         if others := listed[len(self.fixes) :]:
             yield _introduction(closest, self.fixes)
             yield from _listing(others, 1 + MOST_OTHERS_SHOWN)
@@ -264,7 +312,13 @@ class Explanation(SelfDrawing):
         return f"<Explanation {self.status}: {self.reason}{fixes}>"
 
     def _figure_(self) -> Figure:
-        """The closest puzzle, solved, with the lines to check. Failing that, the clash."""
+        """The first reversal, or the closest puzzle with the lines to check, or else the clash."""
+        if self.reversals:
+            first = self.reversals[0]
+            caption = f"Impossible as written. This is a solution with {reversed_orders([first])}."
+            if others := self.reversals[1:]:
+                caption += f" There is also one with {reversed_orders(others)}."
+            return Figure(first.puzzle, first.solution, caption=caption)
         caption = capitalised(self.reason)
         if not (closest := self.closest):
             cells, lines = frozenset(self.givens), frozenset(self.lines)

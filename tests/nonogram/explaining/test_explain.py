@@ -80,7 +80,7 @@ def test_an_explanation_prints_its_fixes():
     answer = nonogram.explain(SWAPPED)
     assert str(answer).startswith("impossible: ")
     assert str(answer).splitlines()[-len(answer.fixes) :] == [
-        f"  {number}. {fix}" for number, fix in enumerate(answer.fixes, 1)
+        f"  {number}. {fix}" for number, fix in enumerate(answer.fixes, len(answer.reversals) + 1)
     ]
 
 
