@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from cpmodels.budget import Budget
 from cpmodels.cli import exits
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import error_fields, is_terminal, note, save_first, show, show_json
@@ -87,6 +88,7 @@ def command(
     also be CSV, TSV, JSON, a board drawn in # and ., or example:statement. By default it is
     standard input.
     """
+    budget = Budget(time_limit)  # reading counts too
     if output is not None:
         check_destination(output, source)
     puzzle = Puzzle(
@@ -103,7 +105,7 @@ def command(
         top=top,
         engine=engine,
         presolve=not no_presolve,
-        time_limit=time_limit,
+        time_limit=budget.remaining,
         workers=workers,
         seed=seed,
     )

@@ -69,8 +69,20 @@ class BestAnswers:
             reason = reason or (NO_TILING if self.puzzle.cover else NO_FIT)
         elif self.answers and self.puzzle.cover:
             bound = self.answers[0].total
+        elif bound is not None:
+            bound = _capped(bound, self.puzzle)
         answers, seconds = tuple(self.answers), budget.solving_time
         return Result(self.puzzle, status, answers, bound, seconds, reason, budget.stats)
+
+
+def _capped(bound: int, puzzle: Puzzle) -> int:
+    """The bound, or the sum of all the cells worth covering if that is tighter."""
+    sign, gain = sign_of(puzzle), 0
+    for row in puzzle.grid:
+        gain += sum([sign * value for value in row if value and sign * value > 0])
+        if gain >= sign * bound:  # time has run out, so read no more of a large grid than needed
+            return bound
+    return sign * gain
 
 
 def reference_rules(puzzle: Puzzle) -> reference.Rules:

@@ -1,6 +1,8 @@
+import io
 import json
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -89,6 +91,16 @@ def test_exit_codes(run, grid):
     code, out, err = run(grid("1 2 3\n4 5 six"))
     assert (code, out, "grid.txt, line 2" in err) == (2, "", True)
     assert run(STATEMENT, "--pieces", "Q").code == run("example:none").code == 2
+
+
+def test_the_time_limit_counts_reading(run, monkeypatch):
+    class SlowPipe(io.BytesIO):
+        def read(self, size):
+            time.sleep(0.15)
+            return super().read(size)
+
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(SlowPipe(b"1 2 3 4")))
+    assert run("--time-limit", 0.25, "--engine", "reference") == (3, "", "unknown: time ran out\n")
 
 
 def test_a_very_long_total(run, grid):

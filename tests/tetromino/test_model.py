@@ -107,7 +107,7 @@ def test_solving_leaves_the_model_as_it_was():
 
 
 @pytest.mark.parametrize("cover", [False, True])
-@pytest.mark.parametrize("weight", [1, 0.5])
+@pytest.mark.parametrize("weight", [1, 0.5, 1.0000001])
 def test_a_changed_objective_would_make_the_bound_a_lie(cover, weight):
     model = build_model(Puzzle(example().grid, cover=cover))
     model.cp.minimize(weight * sum(model.covering(3, 4)))

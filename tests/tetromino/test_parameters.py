@@ -65,6 +65,17 @@ def test_no_parameter_makes_a_false_claim(short_cut):
                 assert result.bound is None or not best or sign * result.bound >= best[0]
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("pieces", [None, 5, "T:any,L:any,S:any"])
+@pytest.mark.parametrize("short_cut", ["stop_after_first_solution", "stop_after_presolve"])
+def test_no_bound_exceeds_the_sum_of_the_cells_worth_covering(sign, pieces, short_cut):
+    grid = np.random.default_rng(1).integers(5, 10, (5, 5))
+    puzzle = Puzzle(sign * grid, pieces, at_most=pieces != 5, minimize=sign < 0)
+    hasty = {"cp_model_presolve": False, "linearization_level": 0, short_cut: True}
+    results = results_of(puzzle, random.Random(0), parameters=hasty)
+    assert max(sign * result.bound for result in results if result.bound) <= grid.sum()
+
+
 def test_a_gap_is_not_a_proof():
     result = build_model(NEAR_MISS).solve(parameters={"relative_gap_limit": 0.1})
     assert result.status == "feasible"
