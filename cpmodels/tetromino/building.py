@@ -89,7 +89,7 @@ class Model:
         with best.until_given_up():
             solve_whole(cpsat.BareModel(self.cp), self._candidates, best, top, budget, parameters)
             best.reason = "no placement meets all the model's constraints"
-        return replace(best.result(budget), _values=best.values)
+        return replace(best.result(budget), _assignment=cpsat.Assignment(self.cp, best.values))
 
     def __repr__(self) -> str:
         variables, constraints = cpsat.size(self.cp)

@@ -1,6 +1,5 @@
 """Where the pieces go, and what is proved about it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal
@@ -58,7 +57,7 @@ class Result:
     reason: str | None = None
     """Why the puzzle is impossible, or why the work stopped short."""
     stats: Stats = field(default_factory=Stats, compare=False)
-    _values: Sequence[int] = field(default=(), compare=False)
+    _assignment: cpsat.Assignment | None = field(default=None, compare=False)
 
     @property
     def total(self) -> int | None:
@@ -74,9 +73,9 @@ class Result:
         """A variable of the solved `Model`, or a sum of them, in the best answer."""
         if not self.answers:
             raise NoSolutionError(f"no answer: the result is {self.status} ({self.reason})")
-        if not self._values:
+        if self._assignment is None:
             raise InputError("value: only a result of `Model.solve` has variables")
-        return cpsat.evaluate(variable, self._values)
+        return self._assignment.value(variable)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as `--json` prints it."""

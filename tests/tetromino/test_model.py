@@ -59,6 +59,15 @@ def test_a_result_gives_variables_back(cover):
         model.solve().value(squares)
 
 
+def test_a_result_refuses_a_variable_of_another_model():
+    model, other = build_model(example()), build_model(example())
+    result, ours, theirs = model.solve(), model.covering(3, 4), other.covering(3, 4)
+    assert result.value(sum(ours)) == 1
+    for expression in (theirs[0], ~theirs[0], ours[0] + theirs[1]):
+        with pytest.raises(InputError, match="the model that was solved"):
+            result.value(expression)
+
+
 def test_a_free_variable_does_not_multiply_the_tilings():
     model = build_model(Puzzle([[1] * 4] * 2, cover=True))
     model.cp.new_int_var(0, 10**9, "free")
