@@ -1,5 +1,6 @@
 """Compiling and loading kernels, whatever state the cache is in."""
 
+import itertools
 import os
 import re
 import subprocess
@@ -25,7 +26,6 @@ assert nonogram.grade(nonogram.example("hard")).level == "search"
 FAULTS = {
     "no numba": "import sys; sys.modules['numba'] = None",
     "no writable cache": "from numba.core import caching; caching.CacheImpl._locator_classes = []",
-    "damaged cache": "from numba.core import caching; caching.Cache.load_overload = None",
 }
 
 FORKING_WHILE_LOADING = """
@@ -103,6 +103,27 @@ assert checked.status == "unique"
 """
     assert "Compiling" in run(code, NUMBA_CACHE_DIR=str(tmp_path))
     assert not run(code, NUMBA_CACHE_DIR=str(tmp_path))
+
+
+def test_a_damaged_cache_is_renewed(tmp_path):
+    (tmp_path / "tiny.py").write_text(
+        "from cpmodels.nonogram.presolve.kernels.jit import kernel\n"
+        + "".join(f"@kernel\ndef add{n}(x):\n    return x + {n}\n" for n in range(4))
+    )
+    code = f"""
+import sys; sys.path.append({str(tmp_path)!r})
+import tiny
+kernels = tiny.add0, tiny.add1, tiny.add2, tiny.add3
+assert [kernel(10) for kernel in kernels] == [10, 11, 12, 13]
+print(sum(len(kernel.stats.cache_hits) for kernel in kernels), file=sys.stderr)
+"""
+    assert run(code, NUMBA_CACHE_DIR=str(tmp_path)) == "0\n"
+    for number, (suffix, keeps_length) in enumerate(itertools.product(["nbc", "nbi"], [0, 1])):
+        [path] = tmp_path.rglob(f"*add{number}*.{suffix}")
+        data = path.read_bytes()
+        third = len(data) // 3
+        path.write_bytes(data[:third] + (bytes(third) + data[2 * third :]) * keeps_length)
+    assert [run(code, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2)] == ["0\n", "4\n"]
 
 
 def test_a_forked_child_never_inherits_half_a_load():

@@ -76,10 +76,10 @@ def _load() -> None:
         with noticing_compilation(_announce):
             call_every_kernel()
         _loaded.set()
-    except Exception as error:  # a broken install or a damaged cache can raise anything
+    except Exception as error:  # a broken install can raise anything
         _log.warning(
             "The solver's kernels cannot be loaded (%s: %.200s). CP-SAT does their work instead, "
-            "which is slower on some puzzles. If numba's cache is damaged or read-only, set "
+            "which is slower on some puzzles. If numba's cache is read-only, set "
             "NUMBA_CACHE_DIR to a new folder.",
             type(error).__name__,
             printable(str(error)),

@@ -8,7 +8,7 @@ Sixteen rows, or sixteen columns, form a group, and each has one lane of the gro
 precision halves their size. A cell's two weights add up to 1, so that sums cannot overflow.
 
 numba's cache notices a change only in a kernel's own file, so a test keeps the imported modules'
-digest here: f8e31a2a.
+digest here: db98f672.
 """
 
 from typing import NamedTuple

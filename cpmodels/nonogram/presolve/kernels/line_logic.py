@@ -1,7 +1,7 @@
 """Line logic and probing, compiled. `presolve/lines.py` and `deduction.py` have the plain twins.
 
 numba's cache notices a change only in a kernel's own file. So the steps all stand in this one,
-and a test keeps the imported modules' digest here: 62f62ec9.
+and a test keeps the imported modules' digest here: cc230832.
 """
 
 from typing import Any, NamedTuple
