@@ -1,5 +1,17 @@
 """The command line. Nothing else in the package prints or exits."""
 
-from cpmodels.cli.app import main
+import os
+import signal
 
-__all__ = ["main"]
+from cpmodels.cli import exits
+
+
+def main() -> None:
+    """Run `cpmodels` as a process. It does not return."""
+    # An import that is interrupted prints a traceback, and there is nothing yet to tidy up.
+    usual = signal.getsignal(signal.SIGINT)
+    if usual is signal.default_int_handler:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(exits.INTERRUPTED))
+    from cpmodels.cli.process import run_and_exit
+
+    run_and_exit(on_ctrl_c=usual)

@@ -1,27 +1,21 @@
 """The tree of commands, and the message and exit code for whatever ends one."""
 
-import atexit
 import contextlib
-import gc
-import io
+import copy
 import logging
-import os
-import sys
-import threading
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from importlib import import_module
-from typing import NoReturn
+from typing import Any
 
 import click
 
 from cpmodels import __version__
-from cpmodels.budget import Budget
-from cpmodels.cli import exits
-from cpmodels.cli.options import example
+from cpmodels.cli import exits, user_code
+from cpmodels.cli.destinations import check_outputs
+from cpmodels.cli.options import check_engine, example
 from cpmodels.cli.output import error_fields, note, show_json
-from cpmodels.cli.progress import showing_progress
-from cpmodels.errors import InputError, VerificationError
+from cpmodels.errors import InputError, ModelError, VerificationError
 
 BUG = "This is a bug; please report it."
 
@@ -41,8 +35,18 @@ class LazyGroup(click.Group):
         if cmd_name not in self._names:
             return None
         module = f"{self._package}.{cmd_name}" if len(self._names) > 1 else self._package
-        command: click.Command = import_module(module).command
+        command: click.Command = copy.copy(import_module(module).command)
+        command.callback = partial(_check_and_run, command.callback)
         return command
+
+
+def _check_and_run(callback: Callable[..., int] | None, /, **parameters: Any) -> int:
+    """Every command starts here, so none can leave these checks out."""
+    assert callback is not None
+    context = click.get_current_context()
+    check_engine(context)
+    check_outputs(context)
+    return callback(**parameters)
 
 
 nonogram = LazyGroup(
@@ -78,6 +82,7 @@ class _Root(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         error_fields.clear()
+        user_code.files.clear()
         self._as_json = "--json" in args
         with self._exiting(ctx):
             return super().parse_args(ctx, args)
@@ -99,7 +104,10 @@ class _Root(click.Group):
         match error:
             case click.ClickException():
                 error.show()
+                self._show_json(error.format_message())
                 return exits.BAD_INPUT
+            case ModelError():
+                return self._fail(str(error), exits.BAD_INPUT, has_picture=True)
             case BrokenPipeError():
                 return exits.CLOSED_PIPE
             case InputError() | OSError():
@@ -115,12 +123,18 @@ class _Root(click.Group):
         logging.getLogger("cpmodels").error(BUG, exc_info=error)
         return exits.INTERNAL_ERROR
 
-    def _fail(self, message: str, code: int) -> int:
-        note(f"error: {message}")
+    def _fail(self, message: str, code: int, has_picture: bool = False) -> int:
+        # In any other message, a line break comes from the user's text, and is not printed.
+        first, *others = message.split("\n") if has_picture else [message]
+        for line in (f"error: {first}", *others):
+            note(line)
+        self._show_json(message)
+        return code
+
+    def _show_json(self, message: str) -> None:
         if self._as_json:
             with contextlib.suppress(OSError):
                 show_json({**error_fields, "status": "error", "error": message})
-        return code
 
 
 @click.group(
@@ -134,55 +148,9 @@ def root() -> None:
     """Solve nonograms and tetromino placements with OR-Tools CP-SAT."""
 
 
-def main() -> NoReturn:
-    """Run `cpmodels` as a process."""
-    _prepare_process()
-    # Unloading OR-Tools takes time and memory. This skips that, after every later exit handler.
-    ending: list[int] = []
-    atexit.register(lambda: ending and _exit_now(*ending))
-    try:
-        with showing_progress():
-            code = run()
-            if code != exits.INTERRUPTED:
-                # A time limit may end the command first. Unless kernels get cached, it always will.
-                with Budget().stage("compiling the kernels, for next time"):
-                    for thread in _threads("kernels"):
-                        thread.join()
-    except KeyboardInterrupt:
-        code = exits.INTERRUPTED
-    if _threads("cpsat") or code in (exits.INTERRUPTED, exits.CLOSED_PIPE):
-        # A normal exit would wait for the solver, or complain of the pipe as it flushes.
-        _exit_now(code)
-    ending.append(code)
-    sys.exit(code)
-
-
-def _exit_now(code: int) -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        with contextlib.suppress(OSError):
-            stream.flush()
-    os._exit(code)
-
-
-def _threads(name: str) -> list[threading.Thread]:
-    return [thread for thread in threading.enumerate() if thread.name == name]
-
-
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command line, by default the process's own, and return its exit code."""
     try:
         return int(root.main(arguments, "cpmodels", standalone_mode=False) or exits.FOUND)
     except click.Abort:
         return exits.INTERRUPTED
-
-
-def _prepare_process() -> None:
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:  # closed by the caller
-            setattr(sys, name, io.StringIO())
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a title may not fit the console's encoding
-    warnings.showwarning = lambda message, *_, **__: note(f"note: {message}")
-    # A command is short, and most of its objects live to the end: collecting them gains nothing.
-    gc.set_threshold(50_000)

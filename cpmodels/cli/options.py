@@ -5,9 +5,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from cpmodels import cpsat
 from cpmodels.budget import MAX_SEED, MAX_WORKERS
+from cpmodels.cli.output import note
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -51,6 +53,23 @@ log_option = click.option(
 def budget_options(command: Command) -> Command:
     """Add `--time-limit`, `--workers`, `--seed` and `--log`."""
     return time_limit_option(workers_option(seed_option(log_option(command))))
+
+
+def check_engine(context: click.Context) -> None:
+    """With the reference, refuse a model, and name the other options that have no effect."""
+    if context.params.get("engine") != "reference":
+        return
+
+    def is_given(name: str) -> bool:
+        return context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+
+    if is_given("model"):
+        raise click.UsageError("--engine reference runs no model; leave out --engine or --model")
+    unused = ["no_presolve"]
+    if not context.params.get("confirm"):  # which runs CP-SAT after all
+        unused += ["workers", "seed", "log"]
+    for name in filter(is_given, unused):
+        note(f"note: --{name.replace('_', '-')} has no effect with --engine reference")
 
 
 def example(*commands: str) -> str:

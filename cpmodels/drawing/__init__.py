@@ -29,6 +29,15 @@ def save_drawing(drawing: "Drawing", path: PathLike) -> None:
     write_atomically(path, renderer.render(drawing))
 
 
+def is_our_drawing(data: bytes) -> bool:
+    """Whether `save_drawing` wrote an image or a PDF."""
+    if data.startswith(b"%PDF-"):
+        return b"/Creator (cpmodels)" in data
+    from cpmodels.drawing import png
+
+    return png.is_rendered_here(data)
+
+
 def notebook_image(drawing: "Drawing") -> NotebookImage:
     """A PNG that a notebook shows at the size of the SVG."""
     from cpmodels.drawing import png

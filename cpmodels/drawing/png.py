@@ -45,6 +45,16 @@ def render(drawing: Drawing, is_preview: bool = False) -> bytes:
     return file.getvalue()
 
 
+def is_rendered_here(data: bytes) -> bool:
+    """Whether a file has just the details that `render` gives it: a title, and our resolution."""
+    try:
+        details = PngImagePlugin.PngImageFile(io.BytesIO(data)).info
+    except (OSError, SyntaxError, ValueError):
+        return False
+    resolutions = CSS_DPI, CSS_DPI * SHARP_SCALE
+    return details.keys() == {"Title", "dpi"} and round(details["dpi"][0]) in resolutions
+
+
 def _stencil(text: str, size: float, anchor: str, warn: bool) -> tuple[Image.Image, int, int]:
     """The text as a mask, and where its corner lies from the anchor."""
     font = font_for(text, size, warn)

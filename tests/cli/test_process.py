@@ -171,3 +171,49 @@ def test_a_time_limit_ends_the_process(tmp_path):
     done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert done.returncode in (0, 3)
     assert "time ran out" in done.stdout
+
+
+# Runs the command, and sends itself Ctrl-C when the named module is first looked for.
+INTERRUPTING_AN_IMPORT = """
+import signal, sys
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+module = sys.argv.pop(1)
+
+class Finder:
+    def find_spec(name, *_):
+        if name == module:
+            signal.raise_signal(signal.SIGINT)
+
+sys.meta_path.insert(0, Finder)
+from cpmodels.cli import main
+main()
+"""
+
+
+@pytest.mark.parametrize("module", ["cpmodels.errors", "click", "lazy_loader"])
+def test_ctrl_c_during_start_up(module):
+    words = [sys.executable, "-c", INTERRUPTING_AN_IMPORT, module, "nonogram", "examples"]
+    done = subprocess.run(words, capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
+LOGGING_MODEL = """
+log = open("model.log", "w")
+
+def logging(cp, line, cells):
+    log.write("called\\n")
+    cp.add(cells[0] == 1)
+
+def interrupted(cp, line, cells):
+    logging(cp, line, cells)
+    raise KeyboardInterrupt
+"""
+
+
+@pytest.mark.parametrize(("model", "code", "calls"), [("logging", 0, 2), ("interrupted", 130, 1)])
+def test_a_models_open_file_is_flushed(tmp_path, model, code, calls):
+    (tmp_path / "mine.py").write_text(LOGGING_MODEL)
+    words = ["nonogram", "solve", "[[1]] [[1]]", "--no-presolve", "--model", f"mine.py:{model}"]
+    done = subprocess.run([*CPMODELS, *words, "--first"], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, (tmp_path / "model.log").read_text()) == (code, "called\n" * calls)

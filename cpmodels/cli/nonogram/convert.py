@@ -12,7 +12,7 @@ from cpmodels.cli.nonogram.inputs import load, load_all, puzzle_argument
 from cpmodels.cli.options import example, json_option
 from cpmodels.cli.output import show_json
 from cpmodels.errors import InputError
-from cpmodels.files import check_destination, name_of, write_atomically
+from cpmodels.files import name_of, write_atomically
 from cpmodels.nonogram import display
 from cpmodels.nonogram.formats.catalogue import WRITABLE, format_of_suffix, has_room
 from cpmodels.nonogram.formats.reading import read_solutions
@@ -71,7 +71,7 @@ def command(
     CP-SAT's own model file.
     """
     to = to or _target_of(out)
-    _check_usage(source, out, to, bool(model or forbid), as_json)
+    _check_usage(out, to, bool(model or forbid), as_json)
     puzzles = load_all(source, format) if index is None else [load(source, format, index)[1]]
     if len(puzzles) > 1 and not has_room(to, "several"):
         roomy = [name for name in WRITABLE if has_room(name, "several")]
@@ -101,15 +101,13 @@ def _target_of(out: str) -> str:
     return target
 
 
-def _check_usage(source: str, out: str, to: str, is_for_model: bool, as_json: bool) -> None:
+def _check_usage(out: str, to: str, is_for_model: bool, as_json: bool) -> None:
     if is_for_model and to not in MODEL_FORMATS:
         raise click.UsageError(f"--model and --forbid apply only to {', '.join(MODEL_FORMATS)}")
     if as_json and out == "-":
         raise click.UsageError(
             "--json and OUT cannot share standard output; did you mean --to json?"
         )
-    if out != "-":
-        check_destination(out, source)
 
 
 def _draw(puzzle: Puzzle, out: str, to: str) -> None:

@@ -52,7 +52,7 @@ def command(
     budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
     if output:
-        check_answer_path(output, source)
+        check_answer_path(output)
     answer = count_within(puzzle, limit, budget.part(), FOR_A_COMMAND)
     if output:
         save_first(display.save, answer, output)

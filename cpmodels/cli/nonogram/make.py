@@ -74,7 +74,7 @@ def command(
     """
     _check_usage(image, is_random, invert, grade)
     if output:
-        check_puzzle_path(output, image or "", like=Puzzle.from_picture([[colours]]))
+        check_puzzle_path(output, Puzzle.from_picture([[colours]]))
     if image is None:
         result = make_random(
             size,

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
 from cpmodels.cli.output import note
 from cpmodels.errors import InputError
-from cpmodels.files import check_destination, write_atomically
+from cpmodels.files import write_atomically
 from cpmodels.nonogram import display
 from cpmodels.nonogram.formats.catalogue import FORMATS, WRITABLE, format_of_suffix
 from cpmodels.nonogram.formats.writing import check_room, write
@@ -48,15 +49,13 @@ def check_answer_path(
     """Refuse, before the work, an output that could not hold the answer to a puzzle `like` this."""
     if output.suffix.lower() not in suffixes:
         raise _wrong_suffix(output, suffixes)
-    for source in filter(None, sources):
-        check_destination(output, source)
     if like and output.suffix.lower() in GOAL_SUFFIXES:
-        check_puzzle_path(output, "", like)
+        check_puzzle_path(output, like)
 
 
-def check_puzzle_path(output: Path, source: str, like: Puzzle) -> None:
+def check_puzzle_path(output: Path, *arguments: Any) -> None:
     """Refuse, before the work, an output that could not hold a puzzle `like` this one."""
-    check_destination(output, source)
+    like: Puzzle = arguments[-1]
     suffix, format = output.suffix.lower(), format_of_suffix(output.name)
     if suffix == ".txt" and like.givens:
         raise InputError(f"{output}: a text picture has no room for given cells; use .json")

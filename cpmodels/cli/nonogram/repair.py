@@ -67,7 +67,7 @@ def command(
     name, puzzle = load(source, format, index)
     if output:
         with_givens = replace(puzzle, givens=Picture(((EMPTY,) * puzzle.width,) * puzzle.height))
-        check_puzzle_path(output, source, like=with_givens if by == "reveal" else puzzle)
+        check_puzzle_path(output, with_givens if by == "reveal" else puzzle)
     try:
         result = repair_within(puzzle, budget, by=by, logic=logic, effort=effort)
     except InputError as error:

@@ -83,7 +83,7 @@ def command(
     budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
     if output:
-        check_answer_path(output, source, suffixes=ANSWER_SUFFIXES, like=puzzle)
+        check_answer_path(output, suffixes=ANSWER_SUFFIXES, like=puzzle)
     wanted = 1 if first else 2
     if engine == "reference":
         result = solve_by_reference(puzzle, budget.part(), wanted)

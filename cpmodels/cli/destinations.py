@@ -1,0 +1,109 @@
+"""The files that a command may write. Every command is checked here before it starts work.
+
+An output never replaces one of the command's inputs, and only a puzzle replaces a puzzle.
+
+A command declares nothing. Its outputs are the parameters named in `OUTPUTS`, and every other
+parameter that names a file or a folder is an input, so a new option is protected from the start.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from cpmodels.cli import contents, user_code
+from cpmodels.errors import InputError
+from cpmodels.files import check_destination
+
+OUTPUTS = ("output", "out", "plot", "solutions")
+
+
+def check_outputs(context: click.Context) -> None:
+    """Refuse an output that cannot be written, or that would replace a file worth keeping."""
+    for name in OUTPUTS:
+        output = context.params.get(name)
+        if output and output != "-":
+            check_destination(output)
+            if Path(output).is_file():
+                _check_replacement(Path(output), context)
+
+
+def _check_replacement(output: Path, context: click.Context) -> None:
+    readers = {name for name, path in _inputs(context) if _leads_to(path, output)}
+    if any(not _may_update(name, output, context) for name in readers):
+        raise InputError(f"{output}: the output would replace the input; choose another name")
+    if readers or _writes_a_puzzle(output, context):
+        return
+    if loss := contents.worth_keeping(output, is_for_grid=_writes_a_grid(output, context)):
+        raise InputError(
+            f"{output}: the output would replace {loss}; choose another name, or delete the file"
+        )
+
+
+def _inputs(context: click.Context) -> Iterator[tuple[str, str]]:
+    """Each path that the command may read, with the name of its parameter."""
+    for parameter in context.command.params:
+        if parameter.name in OUTPUTS or isinstance(parameter.type, click.Choice):
+            continue
+        name = parameter.name or ""
+        values = context.params.get(name)
+        for value in values if isinstance(values, tuple) else [values]:
+            if isinstance(value, str | os.PathLike):
+                # Standard input may have been redirected from the very file.
+                yield name, "/dev/stdin" if value == "-" else os.fspath(value)
+    for path in user_code.files:
+        yield "model", path
+
+
+def _leads_to(path: str, file: Path) -> bool:
+    """Whether `path` is that file under any name, or a folder with the file somewhere below."""
+    for candidate in _files_below(path) if os.path.isdir(path) else [path]:  # noqa: PTH112
+        with suppress(OSError, ValueError):
+            if file.samefile(candidate):
+                return True
+    return False
+
+
+def _files_below(top: str) -> Iterator[Path]:
+    visited = set()
+    for folder, subfolders, names in os.walk(top, followlinks=True):
+        if (real := os.path.realpath(folder)) in visited:  # a link may lead back up
+            subfolders.clear()
+        else:
+            visited.add(real)
+            yield from (Path(folder, name) for name in names)
+
+
+def _may_update(parameter: str, output: Path, context: click.Context) -> bool:
+    """Whether an input is the command's own earlier output, which it is meant to replace."""
+    match context.command.name, parameter:
+        case "hint", "progress":
+            return _writes_a_grid(output, context) and not contents.has_saved_game(output)
+        case "check" | "compare", "paths":  # a folder, or a `*`, takes in the last run's output
+            return contents.is_report(output)
+    return False
+
+
+def _writes_a_puzzle(output: Path, context: click.Context) -> bool:
+    """Whether the output is a puzzle file, rather than an answer, a drawing or a model."""
+    from cpmodels.nonogram.formats.catalogue import WRITABLE, format_of_suffix
+
+    format = context.params.get("to") or format_of_suffix(output.name)
+    match context.command_path.split()[-2:]:
+        case ["nonogram", "solve"]:  # with the solution as its goal
+            return format in ("non", "xml")
+        case ["nonogram", "convert" | "scan"]:
+            return format in WRITABLE
+        case ["nonogram", "make" | "repair"]:
+            return format in WRITABLE or output.suffix.lower() == ".txt"
+        case ["nonogram", "explain"] if context.params["number"]:
+            return format in WRITABLE or output.suffix.lower() == ".txt"
+    return False
+
+
+def _writes_a_grid(output: Path, context: click.Context) -> bool:
+    """Whether the output is a nonogram's cells as rows of text."""
+    is_solving = context.command_path.endswith(("nonogram solve", "nonogram hint"))
+    return is_solving and output.suffix.lower() == ".txt"
