@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # No reader takes these, and they can be large.
 _NEVER_PUZZLES = (".svg", ".cnf", ".pb", ".pbtxt")
 
+_DIMACS = re.compile(rb"(c.*\n)*+p cnf ")
 _RESULTS_START = b'{"version": 1, "name": "'
 _VERDICT = re.compile(
     rb'"status": "(unique|multiple|solved|optimal|feasible|impossible|unknown|error)"'
@@ -42,6 +43,8 @@ def worth_keeping(path: Path, is_for_grid: bool) -> str | None:
     if is_image(data) or is_pdf(data):
         # Only a scan could tell whether a photo shows a puzzle, and that takes seconds.
         return None if is_our_drawing(data) else "a picture that may be a puzzle"
+    if _DIMACS.match(data):  # it would pass for a grid of numbers
+        return None
     if puzzle := _nonogram_in(data):
         rows = puzzle.goal.to_strings() if puzzle.goal else []
         is_bare_picture = data.split() == [row.encode() for row in rows]

@@ -1,6 +1,7 @@
 """`cpmodels nonogram solve`."""
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -94,6 +95,8 @@ def command(
             result = solve_within(puzzle, budget.part(), wanted, plan)
     if confirm:
         result = confirmed(result, budget, model)
+    if result.status == "impossible":
+        result = _with_reversal_note(result, budget)
     if output:
         save_first(save_answer, result, name, output)
     if as_json:
@@ -103,6 +106,14 @@ def command(
     if result.status == "impossible":
         note(f"To find the fault, run: {_explain_command(source, format, index)}")
     return EXIT_CODES.get(result.status, exits.FOUND)
+
+
+def _with_reversal_note(result: Result, budget: Budget) -> Result:
+    """Adds to the reason that the clues have a solution in reverse order, if they do."""
+    from cpmodels.nonogram.explaining.reversals import reversal_note
+
+    remark = reversal_note(result.puzzle, budget)
+    return replace(result, reason="; ".join(filter(None, [result.reason, remark])) or None)
 
 
 def report(result: Result) -> None:
