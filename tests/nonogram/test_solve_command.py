@@ -102,3 +102,24 @@ def test_the_examples_are_listed(cli):
     ]
     assert "example:p98" in names
     assert all(name in cli("nonogram", "examples").out for name in names)
+
+
+def test_an_impossible_puzzle_that_is_upside_down_says_so(cli):
+    rows = "[[1,1,1,1],[6],[8],[10],[1],[5],[4],[3],[2],[1]]"
+    columns = "[[1],[2,1],[3],[4],[9],[4,3],[3,4],[2,3],[1,2,1],[1]]"
+    done = cli("nonogram", "solve", f"{rows} {columns}", "--json")
+    assert done.code == 1
+    assert "in reverse order" in json.loads(done.out)["reason"]
+
+
+def test_the_picture_that_a_model_lost_keeps_its_rows(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def diagonal(cp, line, cells):\n"
+        "    cp.add(cells[line.index] == 1)\n"
+        "    cp.add(sum(cells) == 1)\n"
+    )
+    model = f"{tmp_path / 'mine.py'}:diagonal"
+    done = cli("nonogram", "solve", "[[1],[1]] [[1],[1]]", "--model", model, "--json")
+    assert done.code == 2
+    assert done.err.splitlines()[-2:] == [".#", "#."]
+    assert json.loads(done.out)["error"].endswith("\n.#\n#.")
