@@ -10,7 +10,7 @@ from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.picture import EMPTY_CHARS, FILLED_CHARS, as_picture, check_size
 from cpmodels.nonogram.puzzle import Puzzle
 
-_WORD = re.compile(r"[^\W\d_xX]{2}")
+_WORD = re.compile(r"([^\W\d_xX])(?!\1)[^\W\d_xX]")  # two different letters; `OO` is ink
 _USUAL = set(EMPTY_CHARS + FILLED_CHARS)
 _MAX_TITLE_LINES = 10
 
@@ -33,9 +33,11 @@ def read_art(source: Source) -> Puzzle:
     if not source.forced and not _looks_drawn(rows):
         raise source.error(start, "expected a picture; if this is one, use --format art")
     title = lines[written[0]].strip() if titles else ""
+    cells = "".join(rows)
     if len(title) == len(rows[0]):
         source.notice(f"took {title!r} for the title; --format art takes it for a row of cells")
-    cells = "".join(rows)
+    elif " " in cells and 0 < len(title) < len(rows[0]):  # such rows need not be equally long
+        source.notice(f"took {title!r} for the title, and not for a row of cells")
     chars = "".join(sorted(set(cells), key=cells.index))
     key = as_picture([chars[:MAX_NONOGRAM_SIDE]], None)
     meanings, size = dict(zip(chars, key[0], strict=True)), (len(rows[0]), len(rows))
@@ -52,7 +54,8 @@ def _title_lines(source: Source, lines: list[str]) -> int:
     for count, line in enumerate(lines[: min(_MAX_TITLE_LINES, len(lines) - 1)]):
         if not _WORD.search(line, 0, 200):
             return count
-        below = "".join(row[:MAX_NONOGRAM_SIDE] for row in lines[count + 1 :] if " " not in row)
+        rows = (row[:MAX_NONOGRAM_SIDE].strip() for row in lines[count + 1 :])
+        below = "".join(row for row in rows if " " not in row or not _WORD.search(row))
         foreign = {char for char in line[:200] if char.isalpha()} - set(below)
         fits = len(line.strip()) == len(lines[-1].strip())
         if not foreign or (fits and (source.forced or len(foreign) < 3 or line.islower())):
@@ -95,7 +98,7 @@ def read_csv(source: Source) -> Puzzle:
     """A CSV or TSV: 0 or nothing for empty, and 1, a mark or a colour's number for filled."""
     title, table = _table(source)
     cells = [list(map(_colour, row)) for row in table.values()]
-    if not source.forced and not _looks_like_cells(table, cells):
+    if not source.forced and not _looks_like_cells(source, cells):
         raise source.error(0, "expected a table of cells; if this is one, use --format csv")
     if not any(None in row for row in cells):
         return derived(as_picture(cells, None), title)
@@ -179,10 +182,14 @@ def _without_margins(table: Table) -> Table:
     return {offset: row[start:stop] for offset, row in table.items() if any(row)}
 
 
-def _looks_like_cells(table: Table, cells: list[list[int | None]]) -> bool:
-    """Without a suffix to say so, clues with a line missing must not pass for a picture."""
+def _looks_like_cells(source: Source, cells: list[list[int | None]]) -> bool:
+    """Whether there is good evidence of a picture, since a table of numbers is more often clues."""
     values = {cell for row in cells for cell in row}
-    words = {word for row in table.values() for word in row}
-    if len(cells[0]) < 2 or (0 not in values and values != {1}):
+    is_named_so = source.suffix in (".csv", ".tsv")
+    if not (colours := {value for value in values if value} - {1}):
+        return is_named_so or (len(cells[0]) > 1 and (0 in values or values == {1}))
+    # In a table of clues, the blanks and zeros are padding: all on the left, or all on the right.
+    filled = [[cell != 0 for cell in row] for row in cells]
+    if any(all(row == sorted(row, reverse=side) for row in filled) for side in (False, True)):
         return False
-    return values <= {0, 1} or "0" in words or not re.search(r"\d", "".join(words))
+    return is_named_so or colours == set(range(2, max(colours) + 1))

@@ -10,7 +10,7 @@ from typing import Any
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS
-from cpmodels.nonogram.clues import Block
+from cpmodels.nonogram.clues import Block, Clue, blocks_of_clue
 from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.cluelines import SEPARATORS, RawBlock, RawClue, uncommented
 from cpmodels.nonogram.formats.source import Source
@@ -39,7 +39,6 @@ FIELDS = {name: name for name in TEXTS} | {
 
 MAX_TEXT_CHARS = 2**20  # past this, a text is taken as it stands
 _NEAR_MISS = 0.75  # the likeness of `goal` and `gaol`, which is about the least of any one slip
-_SIZE = re.compile(r"\b(\d{1,9}) ?[xX\u00d7] ?(\d{1,9})\b")
 
 
 def marks_in(*groups: Sequence[RawClue]) -> list[str]:
@@ -62,29 +61,40 @@ def assemble(
     """
     check_size(len(columns), len(rows), source.place(0))
     if not colours and _are_plain(rows) and _are_plain(columns):
-        return Puzzle(rows, columns, palette=BLACK_AND_WHITE, **(details or {}))
-    indices = colours or {"": FILLED}
+        puzzle = Puzzle(rows, columns, palette=BLACK_AND_WHITE, **(details or {}))
+    else:
+        indices = colours or {"": FILLED}
 
-    @cache
-    def coloured(block: RawBlock) -> tuple[int | None, int]:
-        return (block, indices[""]) if isinstance(block, int) else (block[0], indices[block[1]])
+        @cache
+        def coloured(block: RawBlock) -> tuple[int | None, int]:
+            length, mark = (block, "") if isinstance(block, int) else block
+            return length, indices[mark]
 
-    across, down = ((list(map(coloured, clue)) for clue in group) for group in (rows, columns))
-    return Puzzle(across, down, palette=palette, **(details or {}))
+        across, down = ((list(map(coloured, clue)) for clue in group) for group in (rows, columns))
+        puzzle = Puzzle(across, down, palette=palette, **(details or {}))
+    check_goal(source, puzzle)
+    return puzzle
 
 
 def _are_plain(clues: Sequence[RawClue]) -> bool:
     return tuple not in map(type, chain.from_iterable(clues))
 
 
-def compare_size(source: Source, preamble: Iterable[str], puzzle: Puzzle) -> None:
-    """A size such as `10x15` above the clues, either way round, betrays a line that was lost."""
-    size = next(filter(None, (_SIZE.search(line, 0, 200) for line in preamble)), None)
-    if size and sorted(map(int, size.groups())) != sorted((puzzle.width, puzzle.height)):
-        source.notice(
-            f"the file says {size[0]}, but the clues make {puzzle.width}x{puzzle.height}; "
-            "write 0 for an empty line"
-        )
+def check_goal(source: Source, puzzle: Puzzle) -> None:
+    """Give a notice if the file's goal does not meet its clues, since one of them has a slip."""
+    if not puzzle.goal or puzzle.goal.undecided:
+        return
+    drawn = _clues_of(puzzle.goal)
+    if drawn == (puzzle.rows, puzzle.columns):
+        return
+    for line, clue in zip(puzzle.lines, chain(*drawn), strict=True):
+        blocks = blocks_of_clue(clue)
+        if len(blocks) != len(line.blocks) or any(
+            wanted.colour != block.colour or wanted.length not in (None, block.length)
+            for wanted, block in zip(line.blocks, blocks, strict=True)
+        ):
+            source.notice(f"the file's goal does not meet its clues, first in {line}")
+            return
 
 
 def near_miss(key: str, known: Iterable[str]) -> str | None:
@@ -117,13 +127,19 @@ def picture_of(
 
 def derived(goal: Picture, title: str = "") -> Puzzle:
     """`Puzzle.from_picture` for a finished picture, several times quicker on a large one."""
+    return Puzzle(*_clues_of(goal), palette=goal.palette, goal=goal, title=title)
+
+
+def _clues_of(goal: Picture) -> tuple[tuple[Clue, ...], ...]:
+    """The row clues and the column clues of a finished picture."""
     runs = re.compile(b"|".join(b"\\x%02x++" % ink for ink in range(FILLED, len(goal.palette))))
-    block = len if len(goal.palette) == 2 else cache(lambda run: Block(len(run), run[0]))
+    block: Any = len if len(goal.palette) == 2 else cache(lambda run: Block(len(run), run[0]))
     rows = list(map(bytes, goal))
-    cells = b"".join(rows)
-    columns = [cells[column :: goal.width] for column in range(goal.width)]
-    across, down = ([(*map(block, runs.findall(x)),) for x in lines] for lines in (rows, columns))
-    return Puzzle(across, down, palette=goal.palette, goal=goal, title=title)
+    cells, width = b"".join(rows), goal.width
+    columns = [cells[column::width] for column in range(width)]
+    return tuple(
+        tuple((*map(block, runs.findall(line)),) for line in lines) for lines in (rows, columns)
+    )
 
 
 def read_rgb(text: str) -> str | None:

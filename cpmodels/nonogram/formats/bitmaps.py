@@ -15,7 +15,7 @@ from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS, MAX_IMAGE_PIXELS, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.assembly import derived, palette_of
 from cpmodels.nonogram.formats.detection import JPEG_SIGNATURE
-from cpmodels.nonogram.formats.printed import is_printed_page
+from cpmodels.nonogram.formats.printed import may_be_a_page
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK, WHITE
 from cpmodels.nonogram.picture import Picture
@@ -117,10 +117,11 @@ def read(source: Source) -> Puzzle:
     flat = on_white(_loaded(image, source.name))
     if flat.getcolors(MAX_COLOURS + 1) is None:
         raise InputError(f"{source.name}: expected at most {MAX_COLOURS} colours; {_USE_MAKE}")
-    if not source.forced and is_printed_page(flat):
+    if source.content and not source.forced and may_be_a_page(flat):
         raise InputError(
-            f"{source.name}: this looks like a printed puzzle, which `cpmodels nonogram scan` "
-            "reads; for one pixel to each cell, name the format, png"
+            f"{source.name}: this image of {flat.width}x{flat.height} pixels may be a printed "
+            "puzzle, which `cpmodels nonogram scan` reads; if each pixel is a cell, "
+            "use --format png"
         )
     pixels = list(zip(*[iter(flat.tobytes())] * 3, strict=True))
     colours = _background_first(set(pixels))

@@ -10,7 +10,7 @@ from enum import IntEnum
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.formats.cluelines import RawClue
+from cpmodels.nonogram.formats.cluelines import RawClue, uncommented
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.presolve.arithmetic import adds_up
 from cpmodels.nonogram.presolve.lines import propagate
@@ -18,6 +18,8 @@ from cpmodels.nonogram.puzzle import Puzzle
 
 MISTYPED_SHARE = 0.2  # of the lines or the cells: several slips spoil far less than this
 MAX_PROPAGATED_CELLS = 20_000  # past this, line logic would take longer than reading should
+
+_SIZE = re.compile(r"\b(\d{1,9}) ?[xX×] ?(\d{1,9})\b")
 
 Clues = tuple[Sequence[RawClue], Sequence[RawClue]]
 """The rows and the columns."""
@@ -78,6 +80,33 @@ def choose(source: Source, readings: Mapping[str, Puzzle]) -> Puzzle:
         size = f"{puzzle.width}x{puzzle.height}"
         source.notice(f"read as {size}, {best}; the other reading is {others[0][0]}")
     return puzzle
+
+
+def check_preamble(source: Source, preamble: Sequence[str], puzzle: Puzzle) -> None:
+    """Give a notice if the lines above the clues suggest that a clue was lost.
+
+    They may state another size, such as `10x15`. Or one may be a mistyped clue, such as `l 2`.
+    """
+    size = next(filter(None, (_SIZE.search(line, 0, 200) for line in preamble)), None)
+    if size:
+        check_stated_size(source, int(size[1]), int(size[2]), puzzle)
+    check_titles(source, preamble, puzzle)
+
+
+def check_titles(source: Source, preamble: Sequence[str], puzzle: Puzzle) -> None:
+    """Name the last line above the clues if they do not add up, since it may be one of them."""
+    titles = list(filter(None, map(uncommented, preamble)))
+    if titles and not adds_up(puzzle):
+        source.notice(f"took {titles[-1][:40]!r} for a title; the clues below it do not add up")
+
+
+def check_stated_size(source: Source, width: int, height: int, puzzle: Puzzle) -> None:
+    """Give a notice if the clues do not have this size, either way round."""
+    if sorted((width, height)) != sorted((puzzle.width, puzzle.height)):
+        source.notice(
+            f"the file says {width}x{height}, but the clues make {puzzle.width}x{puzzle.height}; "
+            "write 0 for an empty line"
+        )
 
 
 def without_counts(

@@ -14,7 +14,7 @@ from typing import Any
 from cpmodels.errors import InputError, whole_number
 from cpmodels.nonogram.clues import Block
 from cpmodels.nonogram.formats import tables
-from cpmodels.nonogram.formats.assembly import near_miss
+from cpmodels.nonogram.formats.assembly import check_goal, near_miss
 from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN, Colour
@@ -136,6 +136,7 @@ def _puzzle(source: Source, fields: dict[str, Any]) -> Puzzle:
     for side, length in (("width", puzzle.width), ("height", puzzle.height)):
         if fields.get(side, length) not in (length, str(length)):
             raise source.expected(0, f"the {side} that the clues have, {length}", str(fields[side]))
+    check_goal(source, puzzle)
     return puzzle
 
 

@@ -1,36 +1,40 @@
 """Telling a printed page, which is for `scan`, from a picture with one pixel for each cell."""
 
-from collections import Counter
-from itertools import groupby, pairwise
+from itertools import pairwise
 
-from PIL import Image, ImageChops
+from PIL import Image
 
+LARGEST_PICTURE = 100  # pixels a side: few puzzles have more cells, and few pages fewer pixels
 SMALLEST_PAGE = 48  # pixels a side: three cells and their clues, in the smallest legible digits
-SMALLEST_CELL = 9
+SMALLEST_CELL = 9  # pixels
 FEWEST_DISTINCT_ROWS = 12  # of pixels; bare rules have two or three, and digits add many
 
 
-def is_printed_page(image: Image.Image) -> bool:
-    """Whether an RGB image has thin rules around square cells, and fine detail besides."""
+def may_be_a_page(image: Image.Image) -> bool:
+    """Whether an image is too large to take for a picture unasked, or has rules and digits."""
     if min(image.size) < SMALLEST_PAGE:
         return False
+    if max(image.size) > LARGEST_PICTURE:
+        return True
     grey = image.convert("L")
-    down, across = _pitch(grey), _pitch(grey.transpose(Image.Transpose.TRANSPOSE))
+    rows, columns = _lines(grey), _lines(grey.transpose(Image.Transpose.TRANSPOSE))
+    return _is_ruled(rows) and _is_ruled(columns) and len(set(rows)) >= FEWEST_DISTINCT_ROWS
+
+
+def _lines(grey: Image.Image) -> list[bytes]:
     data = grey.tobytes()
-    rows = {data[start : start + grey.width] for start in range(0, len(data), grey.width)}
-    is_ruled = min(down, across) >= SMALLEST_CELL and abs(down - across) <= 1
-    return is_ruled and len(rows) >= FEWEST_DISTINCT_ROWS
+    return [data[start : start + grey.width] for start in range(0, len(data), grey.width)]
 
 
-def _pitch(grey: Image.Image) -> int:
-    """The usual distance between the level rules, or 0 if they are few or unevenly spaced."""
-    # A thin rule differs from what lies a little above it, and from what lies a little below.
-    above, below = (ImageChops.difference(grey, ImageChops.offset(grey, 0, y)) for y in (3, -3))
-    thin = ImageChops.darker(above, below).point(lambda level: 255 * (level > 0))
-    shares = thin.resize((1, grey.height), Image.Resampling.BOX).tobytes()
-    runs = groupby(range(grey.height), lambda y: shares[y] > 0.8 * max(*shares, 80))
-    rules = [next(run) for is_rule, run in runs if is_rule]
-    gaps = Counter(lower - upper for upper, lower in pairwise(rules))
-    pitch = max(gaps, key=gaps.__getitem__, default=0)
-    even = sum(count for gap, count in gaps.items() if abs(gap - pitch) <= 2)
-    return pitch if even >= max(3, 0.6 * gaps.total()) else 0
+def _is_ruled(lines: list[bytes]) -> bool:
+    """Whether thin rules cross a third of the image, evenly spaced and a cell or more apart."""
+    is_rule = [False] * len(lines)
+    for n, line in enumerate(lines):
+        before, after = lines[n - 3], lines[(n + 3) % len(lines)]
+        thin = sum(a != pixel != b for a, pixel, b in zip(before, line, after, strict=True))
+        is_rule[n] = 3 * thin > len(line)
+    rules = [n for n in range(len(lines)) if is_rule[n] and not is_rule[n - 1]]
+    gaps = [second - first for first, second in pairwise(rules)]
+    return any(
+        gap >= SMALLEST_CELL and sum(abs(other - gap) <= 1 for other in gaps) >= 3 for gap in gaps
+    )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cpmodels.errors import InputError, one_of, whole_number
 from cpmodels.files import PathLike, read_bytes, unpacked
 from cpmodels.limits import MAX_FILE_BYTES, MAX_NONOGRAM_SIDE
+from cpmodels.nonogram.formats.answers import split_answer, with_answer
 from cpmodels.nonogram.formats.catalogue import FORMATS, format_of_suffix
 from cpmodels.nonogram.formats.detection import is_image, is_pdf, marked_format
 from cpmodels.nonogram.formats.source import Source
@@ -18,6 +19,7 @@ from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
 from cpmodels.text import counted, decode, normalise
 
+_MAY_HAVE_AN_ANSWER = (None, "typed", "mk", "nin", "nin-transposed", "cwd")
 _MAX_SOLUTION_BYTES = 20 * MAX_NONOGRAM_SIDE**2
 
 
@@ -29,6 +31,13 @@ class Entry(NamedTuple):
     """Whether the file holds other puzzles too."""
     format: str
     source: Source
+    answer: tuple[str, ...] = ()
+    """The rows of a picture that stands below the clues."""
+
+    @classmethod
+    def of(cls, puzzle: Puzzle, name: str, format: str) -> "Entry":
+        """The entry for a puzzle that is at hand already, such as a scanned one."""
+        return cls(0, False, format, Source(name, "", content=puzzle))
 
     @property
     def label(self) -> str | None:
@@ -38,7 +47,8 @@ class Entry(NamedTuple):
     def load(self) -> Puzzle:
         """The puzzle. An `InputError` here says nothing about the file's other puzzles."""
         try:
-            return FORMATS[self.format].read(self.source)
+            puzzle = FORMATS[self.format].read(self.source)
+            return with_answer(self.source, puzzle, self.answer) if self.answer else puzzle
         except InputError as error:
             if str(error).startswith((f"{self.source.name}, line ", f"{self.source.name}: ")):
                 raise
@@ -92,12 +102,17 @@ def entries_in(data: str | bytes, name: str, format: str | None = None) -> Itera
     if format is not None:
         one_of("format", format, FORMATS)
     source, format = _open(data, name, format)
+    answer: tuple[str, ...] = ()
+    if format in _MAY_HAVE_AN_ANSWER:
+        source, answer = split_answer(source)
+    if format is None:
+        format, source = by_trial(source, format_of_suffix(name))
     pieces = FORMATS[format].split(source)
     first = list(islice(pieces, 2))
     if not first:
         raise source.error(0, f"expected a puzzle in the {format} format, but found none")
     for index, piece in enumerate(chain(first, pieces)):
-        yield Entry(index, len(first) > 1, format, piece)
+        yield Entry(index, len(first) > 1, format, piece, answer)
 
 
 def pick(found: Iterator[Entry], index: int | None, option: str = "index", base: int = 0) -> Entry:
@@ -113,7 +128,7 @@ def pick(found: Iterator[Entry], index: int | None, option: str = "index", base:
     raise InputError(f"{holds}; expected {option} {valid}, not {index}")
 
 
-def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str]:
+def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str | None]:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
     if isinstance(data, bytes):
@@ -138,8 +153,7 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
             "expected text, a PNG or a PBM, but this is some other binary file; "
             "if it is text, save it as UTF-8",
         )
-    if (format := format or marked_format(source)) is None:
-        format, source = by_trial(source, format_of_suffix(name))
+    format = format or marked_format(source)
     if format == "xml" and isinstance(data, bytes):
         source = source._replace(content=data)  # XML may declare its own encoding
     return source, format

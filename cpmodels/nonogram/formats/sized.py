@@ -7,7 +7,7 @@ from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines
 from cpmodels.nonogram.formats.assembly import assemble, read_preamble
 from cpmodels.nonogram.formats.catalogue import format_of_suffix
-from cpmodels.nonogram.formats.choosing import choose, unpadded, without_counts
+from cpmodels.nonogram.formats.choosing import check_titles, choose, unpadded, without_counts
 from cpmodels.nonogram.formats.cluelines import PADDING, RawClue, balanced, uncommented
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.puzzle import Puzzle
@@ -144,7 +144,9 @@ def _finish(source: Source, header: Header, rows: list[RawClue], columns: list[R
         for how, (r, c) in without_counts(rows, columns)
         if (len(r), len(c)) == size
     }
-    return choose(source, {how: assemble(source, *clues, texts) for how, clues in found.items()})
+    puzzle = choose(source, {how: assemble(source, *clues, texts) for how, clues in found.items()})
+    check_titles(source, header.lines[: header.offset], puzzle)
+    return puzzle
 
 
 def _write_sized(size: str, puzzle: Puzzle, *divider: str) -> str:

@@ -11,6 +11,12 @@ MAX_LINES = 50 * MAX_NONOGRAM_SIDE
 """For one puzzle. Far above any real file, and low enough that listing the lines is cheap."""
 
 
+def suffix_of(filename: str) -> str:
+    """A suffix such as `.non`, in lower case, and ignoring a final `.gz`."""
+    _, dot, suffix = filename.lower().removesuffix(".gz").rpartition(".")
+    return dot + suffix if dot else ""
+
+
 class Source(NamedTuple):
     """The text of a file, or of one puzzle in it. An `offset` counts its lines from 0."""
 
@@ -24,6 +30,11 @@ class Source(NamedTuple):
     """What is not text: an image's bytes, or whatever splitting the file has parsed already."""
     held: list[str] | None = None
     """If this reading is only a trial: its notices so far, which may never be due."""
+
+    @property
+    def suffix(self) -> str:
+        """The suffix of the file's name, in lower case, and ignoring a final `.gz`."""
+        return suffix_of(self.name)
 
     def lines(self) -> list[str]:
         """The lines, without their ends."""

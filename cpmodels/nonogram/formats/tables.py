@@ -14,8 +14,8 @@ from typing import NamedTuple
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines
-from cpmodels.nonogram.formats.assembly import FIELDS, assemble, compare_size, read_preamble
-from cpmodels.nonogram.formats.choosing import unpadded
+from cpmodels.nonogram.formats.assembly import FIELDS, assemble, read_preamble
+from cpmodels.nonogram.formats.choosing import check_preamble, check_stated_size, unpadded
 from cpmodels.nonogram.formats.cluelines import AXIS_WORDS, MAX_CLUE_CHARS, PADDING, RawClue
 from cpmodels.nonogram.formats.source import MAX_LINES, Source
 from cpmodels.nonogram.puzzle import Puzzle
@@ -108,7 +108,9 @@ def read(source: Source) -> Puzzle:
     if labels[0] and _axes(above[-1].replace("_", " ")):
         above.pop()
     puzzle = assemble(source, rows, columns, _texts(above, settings))
-    compare_size(source, [f"{size[0]}x{size[1]}"] if all(size) else above, puzzle)
+    check_preamble(source, [puzzle.title], puzzle)
+    if all(size):
+        check_stated_size(source, size[0], size[1], puzzle)
     if unread := _UNREAD.search(code):
         source.notice(f"{unread[1][:40]!r} was ignored: only our own JSON has room for it")
     return puzzle
@@ -204,6 +206,12 @@ def _implied_labels(
     counts = [len(first.clues), len(second.clues)]
     if not label and size[0] != size[1] and sorted(counts) == sorted(size):
         return ("col", "row") if counts == size else ("row", "col")
+    directions = [
+        re.findall("horizontal|vertical", text.lower())[-1:] for text in (before, between)
+    ]
+    if counts[0] == counts[1] and sorted(directions) == [["horizontal"], ["vertical"]]:
+        source.notice("took `horizontal` for the rows; the other way round transposes the picture")
+        return ("row", "col") if directions[0] == ["horizontal"] else ("col", "row")
     shared = {"and", *re.findall(r"\w+", _last_line(code[: first.start]))}
     if strange := set(re.findall(r"\w+", code[first.end : second.start])) - shared:
         raise source.unknown(source.offset_of(second.start), max(sorted(strange), key=len))

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from cpmodels.errors import InputError
+from cpmodels.nonogram.formats import sheets
 from cpmodels.nonogram.formats.catalogue import FORMATS
 from cpmodels.nonogram.formats.choosing import Fit, ranked
 from cpmodels.nonogram.formats.cluelines import uncommented
@@ -22,12 +23,11 @@ def by_trial(source: Source, suggested: str | None) -> tuple[str, Source]:
     readings: dict[str, Puzzle] = {}
     notices: dict[str, list[str]] = {format: [] for format in _UNMARKED}
     for format in sorted(_UNMARKED, key=lambda format: format != suggested):
-        trial = source._replace(forced=format == suggested == "csv", held=notices[format])
+        trial = source._replace(held=notices[format])
         with suppress(InputError, StopIteration):
             readings[format] = FORMATS[format].read(next(FORMATS[format].split(trial)))
     if not (fits := _plausible(source, readings, suggested)):
-        format = suggested if suggested in _UNMARKED else _nearest_format(source, readings)
-        return format, source._replace(forced=format == "csv")  # its reader will say what is wrong
+        return _nearest_format(source, readings, suggested), source  # its reader will say why
     chosen, *others = fits
     if chosen == "csv" and _has_numbered_colours(readings[chosen]):
         notices[chosen].append(
@@ -54,7 +54,8 @@ def _plausible(
         del fits["typed"]  # it took the size for a clue
     if "csv" in fits and _has_numbered_colours(readings["csv"]):
         del fits["csv"]
-        fits["csv"] = Fit.MISTYPED  # any table of numbers passes as such a picture, so it goes last
+        if not sheets.is_laid_out_as_printed(source):
+            fits["csv"] = Fit.MISTYPED  # many tables of numbers pass as pictures, so it goes last
     favourite = suggested if suggested in _SIZED else None
     return dict(sorted(fits.items(), key=lambda item: (item[1], item[0] != favourite)))
 
@@ -90,8 +91,12 @@ def _sized_format(source: Source, skipped: int = 0) -> str | None:
     return None
 
 
-def _nearest_format(source: Source, readings: dict[str, Puzzle]) -> str:
+def _nearest_format(source: Source, readings: dict[str, Puzzle], suggested: str | None) -> str:
     """The format that a text is in but for a slip. If there is none, its notation is unknown."""
+    if "sheet" not in readings and sheets.is_laid_out_as_printed(source):
+        return "sheet"
+    if suggested in _UNMARKED:
+        return suggested
     lines = source.text.split("\n", MAX_LINES)[:MAX_LINES]
     top = set("".join(lines[:2]))
     if len(lines) > 1 and top <= set(EMPTY_CHARS + FILLED_CHARS) and top != {"1", " "}:

@@ -6,7 +6,7 @@ Blank lines and commas mean different things to different people, so each meanin
 import re
 import string
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from cpmodels.errors import InputError
@@ -14,13 +14,13 @@ from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines
 from cpmodels.nonogram.formats.assembly import (
     assemble,
-    compare_size,
     lettered_palette,
     read_preamble,
 )
 from cpmodels.nonogram.formats.choosing import (
     Clues,
     Fit,
+    check_preamble,
     choose,
     misfit,
     unpadded,
@@ -38,8 +38,8 @@ _NUMBERING = re.compile(
     r"(?(axis) *+[:).,;\t=]|\s*+(?::|\)|\.(?!\d)))"
 )
 _NAMES_A_LINE = re.compile(r"(?i)\W*+(?:row|column|col) *+\d")
-_RULE = re.compile(r"[\s,;]*+(?:[-=_*]{2,}+|#++)[\s,;]*+")
-_QUOTES = ('"""', "'''")
+_PUNCTUATION = re.compile(r"(?:[^\w?\[\]()]|_)++")  # `?` and `[]` are clues
+_DASH = "-"
 _LETTERS = re.compile(r'(?m)(?:^|"|\\n)[ \t]*+([A-Z]++(?: ++[A-Z]++)++)[ \t]*+(?=$|"|\\n)')
 _RULED_EVERY = (5, 10)  # lines, as on the printed page, so people leave a blank line there
 
@@ -61,7 +61,7 @@ class _Section(NamedTuple):
 
 def read(source: Source) -> Puzzle:
     """The rows and the columns, under headings or else in that order."""
-    lines = source.lines()
+    lines = list(map(_plain_rule, source.lines()))
     headed = _headed(source, lines)
     sections = headed or _numbered(lines) or _bare(source, lines)
     preamble = lines[: min(section.offset for section in sections)]
@@ -78,6 +78,7 @@ def read(source: Source) -> Puzzle:
 
     groups = [_group(source, lines, section) for section in sections]
     found = dict(_spacings(source, sections, groups))
+    found = _with_dashes_as_rules(source, lines, sections, found)
     found |= dict(without_counts(*next(iter(found.values()))))
     parted = _at_commas(source, lines, sections)
     has_spaces = parted and any(len(clue) > 1 for group in parted for clue in group)
@@ -95,8 +96,19 @@ def read(source: Source) -> Puzzle:
     for section, count in zip(sections, (puzzle.height, puzzle.width), strict=True):
         if section.wanted not in (None, count):
             raise cluelines.miscounted(source, section.offset, section.wanted or 0, count, "clue")
-    compare_size(source, preamble, puzzle)
+    check_preamble(source, preamble, puzzle)
     return puzzle
+
+
+def _plain_rule(line: str) -> str:
+    """The line, with punctuation alone made uniform: one mark becomes a dash, and more a `#`.
+
+    A dash may be an empty clue or a rule. A `#` is a comment, which can part two groups.
+    """
+    marks = line.strip(cluelines.SEPARATORS)
+    if not marks.strip(cluelines.SEPARATORS + '"') or not _PUNCTUATION.fullmatch(marks):
+        return "#" if marks == '"""' else line
+    return _DASH if len(marks) == 1 and marks not in "#%" else "#"
 
 
 def _headed(source: Source, lines: list[str]) -> list[_Section] | None:
@@ -145,26 +157,23 @@ def _numbered(lines: list[str]) -> list[_Section] | None:
 
 
 def _bare(source: Source, lines: list[str]) -> list[_Section]:
-    """Two groups with a gap or a rule between. Of several gaps, the one where the totals agree."""
+    """The sections of two groups with no headings, and blank lines or a rule between them."""
     written = [offset for offset, line in enumerate(lines) if uncommented(line)]
-    start = next((offset for offset in written if not is_prose(lines[offset])), len(lines))
-    written = [n for n in written if n >= start and not _RULE.fullmatch(lines[n])]
-    gaps = {
-        place: range(written[place - 1] + 1, written[place])
-        for place in range(1, len(written))
-        for between in [lines[written[place - 1] + 1 : written[place]]]
-        if any(uncommented(line) == "" or _RULE.fullmatch(line) for line in between)
-    }
-    if len(gaps) > 1:
-        numbers = (re.findall(r"\d{1,4}", uncommented(lines[n]) or "") for n in written)
-        totals = list(accumulate((sum(map(int, clue)) for clue in numbers), initial=0))
-        longest = max(map(len, gaps.values()))
-        gaps = {place: gap for place, gap in gaps.items() if 2 * totals[place] == totals[-1]} or {
-            place: gap for place, gap in gaps.items() if len(gap) == longest
-        }
-    if len(gaps) != 1:
+    start = next((n for n in written if not is_prose(lines[n])), len(lines))
+    clues = [offset for offset in written if offset >= start]
+    gaps = _gaps(lines, clues)
+    dashed = _gaps(lines, [offset for offset in clues if lines[offset] != _DASH])
+    # Of several gaps, take the one where the totals agree. A typo spoils that, so then the longest.
+    longest = max(map(len, gaps), default=0)
+    likeliest = (
+        [gap for gap in gaps if gaps[gap]]
+        or [gap for gap in dashed if dashed[gap]]
+        or [gap for gap in gaps if len(gap) == longest]
+        or list(dashed)
+    )
+    if len(likeliest) != 1:
         raise source.unknown()
-    [gap] = gaps.values()
+    [gap] = likeliest
     source.guess("took the first group for the rows; if it is not, head them `columns` and `rows`")
     return [
         _Section(start, range(start, gap.start)),
@@ -172,8 +181,19 @@ def _bare(source: Source, lines: list[str]) -> list[_Section]:
     ]
 
 
+def _gaps(lines: list[str], clues: list[int]) -> dict[range, bool]:
+    """Each gap between the clues at these offsets, and whether it halves their total."""
+    numbers = (re.findall(r"\d{1,4}", uncommented(lines[offset]) or "") for offset in clues)
+    totals = list(accumulate(sum(map(int, clue)) for clue in numbers))
+    return {
+        range(above + 1, below): 2 * total == totals[-1]
+        for (above, below), total in zip(pairwise(clues), totals, strict=False)
+        if any(x in (_DASH, "#") or uncommented(x) == "" for x in lines[above + 1 : below])
+    }
+
+
 def _unnumber(source: Source, lines: list[str], body: range) -> None:
-    """Remove each bullet, `3:` or `Row 3:`. An underline, or a string's end, becomes a comment."""
+    """Remove each bullet, `3:` or `Row 3:`."""
     due = None
     for offset in body:
         line = re.sub(r"^\s*+[-*] (?=.)", "", lines[offset])
@@ -181,8 +201,7 @@ def _unnumber(source: Source, lines: list[str], body: range) -> None:
             if int(number["number"]) not in ((0, 1) if due is None else (due,)):
                 raise source.expected(offset, f"clue number {due or 1}", line)
             line, due = uncommented(line[number.end() :]) or "0", int(number["number"]) + 1
-        is_markup = line.lstrip().startswith("==") or line.strip(" \t,;") in _QUOTES
-        lines[offset] = "#" if is_markup else line.replace("'", '"')
+        lines[offset] = line.replace("'", '"')
 
 
 def _group(source: Source, lines: list[str], section: _Section) -> Group:
@@ -236,15 +255,37 @@ def _spacings(
     if not has_gaps:
         yield spaced, (across, down)
         return
-    runs = [len(run) for core in cores for run in _runs(core)[:-1]]
-    if len(runs) > 1 and any(set(runs) == {length} for length in _RULED_EVERY):
+    if _is_ruled(cores):
         yield spaced, (rows, columns)
     yield "with blank lines as empty lines", (across, down)
     yield spaced, (rows, columns)
 
 
-def _runs(group: Group) -> list[Group]:
-    return [list(run) for is_written, run in groupby(group, bool) if is_written]
+def _with_dashes_as_rules(
+    source: Source, lines: list[str], sections: Sequence[_Section], found: dict[str, Clues]
+) -> dict[str, Clues]:
+    """The readings `found`, in which a dash is an empty line, and one in which it is a rule."""
+    bodies = [[lines[n] for n in section.body if uncommented(lines[n])] for section in sections]
+    if not any(_DASH in body for body in bodies):
+        return found
+    undashed = ["#" if line == _DASH else line for line in lines]
+    rows, columns = (
+        [clue for clue in _group(source, undashed, section) if clue is not None]
+        for section in sections
+    )
+    ruled = {"with dashes as rules between the clues": (rows, columns)}
+    if _is_ruled([[line != _DASH for line in body] for body in bodies]):
+        return ruled | {"with dashes as empty lines": next(iter(found.values()))}
+    return found | ruled if rows and columns else found
+
+
+def _is_ruled(groups: Sequence[Sequence[object]]) -> bool:
+    """Whether the false items come after every fifth clue or every tenth, as printed rules do."""
+    runs = [
+        [len(list(run)) for is_clue, run in groupby(group, bool) if is_clue] for group in groups
+    ]
+    closed = [length for lengths in runs for length in lengths[:-1]]
+    return len(closed) > 1 and any(set(closed) == {length} for length in _RULED_EVERY)
 
 
 def _at_commas(source: Source, lines: list[str], sections: Sequence[_Section]) -> Clues | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from cpmodels import InputError, nonogram
 from cpmodels.nonogram import formats
@@ -27,6 +27,11 @@ def puzzle_of(picture):
 KEY = clues(puzzle_of("###.. #.#.# ##### #...#"))
 FLAG = clues(puzzle_of("##.# .#.. ##.."))
 DUO = clues(puzzle_of("rrg rgg"))
+BOAT_PICTURE = (
+    "....#..... ....##.... ....###... ....####.. ....#####. "
+    "....#..... ########## .########. ..######.. .#.#..#.#."
+)
+BOAT = clues(puzzle_of(BOAT_PICTURE))
 CORNER = clues(puzzle_of("## #."))
 
 
@@ -48,6 +53,14 @@ def heard(read, *arguments, **options):
         ("misread/misspelt-key.json", (((1,), (1,)),) * 2, "'given' was ignored.*'givens'"),
         ("misread/longer-key.non", CORNER, ""),
         ("misread/exif-rotated.png", (((1,), (), ()), ((1,),)), ""),
+        ("misread/rule-every-five.txt", BOAT, "first group for the rows"),
+        ("misread/rule-every-five-headed.txt", BOAT, ""),
+        ("misread/letter-ink.txt", clues(puzzle_of("..##.. .####. ##..## .#..#.")), ""),
+        ("misread/goal-disagrees.non", KEY, "goal does not meet its clues, first in row 4"),
+        ("refused/ampersand.txt", BOAT, "first group for the rows"),
+        ("refused/clues-then-answer.txt", BOAT, "--format nin"),
+        ("refused/drawn-grid.txt", BOAT, ""),
+        ("refused/horizontal-vertical.json", BOAT, "`horizontal` for the rows"),
         ("refused/padded-python.txt", KEY, ""),
         ("refused/padded.dzn", KEY, ""),
         ("refused/padded.json", KEY, ""),
@@ -127,6 +140,14 @@ def side_by_side(rows, columns):
     return "Rows;Columns\n" + joined(zip_longest(*cells, fillvalue=""), ";")
 
 
+def drawn(rows, columns, bar="|", cell="."):
+    left = len(padded(rows)[0])
+    lines = [([""] * left, line) for line in zip(*padded(columns), strict=True)]
+    lines += [(clue, [cell] * len(columns)) for clue in padded(rows)]
+    halves = [["".join(f"{n or '':>3}" for n in half) for half in line] for line in lines]
+    return "A puzzle, drawn\n" + "\n".join(f" {bar}".join(line).rstrip() for line in halves)
+
+
 def counted(group):
     return [[len(clue), *clue] for clue in group]
 
@@ -145,6 +166,12 @@ WRITERS = {
     "padded lines": lambda r, c: f"{joined(padded(r))}\n\n{joined(padded(c))}",
     "printed": as_printed,
     "printed with tabs": lambda r, c: as_printed(r, c, "\t"),
+    "drawn": drawn,
+    "drawn with a bar alone": lambda r, c: drawn(r, c, cell=""),
+    "drawn with no grid": lambda r, c: drawn(r, c, "", ""),
+    "dashes": lambda r, c: "\n\n".join(in_fives(group, after="\n-\n") for group in (r, c)),
+    "stars": lambda r, c: headed(*(in_fives(group, after="\n* * *\n") for group in (r, c))),
+    "ampersand": lambda r, c: f"{joined(r)}\n&\n{joined(c)}",
     "side by side": side_by_side,
 }
 
@@ -223,6 +250,9 @@ def test_several_puzzles_in_a_file(text):
         "1\n3 4\n2 1\n1\n2\n\n1 1\n3\n0\n1",
         "4 3\n2 1\n1\n\n1 1\n3\n0\n1",
         "3 4 2\n2 1\n1\n2\n\n1 1\n3\n0\n1",
+        "size 3\n3 0\n2 0\n1 0\n1 0\n3 0\n2 0",
+        "0,3\n0,2\n0,1\n1,1\n0,3\n0,2",
+        "0 7 0\n5 0 9",
         "DEAR READER\nGOOD BYE",
         "10 20 30\n40 50 60\n\n70 80 90\n10 20 30",
         "def f(x):\n    return g(h(1), k(2))\n",
@@ -248,6 +278,69 @@ def test_what_is_unclear_gets_no_verdict(text):
 def test_notices(text, notice):
     with pytest.warns(UserWarning, match=notice):
         nonogram.parse(text)
+
+
+@pytest.mark.parametrize("format", ["typed", "nin", "cwd"])
+@pytest.mark.parametrize("between", ["", "\n", "\nSolution:\n", "------\n"])
+def test_a_picture_below_the_clues_is_the_goal(format, between):
+    text = PLAIN[format] + between + PLAIN["art"]
+    assert heard(nonogram.parse, text)[0] == puzzle_of(PLAIN["art"])
+    assert "does not meet" in heard(nonogram.parse, text.replace("##..", "###."))[1]
+    with pytest.raises(InputError, match="to be 4x3 like them, not 4x4"):
+        heard(nonogram.parse, text + "....")
+
+
+@pytest.mark.parametrize("format", ["non", "xml", "json"])
+def test_a_goal_is_compared_with_the_clues(format):
+    puzzle = nonogram.Puzzle([["?"], [1]], [[2], [1]], goal=["##", "#."])
+    if format != "non":
+        assert heard(nonogram.parse, serialise([puzzle], format, "out")) == (puzzle, "")
+    wrong = replace(puzzle_of("## #."), goal=["##", ".#"])
+    assert "first in column 1" in heard(nonogram.parse, serialise([wrong], format, "out"))[1]
+
+
+@pytest.mark.parametrize("slip", ["l", "O", "lO", "l 1", "I"])
+@pytest.mark.parametrize(("cell", "place"), [(",,1,,,", "line 1"), ("2,1,,,,", "line 3")])
+def test_a_letter_among_the_clues_of_a_sheet_is_named(slip, cell, place):
+    text = ",,1,,,\n,,1,3,0,1\n2,1,,,,\n,1,,,,\n,2,,,,\n"
+    with pytest.raises(
+        InputError, match=f"{place}: expected a block length in cell ., not '{slip}'"
+    ):
+        nonogram.parse(text.replace(cell, cell.replace("1", slip)))
+
+
+def test_a_title_is_named_if_the_clues_below_it_do_not_add_up():
+    assert "took 'l 1' for a title" in heard(nonogram.parse, "l 1\n2\n2\n\n2 1\n2\n1")[1]
+
+
+def test_a_dash_is_an_empty_line_where_the_picture_needs_one():
+    assert clues(heard(nonogram.parse, "2 1\n1\n2\n\n1 1\n3\n-\n1")[0]) == FLAG
+
+
+def test_clues_in_a_csv_file_are_not_a_picture(tmp_path):
+    (path := tmp_path / "clues.csv").write_text("2,1\n1,\n2,\n1,1\n3,\n0,\n1,\n")
+    with pytest.raises(InputError, match="--format csv"):
+        nonogram.read(path)
+
+
+@pytest.mark.parametrize("name", ["one-bit-page.png", "one-bit-tilted.png"])
+def test_a_large_image_is_a_picture_only_if_its_format_is_named(name):
+    with pytest.raises(InputError, match=r"nonogram scan.*--format png"):
+        nonogram.read(FAULTS / "misread" / name)
+    assert nonogram.read(FAULTS / "misread" / name, format="png").width > 400
+
+
+def test_a_small_page_is_told_by_its_rules():
+    page = Image.new("1", (80, 70), 1)
+    pen = ImageDraw.Draw(page)
+    for n in range(4):
+        pen.line([(30, 20 + 12 * n), (78, 20 + 12 * n)])
+        pen.line([(30 + 12 * n, 20), (30 + 12 * n, 68)])
+        pen.text((20, 20 + 12 * n), str(n + 1))
+        pen.text((34 + 12 * n, 6), str(4 - n))
+    page.save(file := BytesIO(), "PNG")
+    with pytest.raises(InputError, match=r"nonogram scan.*--format png"):
+        nonogram.parse(file.getvalue())
 
 
 def test_an_enlarged_picture_gets_a_notice():
