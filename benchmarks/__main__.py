@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.report import CORPUS, OPTIONS
 from cpmodels import nonogram
 from cpmodels.budget import Budget
-from cpmodels.nonogram.presolve.kernels import load_kernels
+from cpmodels.nonogram.engine.loading import load_kernels
 
 MODULES = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
 TOPICS = [name for name in MODULES if name not in ("families", "pages", "report")]

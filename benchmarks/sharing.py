@@ -10,9 +10,9 @@ from benchmarks.families import wide_family
 from benchmarks.report import CORPUS, Table, ratio, timed
 from cpmodels import nonogram
 from cpmodels.budget import Budget
-from cpmodels.nonogram.pipeline import Plan
-from cpmodels.nonogram.presolve import guessing
+from cpmodels.nonogram.engine import LIGHT, USUAL, Method, schedule
 from cpmodels.nonogram.solving import solve_within
+from cpmodels.process import running_as
 
 SEEDS = (100, 101, 102)  # none of them was used for tuning
 SECONDS_ALONE = 2  # a puzzle that neither method decides in this time is left out
@@ -39,15 +39,14 @@ def tables():
 
 def alone(puzzle):
     """The seconds of guesses, of CP-SAT after probing, and of CP-SAT after line logic alone."""
-    with mock.patch.object(guessing, "GUESSING_SHARE", math.inf):  # CP-SAT only for a proof
-        times = [deciding(puzzle, Plan(head_start=0), SECONDS_ALONE)]
-    for stages in ({"lines", "probing"}, {"lines"}):
-        times.append(
-            deciding(puzzle, Plan(stages=stages, head_start=0), min(SECONDS_ALONE, *times))
-        )
+    with mock.patch.object(schedule, "BELIEF_SHARE", math.inf):  # CP-SAT only for a proof
+        times = [deciding(puzzle, USUAL, SECONDS_ALONE)]
+    for method in (Method(without={"messages"}), LIGHT):
+        times.append(deciding(puzzle, method, min(SECONDS_ALONE, *times)))
     return times
 
 
-def deciding(puzzle, plan, limit):
-    result, seconds = timed(lambda: solve_within(replace(puzzle), Budget(limit), 2, plan))
+def deciding(puzzle, method, limit):
+    with running_as("batch"):
+        result, seconds = timed(lambda: solve_within(replace(puzzle), Budget(limit), 2, method))
     return math.inf if result.reason else seconds

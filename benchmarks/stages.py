@@ -7,8 +7,9 @@ from benchmarks.families import random_grids, sparse_drawings
 from benchmarks.report import CORPUS, Table, duration, timed
 from cpmodels import nonogram
 from cpmodels.budget import Budget
-from cpmodels.nonogram.pipeline import PRESOLVE, Plan
+from cpmodels.nonogram.engine import Method
 from cpmodels.nonogram.solving import solve_within
+from cpmodels.process import running_as
 
 SECONDS_EACH = 2
 
@@ -18,17 +19,20 @@ def baseline(puzzle, wanted):
     return model.solve(max_solutions=wanted, time_limit=SECONDS_EACH, parameters={})
 
 
-def with_stages(stages, model="runs"):
-    plan = Plan(model, stages, head_start=0)
-    return lambda puzzle, wanted: solve_within(puzzle, Budget(SECONDS_EACH), wanted, plan)
+def in_a_batch(*arguments, **options):
+    def solve(puzzle, wanted):
+        with running_as("batch"):
+            return solve_within(puzzle, Budget(SECONDS_EACH), wanted, Method(*arguments, **options))
+
+    return solve
 
 
 def tables():
     solvers = {
-        "Every stage": with_stages(PRESOLVE),
-        "No belief propagation": with_stages(PRESOLVE - {"messages"}),
-        "No presolve, runs": with_stages(set()),
-        "No presolve, automata": with_stages(set(), "automaton"),
+        "Every stage": in_a_batch(),
+        "No belief propagation": in_a_batch(without={"messages"}),
+        "No presolve, runs": in_a_batch(presolve=False),
+        "No presolve, automata": in_a_batch("automaton", presolve=False),
         "Automata, default parameters": baseline,
     }
     survey = [nonogram.read(path) for path in sorted(CORPUS.glob("survey/webpbn-0*.non"))]
@@ -42,8 +46,8 @@ def tables():
 
 
 def lesser_stages(survey):
-    solvers = {"Every stage": with_stages(PRESOLVE)}
-    solvers |= {f"No {stage}": with_stages(PRESOLVE - {stage}) for stage in ("probing", "swaps")}
+    solvers = {"Every stage": in_a_batch()}
+    solvers |= {f"No {stage}": in_a_batch(without={stage}) for stage in ("probing", "swaps")}
     sets = {
         "Survey": (survey, 2),
         "200 random 30×30": (list(random_grids(200, seed=100)), 2),

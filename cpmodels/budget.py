@@ -66,6 +66,11 @@ class Budget:
         self._payer: Budget | None = None
 
     @property
+    def whole(self) -> Budget:
+        """The budget of the whole call, of which this may be a part."""
+        return self._parent.whole if self._parent else self
+
+    @property
     def elapsed(self) -> float:
         """Seconds since the budget was made."""
         return time.perf_counter() - self._start

@@ -19,6 +19,7 @@ from functools import partial
 from operator import mul
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TextIO, cast
 
+from cpmodels import process
 from cpmodels.budget import LOADING, MICROSECOND, POLL_SECONDS, Budget, Stats
 from cpmodels.errors import InputError
 
@@ -283,17 +284,6 @@ def fixed_variables(model: HasProto, budget: Budget) -> dict[int, int]:
     return {index: domain[0] for index, domain in enumerate(domains) if domain[0] == domain[-1]}
 
 
-def evaluate(expression: object, values: Sequence[int]) -> int:
-    """An integer expression or a literal of a `CpModel`, given the value of each variable."""
-    try:
-        flat = _helper().FlatIntExpr(expression)
-        terms = zip(flat.coeffs, flat.vars, strict=True)
-        return int(flat.offset + sum(weight * values[variable.index] for weight, variable in terms))
-    except (TypeError, ValueError, IndexError):
-        wanted = "a variable of the model that was solved, or a sum of them"
-        raise InputError(f"variable: expected {wanted}, not {expression!r:.40}") from None
-
-
 class Assignment:
     """The value of each variable of a user's `CpModel`, in one solution."""
 
@@ -498,12 +488,13 @@ def _solve_in_thread(
 
     try:
         with budget.stage("cpsat"):
-            threading.Thread(target=solve, args=[listener], name="cpsat").start()
+            process.solvers.add(thread := threading.Thread(target=solve, args=[listener]))
+            thread.start()
             while not finished.done() and not budget.expired:
                 wait([finished], POLL_SECONDS)
     finally:
         if not finished.done():
-            threading.Thread(target=stop, name="cpsat-stop", daemon=True).start()
+            threading.Thread(target=stop, daemon=True).start()
             wait([finished], GRACE_SECONDS)
     return finished.result() if finished.done() else None
 

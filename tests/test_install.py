@@ -13,7 +13,7 @@ from tests.conftest import ROOT
 
 LOAD_KERNELS = """
 from cpmodels.budget import Budget
-from cpmodels.nonogram.presolve.kernels import load_kernels
+from cpmodels.nonogram.engine.loading import load_kernels
 assert load_kernels(Budget())
 """
 

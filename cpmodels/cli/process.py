@@ -11,6 +11,7 @@ import threading
 import warnings
 from typing import Any, NoReturn
 
+from cpmodels import process
 from cpmodels.budget import Budget
 from cpmodels.cli import exits, user_code
 from cpmodels.cli.app import run
@@ -33,7 +34,10 @@ def run_and_exit(on_ctrl_c: Any) -> NoReturn:
             signal.signal(signal.SIGINT, at_start)
     except KeyboardInterrupt:
         code = exits.INTERRUPTED
-    if _threads("cpsat") or code in (exits.INTERRUPTED, exits.CLOSED_PIPE):
+    if any(map(threading.Thread.is_alive, process.solvers)) or code in (
+        exits.INTERRUPTED,
+        exits.CLOSED_PIPE,
+    ):
         # A normal exit would wait for the solver, or complain of the pipe as it flushes.
         _exit_now(code)
     if not user_code.files:  # a user's objects may have work to do as they are unloaded
@@ -47,7 +51,7 @@ def _run_with_progress() -> int:
         if code != exits.INTERRUPTED:
             # If a time limit cut every compilation short, the kernels would never be cached.
             with Budget().stage("compiling the kernels, for next time"):
-                for thread in _threads("kernels"):
+                for thread in list(process.compilers):
                     thread.join()
     return code
 
@@ -59,11 +63,8 @@ def _exit_now(code: int) -> NoReturn:
     os._exit(code)
 
 
-def _threads(name: str) -> list[threading.Thread]:
-    return [thread for thread in threading.enumerate() if thread.name == name]
-
-
 def _prepare_process() -> None:
+    process.role.set("command")
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, io.StringIO())

@@ -1,5 +1,7 @@
 from .batch.checked import Checked as Checked
 from .batch.running import check as check
+from .building import Model as Model
+from .building import build_model as build_model
 from .clues import Block as Block
 from .counting.counts import Count as Count
 from .counting.counts import count as count
@@ -27,8 +29,6 @@ from .hinting.result import Hint as Hint
 from .making.creation import Creation as Creation
 from .making.creation import make as make
 from .making.creation import make_random as make_random
-from .models.model import Model as Model
-from .models.model import build_model as build_model
 from .models.search import PARAMETERS as PARAMETERS
 from .palette import Colour as Colour
 from .picture import Picture as Picture

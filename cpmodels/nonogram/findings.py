@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from threading import Lock
 
@@ -39,6 +40,10 @@ class Findings:
     """Whether it is proved that there are no other solutions."""
     reason: str | None = None
     deduced: Picture | None = None
+    stopped: str | None = None
+    """Why the search gave up, even if that was only short of proving an objective's optimum."""
+    fewest_wrong_lines: float = math.inf
+    """How near the search came to a solution, if it tried whole pictures."""
     _lock: Lock = field(default_factory=Lock, repr=False, compare=False)  # stages may race
 
     @property
@@ -61,6 +66,12 @@ class Findings:
             self.stage = stage
             self.reason = None if self.solutions else reason
 
+    def conclude_if_decided(self, board: Board, stage: Stage) -> None:
+        """Deduction keeps every solution, so a board with no open cell is the only one."""
+        if board.is_decided:
+            self.add(board.picture(), stage)
+            self.exhaust(stage)
+
     def adopt(self, other: Findings) -> None:
         """Take in what a separate search of the same puzzle has established."""
         for solution in other.solutions:
@@ -70,6 +81,7 @@ class Findings:
 
     def give_up(self, stop: GaveUpError, board: Board) -> None:
         """Record why the work ended early, and what had been deduced by then."""
+        self.stopped = str(stop)
         if not self.done:
             self.reason = str(stop)
             self.deduced = None if self.solutions else board.picture()
@@ -82,6 +94,11 @@ class Findings:
         if self.solutions:
             return "unique" if self.exhausted else "solved"
         return "impossible" if self.exhausted else "unknown"
+
+    @property
+    def is_unique(self) -> bool | None:
+        """Whether there is just one solution. None if that is undecided."""
+        return None if self.status in ("solved", "unknown") else self.status == "unique"
 
     def result(self, budget: Budget) -> Result:
         """The findings as the caller sees them."""

@@ -13,20 +13,18 @@ from typing import Any, Literal
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
+from cpmodels.nonogram import arithmetic, engine, lines
 from cpmodels.nonogram.board import Board, Masks
 from cpmodels.nonogram.clues import Block
 from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.palette import EMPTY
-from cpmodels.nonogram.pipeline import PRESOLVE, USUAL, OpenBoard, Plan
-from cpmodels.nonogram.presolve import arithmetic, lines
-from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Status
 
 Level = Literal["overlap", "lines", "lookahead", "search"]
 LEVELS: tuple[Level, ...] = ("overlap", "lines", "lookahead", "search")
 
-ROUNDS = 3  # of turns, a few seconds; the level is known by then, and `solve` can go on
+SEARCH_WORK = 6.0  # a few seconds; the level is known by then, and `solve` can go on
 
 _NEEDS: dict[Level, str] = {
     "overlap": "simple overlap solves it",
@@ -101,35 +99,32 @@ def grade(
     return grade_within(puzzle, Budget(time_limit, workers, seed))
 
 
-def grade_within(puzzle: Puzzle, budget: Budget, plan: Plan = USUAL) -> Grade:
+def grade_within(puzzle: Puzzle, budget: Budget) -> Grade:
     """`grade`, for callers that share a budget or may cancel it."""
-    ascent, findings, level = Ascent(Board.start(puzzle), budget), Findings(puzzle, wanted=2), None
+    grader, findings, level = Grader(Board.start(puzzle), budget), Findings(puzzle, wanted=2), None
     with suppress(GaveUpError):
         if arithmetic.adds_up(puzzle):
-            level = ascent.climb()
-        if level == "search":  # as `solve` goes on, but for a fixed amount of work
-            plan = plan._replace(stages=PRESOLVE - {"probing"}, rounds=ROUNDS)
-            OpenBoard(ascent.board, findings, plan).decide(budget)
+            level = grader.weakest_level()
+        if level:
+            findings = engine.solutions(grader.board, budget, work=SEARCH_WORK)
         else:
-            if level:
-                findings.add(ascent.board.picture(), "lines")
             findings.exhaust("lines")
     if findings.status == "impossible":
         return Grade(None, "impossible", {}, {}, budget.solving_time)
-    return Grade(level, findings.status, ascent.cells, ascent.rounds, budget.solving_time)
+    return Grade(level, findings.status, grader.cells, grader.rounds, budget.solving_time)
 
 
 @dataclass
-class Ascent:
-    """A climb through the levels. What it has counted stays valid if time runs out."""
+class Grader:
+    """Applies each level in turn. What it has counted stays valid if time runs out."""
 
     board: Board
     budget: Budget
     cells: dict[Level, int] = field(default_factory=dict)
-    """For each level climbed, the cells that it decides and the levels below it do not."""
+    """For each level applied, the cells that it decides and the levels below it do not."""
     rounds: dict[Level, int] = field(default_factory=dict)
 
-    def climb(self) -> Level | None:
+    def weakest_level(self) -> Level | None:
         """The weakest level that finishes the board. None if one of them finds a contradiction."""
         left = self.board.undecided
         for level in LEVELS[:-1]:
@@ -144,7 +139,7 @@ class Ascent:
 
     def _apply(self, level: Level) -> bool:
         if level == "lookahead":
-            return deduce(self.board, self.budget, probe=True)
+            return engine.deduce(self.board, self.budget, probe=True)
         clued, narrow = self.board.puzzle.lines, overlap if level == "overlap" else lines.narrow
 
         def rule(number: int, masks: Masks) -> Masks | None:

@@ -1,9 +1,9 @@
 """Solving a nonogram: the public call, and second opinions from another model or the reference."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from operator import and_
+from typing import cast
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
@@ -14,13 +14,12 @@ from cpmodels.errors import (
     VerificationError,
     whole_number,
 )
-from cpmodels.nonogram import pipeline
+from cpmodels.nonogram import engine
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.engine import USUAL, Method
 from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models import ModelLike, ModelName, as_model, is_built_in, name_of
-from cpmodels.nonogram.models.search import search
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.pipeline import PRESOLVE, USUAL, Plan
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Result
 from cpmodels_reference import nonogram as reference
@@ -51,26 +50,23 @@ def solve(
     require_puzzle(puzzle)
     wanted = whole_number("max_solutions", max_solutions, 1)
     cpsat.check_parameters(parameters)
-    plan = Plan(as_model(model), PRESOLVE if presolve else frozenset(), parameters)
-    budget = Budget(time_limit, workers, seed)
-    result = solve_within(puzzle, budget, wanted, plan)
+    method = Method(as_model(model), presolve, parameters)
+    return solve_within(puzzle, Budget(time_limit, workers, seed), wanted, method, confirm)
+
+
+def solve_within(
+    puzzle: Puzzle, budget: Budget, wanted: int = 2, method: Method = USUAL, confirm: bool = False
+) -> Result:
+    """`solve`, for callers that share a budget or may cancel it."""
+    model = cast("ModelLike", method.model)
+    result = vetted(claim(puzzle, budget, wanted, method), model, budget, wanted)
+    result = _saved_game_first(result, budget)
     return confirmed(result, budget, model) if confirm else result
 
 
-def solve_within(puzzle: Puzzle, budget: Budget, wanted: int = 2, plan: Plan = USUAL) -> Result:
-    """`solve`, for callers that share a budget or may cancel it."""
-    result = vetted(claim(puzzle, budget, wanted, plan), plan.model, budget, wanted)
-    return _saved_game_first(result, budget)
-
-
-def claim(puzzle: Puzzle, budget: Budget, wanted: int = 2, plan: Plan = USUAL) -> Result:
-    """What the plan's model says. If that is a user's, it is not to be reported until `vetted`."""
-    findings, board = Findings(puzzle, wanted), Board.start(puzzle)
-    try:
-        pipeline.run(board, findings, budget, plan)
-    except GaveUpError as stop:
-        findings.give_up(stop, board)
-    return findings.result(budget)
+def claim(puzzle: Puzzle, budget: Budget, wanted: int = 2, method: Method = USUAL) -> Result:
+    """What the method's model says. What a user's says must be `vetted` before it is reported."""
+    return engine.solutions(Board.start(puzzle), budget, wanted, method).result(budget)
 
 
 def vetted(result: Result, model: ModelLike, budget: Budget, wanted: int = 2) -> Result:
@@ -105,12 +101,7 @@ def _saved_game_first(result: Result, budget: Budget) -> Result:
     board = Board.start(puzzle)
     for line, masks in enumerate(Board.of_picture(puzzle, puzzle.saved).masks):
         board.masks[line] = tuple(map(and_, board.masks[line], masks))
-    fitting = Findings(puzzle, wanted=1)
-    for solution in filter(board.allows, solutions):
-        fitting.add(solution, "clues")
-    if not fitting.done:
-        with suppress(GaveUpError):
-            pipeline.run(board, fitting, budget, USUAL)
+    fitting = engine.solutions(board, budget, 1, known=filter(board.allows, solutions))
     ordered = tuple(dict.fromkeys([*fitting.solutions, *solutions]))
     return replace(result, solutions=ordered[: len(solutions)], seconds=budget.solving_time)
 
@@ -120,12 +111,10 @@ def confirmed(result: Result, budget: Budget, model: ModelLike) -> Result:
     if result.status not in ("unique", "impossible"):
         return result  # it claims only that its pictures meet the clues, which has been checked
     other: ModelName = "automaton" if as_model(model) is as_model("runs") else "runs"
-    again = Findings(result.puzzle, wanted=2)
+    again = engine.solutions(Board.start(result.puzzle), budget, 2, Method(other, presolve=False))
     reason = result.reason
-    try:
-        search(again, budget, other)
-    except GaveUpError as stop:
-        reason = "; ".join(filter(None, [reason, f"not confirmed, since {stop}"]))
+    if not again.done:
+        reason = "; ".join(filter(None, [reason, f"not confirmed, since {again.reason}"]))
     found, claimed = set(again.solutions), set(result.solutions)
     if found - claimed or (again.exhausted and found != claimed):
         dispute = f"the verdict was {result.status}, but the {other} model says {again.status}"

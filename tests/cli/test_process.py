@@ -22,6 +22,7 @@ from cpmodels.cli import main
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 module, *owners, name = sys.argv.pop(1).split(":")
+from cpmodels.process import compilers
 owner = importlib.import_module(module)
 for attribute in owners:
     owner = getattr(owner, attribute)
@@ -29,7 +30,7 @@ original = getattr(owner, name)
 timer = threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT))
 
 def announcing(*arguments, **options):
-    if timer.ident is None and threading.current_thread().name != "kernels":
+    if timer.ident is None and threading.current_thread() not in compilers:
         timer.start()
     return original(*arguments, **options)
 
@@ -42,8 +43,8 @@ main()
     ("stage", "options"),
     [
         ("cpmodels.nonogram.presolve.kernels.packed:PackedBoard:probe", []),
-        ("cpmodels.nonogram.presolve.belief_propagation:Beliefs:guess", []),
-        ("cpmodels.nonogram.presolve.guessing:Guesser:_race", ["--workers", "2"]),
+        ("cpmodels.nonogram.presolve.belief_propagation:BeliefPropagation:run", []),
+        ("cpmodels.nonogram.engine.schedule:Schedule:_race", ["--workers", "2"]),
         ("cpmodels.nonogram.models.runs:keep_in_order", ["--no-presolve"]),
         ("cpmodels.cpsat:_run", ["--no-presolve"]),
         ("cpmodels.cpsat:_run", ["--no-presolve", "--model", "automaton", "--workers", "2"]),

@@ -72,7 +72,6 @@ def test_every_command_shows_what_it_is_doing(terminal, monkeypatch, group, name
     monkeypatch.setattr(command, "callback", work)
     monkeypatch.setattr(command, "params", [])
     monkeypatch.setattr(app, "_prepare_process", lambda: None)
-    monkeypatch.setattr(app, "_threads", lambda _: [])
     monkeypatch.setattr(sys, "argv", ["cpmodels", group.name, name])
     with terminal.attached(), pytest.raises(SystemExit):
         app.main()

@@ -2,11 +2,11 @@
 
 TESTS = [
     f"tests/nonogram/test_{name}.py"
-    for name in ("line_logic", "models", "deduction", "guessing", "agreement")
+    for name in ("line_logic", "models", "deduction", "belief_propagation", "agreement")
 ] + ["tests/test_cpsat.py"]
 
-MODELS = "cpmodels/nonogram/models/"
-PRESOLVE = "cpmodels/nonogram/presolve/"
+NONOGRAM = "cpmodels/nonogram/"
+MODELS, PRESOLVE = NONOGRAM + "models/", NONOGRAM + "presolve/"
 
 BUGS = [
     ("runs: no gap", MODELS + "runs.py", "ended[start - gap]", "ended[start]"),
@@ -39,11 +39,11 @@ BUGS = [
         "for literal in self.showing(picture)[:-3]]",
     ),
     ("search: a limit is a proof", "cpmodels/cpsat.py", 'in ("optimal", "infeasible") and', "and"),
-    ("arithmetic: a tight line", PRESOLVE + "arithmetic.py", "line.slack) < 0", "line.slack) <= 0"),
-    ("arithmetic: no stretching", PRESOLVE + "arithmetic.py", "max(0, line.slack)", "0"),
+    ("arithmetic: a tight line", NONOGRAM + "arithmetic.py", "line.slack) < 0", "line.slack) <= 0"),
+    ("arithmetic: no stretching", NONOGRAM + "arithmetic.py", "max(0, line.slack)", "0"),
     (
         "lines: a possible gap is lost",
-        PRESOLVE + "lines.py",
+        NONOGRAM + "lines.py",
         "else between | starts",
         "else between | starts & -starts",
     ),

@@ -12,24 +12,31 @@ from hypothesis import strategies as st
 
 from cpmodels import nonogram
 from cpmodels.budget import Budget
-from cpmodels.nonogram.pipeline import PRESOLVE, Plan
-from cpmodels.nonogram.solving import solve_by_reference, solve_within
+from cpmodels.nonogram.engine import Method
+from cpmodels.nonogram.solving import solve_by_reference
 from tests.conftest import ROOT
 from tests.nonogram.generators import pictures_by_puzzle, random_puzzle, reference_solutions
-from tests.nonogram.trials import MOST_LISTED, assert_agrees, trial, trial_against_plain_model
+from tests.nonogram.trials import (
+    MOST_LISTED,
+    OPTIONAL_STAGES,
+    assert_agrees,
+    solve_as,
+    trial,
+    trial_against_plain_model,
+)
 
 every_path = pytest.mark.parametrize(
     ("model", "presolve"),
     [("runs", True), ("runs", False), ("automaton", True), ("automaton", False)],
 )
-PLANS = {
-    "runs": Plan(),
-    "runs, kernels first": Plan(head_start=0),
-    "runs alone": Plan(stages=set()),
-    "automaton": Plan("automaton"),
-    "automaton alone": Plan("automaton", set()),
+WAYS = {
+    "runs": ("program", Method()),
+    "runs, kernels first": ("batch", Method()),
+    "runs alone": ("program", Method(presolve=False)),
+    "automaton": ("program", Method("automaton")),
+    "automaton alone": ("program", Method("automaton", presolve=False)),
 }
-every_plan = pytest.mark.parametrize("plan", PLANS.values(), ids=list(PLANS))
+every_way = pytest.mark.parametrize(("role", "method"), WAYS.values(), ids=list(WAYS))
 
 
 @pytest.mark.parametrize("width", [3, 4])
@@ -38,27 +45,27 @@ def test_the_reference_lists_just_the_pictures_with_these_clues(width):
         assert reference_solutions(puzzle) == pictures
 
 
-@every_plan
+@every_way
 @pytest.mark.parametrize("width", [3, 4])
-def test_every_small_picture(width, plan):
+def test_every_small_picture(width, role, method):
     for puzzle, pictures in pictures_by_puzzle(width, 3).items():
-        result = solve_within(puzzle, Budget(), MOST_LISTED, plan)
+        result = solve_as(role, puzzle, MOST_LISTED, method)
         assert_agrees(result, MOST_LISTED, pictures)
 
 
-@every_plan
+@every_way
 @settings(max_examples=120)
 @given(seed=st.integers(0, 2**32), side=st.integers(3, 10))
-def test_random_puzzles(plan, seed, side):
+def test_random_puzzles(role, method, seed, side):
     puzzle = random_puzzle(random.Random(seed), side)
-    result = solve_within(puzzle, Budget(), MOST_LISTED, plan)
+    result = solve_as(role, puzzle, MOST_LISTED, method)
     assert_agrees(result, MOST_LISTED, reference_solutions(puzzle, MOST_LISTED))
 
 
 def test_the_random_puzzles_are_of_every_kind():
     rng = random.Random(0)
     puzzles = [random_puzzle(rng, 8) for _ in range(300)]
-    results = [solve_within(puzzle, Budget(), 2, Plan(head_start=0)) for puzzle in puzzles]
+    results = [solve_as("batch", puzzle) for puzzle in puzzles]
     assert {result.status for result in results} == {"unique", "multiple", "impossible"}
     assert {r.decided_by for r in results} >= {"clues", "lines", "probing", "swaps", "cpsat"}
     assert any(puzzle.is_coloured for puzzle in puzzles)
@@ -78,23 +85,22 @@ def test_larger_puzzles_against_the_plain_model():
         trial_against_plain_model(rng)
 
 
-@pytest.mark.parametrize("left_out", sorted(PRESOLVE))
+@pytest.mark.parametrize("left_out", OPTIONAL_STAGES)
 def test_with_a_stage_switched_off(left_out):
     rng = random.Random(left_out)
     for _ in range(100):
-        trial(rng, 8, PRESOLVE - {left_out})
+        trial(rng, 8, {left_out})
 
 
 WITHOUT_JIT = """
 import random, types
-from cpmodels.nonogram.pipeline import PRESOLVE
 from cpmodels.nonogram.presolve.kernels import line_logic
 from tests.nonogram import test_line_logic, trials
 
 assert isinstance(line_logic.probe, types.FunctionType)
 rng = random.Random(2)
 for _ in range(40):
-    trials.trial(rng, 6, PRESOLVE)
+    trials.trial(rng, 6, set())
 for size in (63, 64, 129):
     test_line_logic.compare_on_long_lines(test_line_logic.in_kernel, size, lines=4)
 """

@@ -8,9 +8,11 @@ import pytest
 
 from cpmodels import nonogram
 from cpmodels.budget import Budget
+from cpmodels.nonogram import arithmetic, lines
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.presolve import arithmetic, lines
-from cpmodels.nonogram.presolve.deduction import deduce, probe_in_python
+from cpmodels.nonogram.engine import deduce
+from cpmodels.nonogram.engine.loading import load_kernels
+from cpmodels.nonogram.presolve import probing
 from cpmodels.nonogram.presolve.kernels import packed
 from tests.nonogram.generators import random_picture, random_puzzle
 
@@ -44,6 +46,7 @@ def union(masks):
 
 
 def probed(puzzle):
+    assert load_kernels(Budget())
     board = Board.start(puzzle)
     return board.masks if deduce(board, Budget(), probe=True) else None
 
@@ -101,5 +104,5 @@ def test_probing_in_python_reaches_the_same_board():
     rng = random.Random(9)
     for _ in range(300):
         board = Board.start(puzzle := random_puzzle(rng, 8))
-        is_consistent = deduce(board, Budget()) and probe_in_python(board, Budget())
+        is_consistent = deduce(board, Budget()) and probing.probe(board, Budget())
         assert (board.masks if is_consistent else None) == probed(puzzle)

@@ -49,7 +49,7 @@ def test_a_time_out_is_no_grade():
 
 
 def test_running_out_of_work_is_no_proof(monkeypatch):
-    monkeypatch.setattr("cpmodels.nonogram.pipeline.loading_work", lambda *_: 1e6)
+    monkeypatch.setattr("cpmodels.nonogram.grading.SEARCH_WORK", 0.001)
     grade = nonogram.grade(nonogram.example("hard"))
     assert (grade.level, grade.proved) == ("search", False)
 

@@ -14,12 +14,11 @@ from tests.conftest import ROOT
 SOLVING = """
 from benchmarks.families import random_grids
 from cpmodels import nonogram
-from cpmodels.budget import Budget
-from cpmodels.nonogram.pipeline import Plan
-from cpmodels.nonogram.solving import solve_within
+from cpmodels.process import role
 
+role.set("batch")
 for puzzle in random_grids(2, 15, 0.35):
-    assert solve_within(puzzle, Budget(), 2, Plan(head_start=0)).status == "multiple"
+    assert nonogram.solve(puzzle).status == "multiple"
 assert nonogram.grade(nonogram.example("hard")).level == "search"
 """
 
@@ -32,13 +31,11 @@ FORKING_WHILE_LOADING = """
 import os
 from benchmarks.families import random_grids
 from cpmodels import nonogram
-from cpmodels.nonogram.presolve.kernels import kernels_loaded
+from cpmodels.nonogram.engine import loading
 
 nonogram.solve(next(random_grids(1, 60, 0.4)), time_limit=0.1)
 if os.fork() == 0:
-    from cpmodels.nonogram.presolve import kernels
-
-    os._exit(0 if kernels_loaded() or not kernels._started.locked() else 1)
+    os._exit(0 if loading.kernels_loaded() or not loading._started.locked() else 1)
 assert os.wait()[1] == 0
 """
 
@@ -58,12 +55,11 @@ COLD = """
 import dataclasses, sys
 from benchmarks.families import dominoes, random_grids
 from cpmodels import nonogram
-from cpmodels.budget import Budget
-from cpmodels.nonogram.pipeline import Plan
-from cpmodels.nonogram.solving import solve_within
+from cpmodels.process import role
 
+role.set("batch")
 def solve(puzzle):
-    return solve_within(puzzle, Budget(seed=3), 2, Plan(head_start=0))
+    return nonogram.solve(puzzle, seed=3)
 
 assert solve(dominoes(4)).status == "unique"
 cold, warm = (solve(next(random_grids(1, 20, 0.3))) for _ in range(2))

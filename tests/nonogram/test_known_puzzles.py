@@ -5,8 +5,8 @@ import pytest
 from cpmodels import nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.engine import deduce
 from cpmodels.nonogram.examples import EXAMPLES
-from cpmodels.nonogram.presolve.deduction import deduce
 
 
 def same_but_for_names(picture, text):

@@ -5,12 +5,12 @@ import random
 import pytest
 
 from cpmodels.budget import Budget
-from cpmodels.nonogram import Block, Puzzle
+from cpmodels.nonogram import Block, Puzzle, lines
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import blocks_of_cells
+from cpmodels.nonogram.engine.loading import load_kernels
 from cpmodels.nonogram.palette import default_palette
-from cpmodels.nonogram.presolve import lines
-from cpmodels.nonogram.presolve.kernels import line_logic, load_kernels
+from cpmodels.nonogram.presolve.kernels import line_logic
 from cpmodels.nonogram.presolve.kernels.line_logic import CONTRADICTION, WAITING, WORK
 from cpmodels.nonogram.presolve.kernels.packed import PackedBoard
 from cpmodels_reference import nonogram as reference

@@ -11,6 +11,7 @@ from ortools.sat.python.cp_model import CpModel
 from benchmarks.families import dominoes, random_grids
 from cpmodels import InputError, NoSolutionError, VerificationError, nonogram
 from cpmodels.nonogram import PARAMETERS, Puzzle
+from cpmodels.process import running_as
 from cpmodels_reference import nonogram as reference
 from tests.nonogram.generators import random_puzzle, reference_solutions
 from tests.nonogram.trials import MOST_LISTED, assert_agrees
@@ -73,6 +74,8 @@ def breaks_a_symmetry(cp, line, cells):
 def test_a_model_that_loses_a_picture_is_blamed_and_shown_it(presolve):
     with pytest.raises(VerificationError, match=r"(?s)breaks_a_symmetry is at fault.*\.#\n#\.$"):
         nonogram.solve(DIAGONALS, model=breaks_a_symmetry, presolve=presolve)
+    with pytest.raises(VerificationError, match="breaks_a_symmetry is at fault"):
+        nonogram.build_model(DIAGONALS, breaks_a_symmetry, presolve=presolve).solve()
     with pytest.raises(VerificationError, match="model never is at fault"):
         nonogram.solve(DIAGONALS, model=never, presolve=presolve, max_solutions=1)
     with pytest.raises(VerificationError, match="at fault"):  # it would list 4 of the 6
@@ -273,8 +276,7 @@ def test_a_start_can_be_constrained_and_bad_ones_are_named():
 
 
 @pytest.mark.parametrize("objective", [False, True])
-def test_guesses_are_held_to_the_users_constraints(monkeypatch, objective):
-    monkeypatch.setattr("cpmodels.nonogram.models.model.FIRST_TURN", 0.0)
+def test_guesses_are_held_to_the_users_constraints(objective):
     for puzzle in random_grids(4, 14, 0.3):
         model = nonogram.build_model(puzzle, presolve=True)
         model.cp.add(model.cells[7][7] == puzzle.goal[7][7])
@@ -283,7 +285,8 @@ def test_guesses_are_held_to_the_users_constraints(monkeypatch, objective):
         model.cp.add(total == (diagonal := sum(puzzle.goal[n][n] for n in range(14))))
         if objective:
             model.cp.minimize(total)
-        result = model.solve()
+        with running_as("batch"):  # so that CP-SAT has no head start
+            result = model.solve()
         assert result.value(total) == diagonal
         assert result.optimal is (objective or None)
         for found in result.solutions:

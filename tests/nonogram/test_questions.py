@@ -34,12 +34,12 @@ for puzzle in random_grids(2, 16, 0.25):
 """
 LOADED = """
 from cpmodels.budget import Budget
-from cpmodels.nonogram.presolve.kernels import load_kernels
+from cpmodels.nonogram.engine.loading import load_kernels
 
 assert load_kernels(Budget())
 """
 UNLOADED = """
-from cpmodels.nonogram.presolve import deduction
+from cpmodels.nonogram.engine import deduction
 
 deduction._python_seconds_left = 60  # however busy the machine is
 """

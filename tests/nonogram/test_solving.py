@@ -12,17 +12,19 @@ import pytest
 from benchmarks.families import dominoes, random_grids
 from cpmodels import InputError, NoSolutionError, VerificationError, nonogram
 from cpmodels.budget import Budget
-from cpmodels.nonogram import Puzzle, pipeline
+from cpmodels.nonogram import Puzzle
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.engine import LIGHT, USUAL, Method, solutions
 from cpmodels.nonogram.models import encoding
 from cpmodels.nonogram.models.cells import Cells
-from cpmodels.nonogram.pipeline import PRESOLVE, Plan
 from cpmodels.nonogram.presolve.kernels.packed import PackedBoard
 from cpmodels.nonogram.solving import confirmed, solve_by_reference, solve_within
+from cpmodels.process import running_as
 from cpmodels_reference import nonogram as reference
 from tests.nonogram.generators import random_puzzle
+from tests.nonogram.trials import solve_as
 
 DIAGONALS = Puzzle([[1], [1]], [[1], [1]])
-BATCH = Plan(head_start=0)
 
 
 class Countdown(Budget):
@@ -38,13 +40,16 @@ class Countdown(Budget):
         return math.inf if self.looks > 0 else 0.0
 
 
-@pytest.mark.parametrize("plan", [Plan(), BATCH, Plan(stages={"lines"}), Plan(stages=set())])
+@pytest.mark.parametrize(
+    ("role", "method"),
+    [("program", USUAL), ("batch", USUAL), ("program", LIGHT), ("program", Method(presolve=False))],
+)
 @pytest.mark.parametrize("name", ["hard", "ambiguous", "lighthouse"])
-def test_a_time_out_never_becomes_a_proof(name, plan):
+def test_a_time_out_never_becomes_a_proof(name, role, method):
     puzzle = nonogram.example(name)
     truth, seen = nonogram.solve(puzzle), set()
     for looks in [0, *(round(1.5**n) for n in range(1, 16)), math.inf]:
-        result = solve_within(puzzle, Countdown(looks), 2, plan)
+        result = solve_as(role, puzzle, 2, method, Countdown(looks))
         seen.add(result.status)
         if result.status == "unknown":
             assert (result.reason, result.decided_by) == ("time ran out", None)
@@ -61,13 +66,16 @@ def test_cpsat_running_out_of_time_is_no_proof(workers):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_cpsat_running_out_of_its_turn_is_no_proof(monkeypatch, workers):
-    monkeypatch.setattr(pipeline, "loading_work", lambda *_: 0)
-    monkeypatch.setattr("cpmodels.nonogram.presolve.guessing.FIRST_TURN", 1e-5)
-    plan = Plan(stages=PRESOLVE - {"swaps"}, head_start=1e-6)
-    for puzzle in random_grids(3, 20, 0.35):
-        assert solve_within(puzzle, Budget(workers=workers), 2, plan).status == "multiple"
-    assert solve_within(dominoes(7), Budget(workers=workers), 2, plan).status == "unique"
+@pytest.mark.parametrize("role", ["command", "batch"])
+def test_running_out_of_work_is_no_proof(role, workers):
+    for puzzle, truth in [(next(random_grids(1, 20, 0.35)), "multiple"), (dominoes(8), "unique")]:
+        seen = set()
+        for work in (0, 1e-4, 0.01, 0.03, 0.1, math.inf):
+            with running_as(role):
+                found = solutions(Board.start(puzzle), Budget(workers=workers), work=work)
+            assert found.status == truth or (found.reason and not found.exhausted)
+            seen.add(found.status)
+        assert {"unknown", truth} <= seen
 
 
 def test_first_does_not_claim_uniqueness_without_proof():
@@ -79,7 +87,7 @@ def test_first_does_not_claim_uniqueness_without_proof():
 def test_a_model_too_large_is_unknown_with_what_was_deduced(monkeypatch, model):
     monkeypatch.setattr(encoding, "MAX_MODEL_SIZE", 20)
     puzzle = nonogram.example("ambiguous")
-    result = solve_within(puzzle, Budget(), 2, Plan(model, {"lines"}))
+    result = solve_within(puzzle, Budget(), 2, LIGHT._replace(model=model))
     assert result.status == "unknown"
     assert "too large" in result.reason
     assert 0 < result.deduced.undecided < 50
@@ -134,7 +142,7 @@ def test_probing_that_loses_a_known_solution_raises(monkeypatch):
     verdicts = iter([True, False])  # before the first guess, and after it
     monkeypatch.setattr(PackedBoard, "probe", lambda _, b, work: b.spend(work) or next(verdicts))
     with pytest.raises(VerificationError):
-        solve_within(DIAGONALS, Budget(), 3, BATCH)
+        solve_as("batch", DIAGONALS, 3)
 
 
 @pytest.mark.parametrize("model", ["runs", "automaton"])

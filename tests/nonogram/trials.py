@@ -2,12 +2,20 @@
 
 from cpmodels import nonogram
 from cpmodels.budget import Budget
+from cpmodels.nonogram.engine import USUAL, Method
 from cpmodels.nonogram.models import MODEL_NAMES
-from cpmodels.nonogram.pipeline import CALL_HEAD_START, PRESOLVE, Plan
 from cpmodels.nonogram.solving import confirmed, solve_within
+from cpmodels.process import running_as
 from tests.nonogram.generators import random_picture, random_puzzle, reference_solutions, spoil
 
 MOST_LISTED = 40
+OPTIONAL_STAGES = ("probing", "messages", "swaps")
+
+
+def solve_as(role, puzzle, wanted=2, method=USUAL, budget=None):
+    """Solve in a role. As a `batch`, the kernels come before CP-SAT."""
+    with running_as(role):
+        return solve_within(puzzle, budget or Budget(), wanted, method)
 
 
 def assert_agrees(result, wanted, expected):
@@ -25,20 +33,24 @@ def assert_agrees(result, wanted, expected):
         assert result.status == ("unique" if len(expected) == 1 else "multiple")
 
 
-def trial(rng, side=10, stages=None):
+def trial(rng, side=10, without=None):
     """One random puzzle under random options."""
     puzzle = random_puzzle(rng, rng.randint(side // 2, side))
     expected = reference_solutions(puzzle, MOST_LISTED)
     wanted, model = rng.choice([1, 2, 2, 2, 3, MOST_LISTED]), rng.choice(MODEL_NAMES)
     workers, seed = rng.choice([1, 1, 1, 1, 2, 4]), rng.randrange(2**31)
-    if stages is None and rng.random() < 0.15:
+    if without is None and rng.random() < 0.15:
         built = nonogram.build_model(puzzle, model, presolve=rng.random() < 0.5)
         result = built.solve(max_solutions=wanted, workers=workers, seed=seed)
     else:
-        if stages is None:
-            stages = {stage for stage in sorted(PRESOLVE) if rng.random() < 0.75}
-        plan = Plan(model, stages, head_start=rng.choice([0, 0, 0, CALL_HEAD_START]))
-        result = solve_within(puzzle, Budget(None, workers, seed), wanted, plan)
+        presolve = without is not None or rng.random() < 0.75
+        if without is None:
+            without = {stage for stage in OPTIONAL_STAGES if rng.random() < 0.25}
+        method, role = (
+            Method(model, presolve, without=without),
+            rng.choice(["batch"] * 3 + ["program"]),
+        )
+        result = solve_as(role, puzzle, wanted, method, Budget(None, workers, seed))
     assert_agrees(result, wanted, expected)
     if rng.random() < 0.1:
         is_claim = result.status in ("unique", "impossible")
@@ -54,8 +66,8 @@ def trial_against_plain_model(rng):
     if rng.random() < 0.3:
         spoil(rng, clues, height)
     puzzle = nonogram.Puzzle(clues[:height], clues[height:], palette=puzzle.palette)
-    plan = Plan(head_start=rng.choice([0, CALL_HEAD_START]))
-    tuned = solve_within(puzzle, Budget(seed=rng.randrange(2**31)), 3, plan)
+    role, budget = rng.choice(["batch", "program"]), Budget(seed=rng.randrange(2**31))
+    tuned = solve_as(role, puzzle, 3, budget=budget)
     plain = nonogram.build_model(puzzle, "runs").solve(max_solutions=3)
     assert (tuned.status, len(tuned.solutions)) == (plain.status, len(plain.solutions))
     assert len(tuned.solutions) == 3 or set(tuned.solutions) == set(plain.solutions)

@@ -12,7 +12,6 @@ from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, save_first, say, show, show_json
 from cpmodels.nonogram import display
 from cpmodels.nonogram.counting.counts import DEFAULT_LIMIT, Count, count_within
-from cpmodels.nonogram.pipeline import FOR_A_COMMAND
 from cpmodels.text import counted
 
 
@@ -53,7 +52,7 @@ def command(
     name, puzzle = load(source, format, index)
     if output:
         check_answer_path(output)
-    answer = count_within(puzzle, limit, budget.part(), FOR_A_COMMAND)
+    answer = count_within(puzzle, limit, budget.part())
     if output:
         save_first(display.save, answer, output)
     if as_json:

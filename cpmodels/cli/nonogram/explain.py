@@ -20,7 +20,6 @@ from cpmodels.errors import InputError
 from cpmodels.nonogram import display
 from cpmodels.nonogram.explaining.diagnosis import explain_within
 from cpmodels.nonogram.explaining.result import Explanation
-from cpmodels.nonogram.pipeline import FOR_A_COMMAND
 from cpmodels.text import counted
 
 EXIT_CODES = {"solvable": exits.FOUND, "impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
@@ -81,7 +80,7 @@ def command(
         check_answer_path(output, source)
     elif number:
         raise click.UsageError("--apply needs -o, with the file to save the mended puzzle in")
-    answer = explain_within(puzzle, trust, budget.part(workers=workers, seed=seed), FOR_A_COMMAND)
+    answer = explain_within(puzzle, trust, budget.part(workers=workers, seed=seed))
     if output and number:
         save_first(_apply, answer, number, output)
     elif output:

@@ -8,7 +8,6 @@ from cpmodels.cli.nonogram.inputs import how_read, load, puzzle_argument, read_a
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import note, say, show_json
 from cpmodels.nonogram.grading import Grade, grade_within
-from cpmodels.nonogram.pipeline import FOR_A_COMMAND
 from cpmodels.text import counted
 
 
@@ -33,7 +32,7 @@ def command(
     """
     budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
-    result = grade_within(puzzle, budget.part(), FOR_A_COMMAND)
+    result = grade_within(puzzle, budget.part())
     if as_json:
         show_json({"name": name, **result.to_dict()} | read_as_field(result.status == "impossible"))
     else:

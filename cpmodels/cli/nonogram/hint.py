@@ -21,7 +21,6 @@ from cpmodels.nonogram.hinting.hints import walk
 from cpmodels.nonogram.hinting.progress import as_progress
 from cpmodels.nonogram.hinting.result import Hint, Kind
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.pipeline import FOR_A_COMMAND
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
 from cpmodels.text import counted, decode
 
@@ -81,9 +80,7 @@ def command(
         suffixes = (GRID_SUFFIX, *display.PICTURE_SUFFIXES)
         check_answer_path(output, source, None if may_replace else progress, suffixes=suffixes)
     to_the_end |= hard_only
-    hints: Iterable[Hint] = islice(
-        walk(puzzle, grid, budget, FOR_A_COMMAND), None if to_the_end else 1
-    )
+    hints: Iterable[Hint] = islice(walk(puzzle, grid, budget), None if to_the_end else 1)
     if output:
         hints = list(hints)
         save_first(_save, hints[-1], output)

@@ -14,8 +14,8 @@ from cpmodels.cli.nonogram.outputs import ANSWER_SUFFIXES, check_answer_path, sa
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import is_terminal, note, save_first, say, show, show_json
 from cpmodels.nonogram import display
+from cpmodels.nonogram.engine import Method
 from cpmodels.nonogram.models import ModelLike
-from cpmodels.nonogram.pipeline import COMMAND_HEAD_START, PRESOLVE, Plan
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.solving import confirmed, solve_by_reference, solve_within
 from cpmodels.text import counted
@@ -88,13 +88,11 @@ def command(
     wanted = 1 if first else 2
     if engine == "reference":
         result = solve_by_reference(puzzle, budget.part(), wanted)
+        result = confirmed(result, budget, model) if confirm else result
     else:
-        stages = frozenset() if no_presolve else PRESOLVE
-        plan = Plan(model, stages, head_start=COMMAND_HEAD_START)
+        method = Method(model, presolve=not no_presolve)
         with blaming_the_model():
-            result = solve_within(puzzle, budget.part(), wanted, plan)
-    if confirm:
-        result = confirmed(result, budget, model)
+            result = solve_within(puzzle, budget.part(), wanted, method, confirm)
     if result.status == "impossible":
         result = _with_reversal_note(result, budget)
     if output:

@@ -4,8 +4,7 @@ import io
 import marshal
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
-from importlib import import_module
+from contextlib import nullcontext
 from types import CodeType
 from typing import Any, NamedTuple, TextIO, cast
 
@@ -13,11 +12,11 @@ import cloudpickle
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
-from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.batch.checked import Checked, failure, from_record, model_failure
 from cpmodels.nonogram.formats.reading import ReadAs
 from cpmodels.nonogram.models import ModelLike, frames_in_model, is_built_in, name_of
 from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.process import running_as
 from cpmodels.text import printable
 
 SLICE_SECONDS = 0.1
@@ -79,28 +78,23 @@ def _unpickled_settings(data: bytes) -> Settings:
 def perform(task: Task, settings: Settings) -> Checked:
     """Read and solve one puzzle. Whatever goes wrong costs only this one."""
     # Only the workers need the solver, so the process that hands out the tasks stays light.
-    from cpmodels.nonogram.pipeline import PRESOLVE, Plan
-    from cpmodels.nonogram.presolve.kernels import finish_loading, load_kernels
-    from cpmodels.nonogram.solving import confirmed, solve_within
+    from cpmodels.nonogram import engine
+    from cpmodels.nonogram.solving import solve_within
 
     if isinstance(task.work, Checked):
         return task.work
     try:
+        method = engine.Method(settings.model, settings.presolve)
         if settings.time_limit is not None:  # or the first puzzles would spend it on loading
-            with suppress(GaveUpError):
-                cpsat.import_solver(settings.budget)
-                if settings.model != "runs" or settings.confirm:
-                    import_module("ortools.sat.python.cp_model")
-                if settings.presolve:
-                    load_kernels(settings.budget)
-        plan = Plan(settings.model, PRESOLVE if settings.presolve else frozenset(), head_start=0)
+            engine.prepare(method, settings.budget)
+            if settings.confirm:
+                engine.prepare(engine.Method("automaton", presolve=False), settings.budget)
         budget = settings.budget.part(settings.time_limit)
         puzzle = task.work()
-        with cpsat.logging_to(cast(TextIO, _Log(task.name))) if settings.log else nullcontext():
-            result = solve_within(puzzle, budget.part(), settings.max_solutions, plan)
-            if settings.confirm:
-                result = confirmed(result, budget, settings.model)
-        finish_loading(settings.budget)  # a worker is stopped as soon as its batch ends
+        log = cpsat.logging_to(cast(TextIO, _Log(task.name))) if settings.log else nullcontext()
+        with log, running_as("batch"):
+            result = solve_within(puzzle, budget, settings.max_solutions, method, settings.confirm)
+        engine.finish_loading(settings.budget)  # a worker is stopped as soon as its batch ends
         record = {"name": task.name} | result.to_dict()
         if result.status == "impossible" and task.format:
             record["read_as"] = ReadAs(task.format, puzzle.width, puzzle.height)._asdict()

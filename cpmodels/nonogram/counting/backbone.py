@@ -9,35 +9,35 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from cpmodels import cpsat
-from cpmodels.budget import MICROSECOND, OUT_OF_TIME, Budget
+from cpmodels.budget import MICROSECOND, Budget
 from cpmodels.errors import GaveUpError
+from cpmodels.nonogram import engine
 from cpmodels.nonogram.board import Board, Masks, positions
-from cpmodels.nonogram.findings import Findings, verify
 from cpmodels.nonogram.models.clauses import Literal
 from cpmodels.nonogram.models.encoding import encode, loading_work
 from cpmodels.nonogram.models.search import Search
 from cpmodels.nonogram.picture import Cell, Picture
-from cpmodels.nonogram.presolve.deduction import deduce
-from cpmodels.nonogram.presolve.guessing import LONGER_RUNS, Guesser
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.reasoning.chains import Paint, other_colours, rule_out
 
-# Settling can take far longer than counting to the limit. These allow each stage about a second,
-# times the effort. They count work, so that answers repeat.
-GUESSING_WORK = 1.0
-TRIAL_CELL_WORK = 4 * MICROSECOND  # for each cell of the board, to set up one trial
-PROOF_CLAUSES = 300_000  # loaded into CP-SAT, over all its runs
-PROOF_CONFLICTS = 20_000  # in one run
+# Finding the backbone can take far longer than counting to the limit, so each way has a limit of
+# work. The last two grow with the effort.
+FIRST_WORK = 0.3  # asking about all the cells at once, which settles an easy board
+ONE_BY_ONE_WORK = 1.0
+LAST_WORK = 2.5  # asking about all the rest at once, which alone can prove much
+
+# For each cell of the board, when one cell is asked about.
+SETTING_UP_WORK, TRIAL_WORK = 4 * MICROSECOND, 36 * MICROSECOND
 
 
-class Seen:
-    """A board that allows each cell just the colours that the solutions so far gave it."""
+class ColoursSeen:
+    """The colours that each cell has had in the solutions so far, as a `board`."""
 
     def __init__(self, puzzle: Puzzle, first: Picture) -> None:
         self.board, self._last = Board.of_picture(puzzle, first), first
 
     def add(self, solution: Picture) -> None:
+        """Note the colours of one more solution."""
         masks, height = self.board.masks, solution.height
         for row, (cells, before) in enumerate(zip(solution, self._last, strict=True)):
             if cells != before:
@@ -48,6 +48,7 @@ class Seen:
         self._last = solution
 
     def varying(self) -> tuple[Cell, ...]:
+        """The cells that have had more than one colour."""
         rows = range(self.board.puzzle.height)
         return tuple((row, c) for row in rows for c in positions(self.board.open_cells(row)))
 
@@ -65,50 +66,44 @@ def _allowing(masks: Masks, colour: int, position: int) -> Masks:
     return (*masks[:colour], masks[colour] | 1 << position, *masks[colour + 1 :])
 
 
-def find_backbone(board: Board, seen: Seen, effort: int, budget: Budget, head_start: float) -> None:
+def find_backbone(
+    board: Board, seen: ColoursSeen, effort: int, budget: Budget, model: Search | None = None
+) -> None:
     """Add solutions that change more cells to `seen`, and take what none has from the `board`.
 
-    CP-SAT has a `head_start` of work, since guesses need the kernels.
+    The solutions are the puzzle's, or those of a user's `model`.
     """
-    if loading_work(board, budget) < head_start:
-        settle(board, seen, SolutionSpace(board, budget), effort, head_start)
-    _by_guessing(board, seen, effort, budget)
+    if not model:
+        engine.deduce(board, budget)
+        if loading_work(board, budget) < FIRST_WORK:
+            _ask_about_all(board, seen, SolutionSpace(board, budget), FIRST_WORK)
+        _ask_one_by_one(board, seen, budget, effort * ONE_BY_ONE_WORK)
     if seen.doubted(board):
-        settle(board, seen, SolutionSpace(board, budget), effort)
+        _ask_about_all(board, seen, SolutionSpace(board, budget, model), effort * LAST_WORK)
 
 
-def _by_guessing(board: Board, seen: Seen, effort: int, budget: Budget) -> None:
-    """Force each doubted colour in turn. A guess from scratch changes many other cells too."""
-    puzzle, guessing = board.puzzle, budget.part()  # deduction's work depends on what is loaded
+def _ask_one_by_one(board: Board, seen: ColoursSeen, budget: Budget, work: float) -> None:
+    """Force each doubted colour in turn. A solution found afresh changes many other cells too."""
+    cells, last_work = board.puzzle.width * board.puzzle.height, budget.spent + work
     for paint in filter(seen.lacks, seen.doubted(board)):
-        guessing.spend(TRIAL_CELL_WORK * puzzle.width * puzzle.height)
-        if guessing.spent > effort * GUESSING_WORK:
+        budget.check()
+        budget.spend(SETTING_UP_WORK * cells)
+        if budget.spent > last_work:
             return
         trial = board.copy()
         trial.assign(*paint)
-        if not deduce(trial, budget):
+        found = engine.solutions(trial, budget, 1, work=TRIAL_WORK * cells)
+        for solution in found.solutions:
+            seen.add(solution)
+        if found.status == "impossible":
             rule_out(board, paint)
-        elif trial.is_decided:
-            verify(puzzle, solution := trial.picture())
-            seen.add(solution)
-        else:
-            Guesser(trial, found := Findings(puzzle, wanted=1), guessing).try_briefly(LONGER_RUNS)
-            for solution in found.solutions:
-                seen.add(solution)
 
 
-def settle(
-    board: Board, seen: Seen, space: SolutionSpace, effort: int, work: float = math.inf
-) -> None:
-    """CP-SAT's part of `find_backbone`, until it has had its effort, or done the `work`."""
+def _ask_about_all(board: Board, seen: ColoursSeen, space: SolutionSpace, work: float) -> None:
     doubted = seen.doubted(board)
-    clauses = max(1, cpsat.size(space.cp)[1])
-    parameters = {**cpsat.LEAN, "max_number_of_conflicts": effort * PROOF_CONFLICTS}
     with suppress(GaveUpError):  # what is left unsettled is reported as such
-        for run, (solution, _) in enumerate(space.witnesses(doubted, parameters, work), 1):
+        for solution, _ in space.witnesses(doubted, work):
             seen.add(solution)
-            if run > 1 + effort * PROOF_CLAUSES // clauses:
-                return
         for paint in filter(seen.lacks, doubted):
             rule_out(board, paint)
 
@@ -118,7 +113,7 @@ class SolutionSpace:
 
     def __init__(self, board: Board, budget: Budget, search: Search | None = None) -> None:
         self.board, self._budget = board.copy(), budget
-        deduce(self.board, budget)
+        engine.deduce(self.board, budget)
         self._search = search or Search(*encode(board.puzzle, "runs", budget, self.board), "runs")
         self.cp = self._search.cp
 
@@ -135,10 +130,7 @@ class SolutionSpace:
         return doubted
 
     def witnesses(
-        self,
-        doubted: list[Paint],
-        parameters: cpsat.Parameters = cpsat.LEAN,
-        work: float = math.inf,
+        self, doubted: list[Paint], work: float = math.inf
     ) -> Iterator[tuple[Picture, list[Paint]]]:
         """Solutions that each have some of the `doubted` paints, with the paints left in doubt.
 
@@ -147,20 +139,13 @@ class SolutionSpace:
         """
         budget = self._budget.part()
         while doubted:
-            outcome = cpsat.run(
-                self._with_any(doubted), budget, parameters, max(0.0, work - budget.spent)
-            )
-            if outcome.status == "infeasible":
+            question = self._search.requiring_any(list(map(self.literal, doubted)))
+            method = engine.Method(question, presolve=False)
+            found = engine.solutions(self.board, budget, 1, method, work=work - budget.spent)
+            if not found.done:
+                raise GaveUpError(found.reason)
+            if not found.solutions:
                 return
-            if not outcome.found:
-                raise GaveUpError(OUT_OF_TIME)
-            found = self._search.record(outcome.values, Findings(self.board.puzzle, wanted=1))
-            doubted = [(r, c, colour) for r, c, colour in doubted if found[r][c] != colour]
-            yield found, doubted
-
-    def _with_any(self, paints: list[Paint]) -> cpsat.BareModel:
-        """The model with at least one of the paints, and a hint to try for many at once."""
-        cp, literals = cpsat.BareModel(self.cp), list(map(self.literal, paints))
-        cpsat.require_any(cp, literals)
-        cpsat.suggest(cp, literals)
-        return cp
+            [solution] = found.solutions
+            doubted = [(r, c, colour) for r, c, colour in doubted if solution[r][c] != colour]
+            yield solution, doubted

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, VerificationError
+from cpmodels.nonogram import lines
 from cpmodels.nonogram.board import Board, Masks, positions
+from cpmodels.nonogram.engine import deduce
 from cpmodels.nonogram.picture import Cell, Picture
-from cpmodels.nonogram.presolve import lines
-from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.reasoning.chains import ends_in_contradiction, follow
 from cpmodels.nonogram.solving import solve_within
 from cpmodels_reference.nonogram import agrees, meets

@@ -6,12 +6,11 @@ from typing import Any
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, whole_number
-from cpmodels.nonogram.counting.backbone import Seen
-from cpmodels.nonogram.counting.listing import listing_of
+from cpmodels.nonogram.building import Model
+from cpmodels.nonogram.counting.backbone import ColoursSeen, find_backbone
+from cpmodels.nonogram.counting.listing import Listing
 from cpmodels.nonogram.figure import Figure
-from cpmodels.nonogram.models.model import Model
 from cpmodels.nonogram.picture import Cell, Picture, SelfDrawing
-from cpmodels.nonogram.pipeline import USUAL, Plan
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import palette_field
 from cpmodels.text import counted
@@ -73,7 +72,7 @@ def solutions(
     The iterator ends only when there are no more. It raises `TimeoutError` if it cannot tell
     within the time limit, which starts with this call.
     """
-    listing = listing_of(puzzle, Budget(time_limit, workers, seed))
+    listing = Listing(puzzle, Budget(time_limit, workers, seed))
 
     def pictures() -> Iterator[Picture]:
         try:
@@ -100,19 +99,18 @@ def count(
     return count_within(puzzle, limit, Budget(time_limit, workers, seed))
 
 
-def count_within(
-    subject: Puzzle | Model, limit: int | None, budget: Budget, plan: Plan = USUAL
-) -> Count:
+def count_within(subject: Puzzle | Model, limit: int | None, budget: Budget) -> Count:
     """`count`, for callers that share a budget."""
-    listing = listing_of(subject, budget, plan)
+    listing = Listing(subject, budget)
     puzzle, seen, found, reason = listing.board.puzzle, None, 0, None
     try:
         for solution in listing:
-            seen = seen or Seen(puzzle, solution)
+            seen = seen or ColoursSeen(puzzle, solution)
             seen.add(solution)
             if found == limit:
                 reason = "the limit was reached"
-                listing.find_backbone(seen, effort=max(1, limit // DEFAULT_LIMIT))
+                effort = max(1, limit // DEFAULT_LIMIT)
+                find_backbone(listing.board, seen, effort, budget, listing.model)
                 break
             found += 1
     except GaveUpError as stop:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from cpmodels import cpsat
 from cpmodels.budget import MAX_SEED, Budget
 from cpmodels.errors import InputError, ModelError, VerificationError, whole_number
+from cpmodels.nonogram import engine
 from cpmodels.nonogram.batch.checked import Checked
 from cpmodels.nonogram.batch.sources import Reader, Source, Sources
 from cpmodels.nonogram.experiments.progress import progress_bar
@@ -25,11 +26,10 @@ from cpmodels.nonogram.models import (
     name_of,
     restricted,
 )
-from cpmodels.nonogram.pipeline import PRESOLVE, Plan
-from cpmodels.nonogram.presolve.kernels import load_kernels
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
-from cpmodels.nonogram.solving import solve_within
+from cpmodels.nonogram.solving import claim
+from cpmodels.process import running_as
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -110,7 +110,7 @@ class Race:
         Budget(time_limit, workers)  # refuses a bad one now
         self._time_limit, self._workers = time_limit, workers
         self._wanted = whole_number("max_solutions", max_solutions, 1)
-        self._stages = PRESOLVE if presolve else frozenset()
+        self._presolve = presolve
         self._models = _labelled("models", _models(models))
         self._parameters = _labelled("parameters", _parameter_sets(parameters))
         self._seeds = _seeds(seeds)
@@ -149,17 +149,15 @@ class Race:
 
     def _warm_up(self) -> None:
         """Or the first run would spend its time limit on loading."""
-        import ortools.sat.python.cp_model  # noqa: F401
-
-        if self._stages:
-            load_kernels(Budget())
+        engine.prepare(engine.Method("automaton", self._presolve), Budget())
 
     def _solve(self, puzzle: Puzzle, model: str, parameters: str, seed: int) -> Result:
         as_anyones = restricted(self._models[model], lambda _: True, model)
         settings = {**(SHUFFLED if seed else {}), **self._parameters[parameters]}
-        plan = Plan(as_anyones, self._stages, settings)
+        method = engine.Method(as_anyones, self._presolve, settings)
         budget = Budget(self._time_limit, self._workers, seed)
-        return solve_within(puzzle, budget, self._wanted, plan)
+        with running_as("program"):  # so that the command gives the same table
+            return claim(puzzle, budget, self._wanted, method)
 
     def _require_agreement(self, prover: tuple[Heat, Result], finder: tuple[Heat, Result]) -> None:
         """Every picture has been checked, so a proof that overlooks one is what is wrong."""

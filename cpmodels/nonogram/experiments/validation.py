@@ -15,6 +15,7 @@ from cpmodels import cpsat
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line, blocks_of_cells
+from cpmodels.nonogram.engine import deduce
 from cpmodels.nonogram.experiments import cases
 from cpmodels.nonogram.figure import Figure, clue_text
 from cpmodels.nonogram.models import ModelLike, as_model, name_of, restricted
@@ -22,7 +23,6 @@ from cpmodels.nonogram.models.cells import Cells, along
 from cpmodels.nonogram.models.encoding import encode_as_objects
 from cpmodels.nonogram.models.search import Search, forbid
 from cpmodels.nonogram.picture import Picture, SelfDrawing
-from cpmodels.nonogram.presolve.deduction import apply_line_logic
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.text import counted
 from cpmodels_reference import nonogram as reference
@@ -161,7 +161,7 @@ class _Trial:
             advice = f"It gets {line} wrong even alone, though it got that clue right elsewhere."
             return self._in_puzzle(wrong, puzzle, line, advice if line else INTERFERES)
         board = Board.start(puzzle)
-        if apply_line_logic(board, self._budget) or board.is_decided:
+        if not deduce(board, self._budget) or board.is_decided:
             return None  # `solve` would not call the model
         wrong = self._mismatch(*self._built(puzzle, board=board), pictures)
         return self._in_puzzle(wrong, puzzle, None, NEEDS_VARIABLES) if wrong else None

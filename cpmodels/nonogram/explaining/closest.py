@@ -16,17 +16,17 @@ from cpmodels.errors import GaveUpError
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.engine import LIGHT, solutions
 from cpmodels.nonogram.explaining.alignment import MOST_SHIFT, SHIFTS, SlipModel, edits_between
 from cpmodels.nonogram.explaining.edits import AXES, Edit, Place, lines_of, may_drop, mended
 from cpmodels.nonogram.explaining.likelihood import ROUND
 from cpmodels.nonogram.explaining.plausible import filled, plausible_moves, surplus
 from cpmodels.nonogram.explaining.readings import Choices, ReadingModel
 from cpmodels.nonogram.explaining.result import Closest, Mending, ranked
-from cpmodels.nonogram.explaining.typos import Hunt, is_unique
+from cpmodels.nonogram.explaining.typos import FixSearch
 from cpmodels.nonogram.findings import solves, verify
 from cpmodels.nonogram.models.clauses import Literal
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.pipeline import Plan
 from cpmodels.nonogram.puzzle import Puzzle
 
 MOST_SLIPS = 10  # further off than this, the closest puzzle is unlikely to be the one on the page
@@ -39,7 +39,7 @@ SHORT_TURN, LONG_TURN = 0.6, 3.0
 TRIAL_WORK = 0.15  # for the single slips of one puzzle, beyond what line logic settles
 PROOF_WORK = 0.5  # to show that no answer is closer
 RIVAL_WORK = 0.15  # to find another as close, or to show that there is none
-BRIEFLY = Plan(stages={"lines"}, rounds=1)  # for uniqueness, with no kernels
+UNIQUENESS_WORK = 0.3
 
 # For guessing the size, in slips.
 NOT_ROUND_SLIPS = 1.8
@@ -180,7 +180,7 @@ class _ClosestSearch:
             else:
                 return
             self._varied.add(rest)
-            hunt = Hunt(base := mended(self._puzzle, rest), self._budget)
+            hunt = FixSearch(base := mended(self._puzzle, rest), self._budget)
             hunt.deduce(())
             hunt.solve_each(TRIAL_WORK)
             for answer in hunt.answers:
@@ -215,8 +215,9 @@ class _ClosestSearch:
         if (clues := (puzzle.rows, puzzle.columns)) not in self.answers:
             answer = self.answers[clues] = Mending(tuple(edits), puzzle, picture, unique)
             if unique is None:
-                unique = is_unique(Board.start(puzzle), picture, self._budget, BRIEFLY)
-                self.answers[clues] = replace(answer, unique=unique)
+                board, work = Board.start(puzzle), UNIQUENESS_WORK
+                found = solutions(board, self._budget, 2, LIGHT, known=[picture], work=work)
+                self.answers[clues] = replace(answer, unique=found.is_unique)
 
 
 def _is_within_reach(puzzle: Puzzle) -> bool:

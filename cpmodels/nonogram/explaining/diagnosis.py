@@ -1,18 +1,15 @@
 """Why the clues of a puzzle cannot be met, and which slips could be to blame."""
 
-from contextlib import suppress
-
 from cpmodels.budget import Budget
-from cpmodels.errors import GaveUpError
+from cpmodels.nonogram import arithmetic
 from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.engine import solutions
 from cpmodels.nonogram.explaining.closest import find_closest
 from cpmodels.nonogram.explaining.edits import lines_of
 from cpmodels.nonogram.explaining.result import Cause, Explanation, Fix, line_names, ranked
 from cpmodels.nonogram.explaining.reversals import find_reversals
 from cpmodels.nonogram.explaining.trust import Trust, trusted_places
-from cpmodels.nonogram.explaining.typos import find_fixes, is_unique
-from cpmodels.nonogram.pipeline import USUAL, Plan
-from cpmodels.nonogram.presolve import arithmetic
+from cpmodels.nonogram.explaining.typos import find_fixes
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.reasoning.unsatisfiable_cores import Core, find_core
 from cpmodels.nonogram.reasoning.wording import cell_names
@@ -20,8 +17,7 @@ from cpmodels.nonogram.solving import solve_within
 
 SHARE = 0.8  # of the time that is left, so that each search leaves some for the next
 REVERSAL_SHARE = 0.25  # of that time: slips are far more common
-REVERSAL_ROUNDS = 2
-UNIQUENESS_ROUNDS = 3  # a proof can take far longer than a solution, and `solve` is there for it
+UNIQUENESS_WORK = 6.0  # a proof can take far longer than a solution, and `solve` is there for it
 
 
 def explain(
@@ -39,28 +35,23 @@ def explain(
     No edit touches the lines in `trust`: `"rows 1-5, column 3"`, lines, or `(axis, index)` pairs.
     """
     require_puzzle(puzzle)
-    return explain_within(puzzle, trust, Budget(time_limit, workers, seed), USUAL)
+    return explain_within(puzzle, trust, Budget(time_limit, workers, seed))
 
 
-def explain_within(puzzle: Puzzle, trust: Trust, budget: Budget, plan: Plan) -> Explanation:
-    """`explain`, for callers that give CP-SAT another head start."""
+def explain_within(puzzle: Puzzle, trust: Trust, budget: Budget) -> Explanation:
+    """`explain`, for callers that share a budget."""
     trusted = trusted_places(puzzle, trust)
-    result = solve_within(puzzle, budget, 1, plan)
+    result = solve_within(puzzle, budget, 1)
     if result.solutions:
-        unique = None
-        with suppress(GaveUpError):
-            plan = plan._replace(rounds=UNIQUENESS_ROUNDS)
-            unique = is_unique(Board.start(puzzle), result.solutions[0], budget, plan)
+        board = Board.start(puzzle)
+        unique = solutions(board, budget, known=result.solutions, work=UNIQUENESS_WORK).is_unique
         reason = "the clues can all be met"
         return Explanation(puzzle, "solvable", reason, budget.solving_time, unique=unique)
     if result.status == "unknown":
         return Explanation(puzzle, "unknown", str(result.reason), budget.solving_time)
 
-    briefly = plan._replace(rounds=REVERSAL_ROUNDS)
-    reversals = find_reversals(
-        puzzle, trusted, budget.part(budget.remaining * REVERSAL_SHARE), briefly
-    )
-    answers, complete = find_fixes(puzzle, trusted, budget.part(budget.remaining * SHARE), plan)
+    reversals = find_reversals(puzzle, trusted, budget.part(budget.remaining * REVERSAL_SHARE))
+    answers, complete = find_fixes(puzzle, trusted, budget.part(budget.remaining * SHARE))
     closest = find_closest(
         puzzle, answers, complete, trusted, budget.part(budget.remaining * SHARE), bool(reversals)
     )

@@ -11,6 +11,8 @@ from functools import partial
 
 from cpmodels.budget import Budget
 from cpmodels.limits import MAX_NONOGRAM_SIDE
+from cpmodels.nonogram import lines
+from cpmodels.nonogram.arithmetic import adds_up, totals
 from cpmodels.nonogram.board import Board, Masks
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.explaining.edits import (
@@ -25,8 +27,6 @@ from cpmodels.nonogram.explaining.edits import (
     mended,
     slips_of,
 )
-from cpmodels.nonogram.presolve import lines
-from cpmodels.nonogram.presolve.arithmetic import adds_up, totals
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.reasoning.chains import ends_in_contradiction, follow
 

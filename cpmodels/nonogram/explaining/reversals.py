@@ -10,13 +10,13 @@ from dataclasses import replace
 from itertools import product
 
 from cpmodels.budget import Budget
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.engine import LIGHT, USUAL, solutions
 from cpmodels.nonogram.explaining.edits import Place
 from cpmodels.nonogram.explaining.result import Order, Reversal, reversed_orders
 from cpmodels.nonogram.findings import verify
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.pipeline import Plan
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.solving import solve_within
 
 Orders = tuple[Order, ...]
 
@@ -25,8 +25,8 @@ VERTICAL: list[Orders] = [("rows",), ("column_clues",)]
 HORIZONTAL: list[Orders] = [("columns",), ("row_clues",)]
 BOTH = [first + second for first, second in product(VERTICAL, HORIZONTAL)]
 
-# `solve` has its verdict already, so it spares only a short search, with no kernels to load.
-NOTE_PLAN = Plan(stages={"lines"}, rounds=1)
+SEARCH_WORK = 2.0  # for each group
+NOTE_WORK = 0.3  # `solve` has its verdict already, so it spares only a short search
 NOTE_SECONDS = 2.0  # for a grid so large that even line logic is slow
 
 
@@ -34,19 +34,17 @@ def reversal_note(puzzle: Puzzle, budget: Budget) -> str | None:
     """A remark for an impossible puzzle, if a short search solves it with its clues reversed."""
     budget = budget.part(NOTE_SECONDS, workers=1, counted=False)
     for group in (VERTICAL, HORIZONTAL, BOTH):
-        if found := list(_solvable(puzzle, group, frozenset(), budget, NOTE_PLAN, wanted=1)):
+        if found := list(_solvable(puzzle, group, frozenset(), budget, is_note=True)):
             return f"there is a solution with {reversed_orders(found)}"
     return None
 
 
-def find_reversals(
-    puzzle: Puzzle, trusted: Set[Place], budget: Budget, plan: Plan
-) -> tuple[Reversal, ...]:
+def find_reversals(puzzle: Puzzle, trusted: Set[Place], budget: Budget) -> tuple[Reversal, ...]:
     """The reversals that make the puzzle solvable. One that gives the author's goal comes first."""
     found = [
-        *_solvable(puzzle, VERTICAL, trusted, budget, plan),
-        *_solvable(puzzle, HORIZONTAL, trusted, budget, plan),
-    ] or list(_solvable(puzzle, BOTH, trusted, budget, plan))
+        *_solvable(puzzle, VERTICAL, trusted, budget),
+        *_solvable(puzzle, HORIZONTAL, trusted, budget),
+    ] or list(_solvable(puzzle, BOTH, trusted, budget))
     return tuple(sorted(found, key=lambda one: (one.solution != puzzle.goal, not one.unique)))
 
 
@@ -55,8 +53,7 @@ def _solvable(
     group: Sequence[Orders],
     trusted: Set[Place],
     budget: Budget,
-    plan: Plan,
-    wanted: int = 2,
+    is_note: bool = False,
 ) -> Iterator[Reversal]:
     """Those reversals of one group for which a solution is found."""
     known: Reversal | None = None
@@ -68,13 +65,13 @@ def _solvable(
         if any((line.axis, line.index) in trusted for line in changed):
             continue
         if known and not puzzle.givens:
-            verify(turned, solution := _mirrored(known, orders))
-            yield Reversal((), turned, solution, known.unique, orders)
+            verify(turned, mirrored := _mirrored(known, orders))
+            yield Reversal((), turned, mirrored, known.unique, orders)
             continue
-        result = solve_within(turned, budget, wanted, plan)
-        if result.solutions:
-            unique = None if result.status == "solved" else result.status == "unique"
-            yield (known := Reversal((), turned, result.solutions[0], unique, orders))
+        wanted, method, work = (1, LIGHT, NOTE_WORK) if is_note else (2, USUAL, SEARCH_WORK)
+        found = solutions(Board.start(turned), budget, wanted, method, work=work)
+        if solution := next(iter(found.solutions), None):
+            yield (known := Reversal((), turned, solution, found.is_unique, orders))
         elif budget.expired or not puzzle.givens:
             return
 

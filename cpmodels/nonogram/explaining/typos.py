@@ -1,9 +1,8 @@
 """Every single edit of one clue that makes an impossible puzzle solvable.
 
 The cheap ways to find a fix go first, so that a time limit loses as few as it can: line logic, and
-CP-SAT on what little that leaves open. Only a puzzle that needs search goes on to load the kernels,
-for probing and guesses. CP-SAT is then left mostly edits to refute. It gets many in one model, so
-that what refutes one helps to refute the rest.
+then short searches. What is left is mostly edits to refute. CP-SAT gets many of those in one model,
+so that what refutes one helps to refute the rest.
 """
 
 import math
@@ -11,49 +10,44 @@ from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from cpmodels.budget import OUT_OF_TIME, Budget
+from cpmodels.budget import MICROSECOND, OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError
-from cpmodels.nonogram import pipeline
+from cpmodels.nonogram import engine
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line
+from cpmodels.nonogram.engine import LIGHT
 from cpmodels.nonogram.explaining.edits import Blocks, Edit, Place, lines_of
 from cpmodels.nonogram.explaining.plausible import plausible_edits
 from cpmodels.nonogram.explaining.readings import Choices, ReadingModel
 from cpmodels.nonogram.explaining.result import Mending
 from cpmodels.nonogram.findings import Findings, verify
-from cpmodels.nonogram.models.encoding import loading_work
-from cpmodels.nonogram.models.search import search
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.presolve.deduction import deduce
-from cpmodels.nonogram.presolve.guessing import LONGER_RUNS, Guesser
-from cpmodels.nonogram.presolve.kernels import load_kernels
-from cpmodels.nonogram.presolve.swaps import nearby_solution
 from cpmodels.nonogram.puzzle import Puzzle
 
-PATIENCE = 6  # edits in a row at which longer guessing fails, before CP-SAT takes over
-RENEWED_PATIENCE = 30  # once CP-SAT has shown that fixes remain; as dear as one of its runs
+LIGHT_WORK = 0.5  # shared among all the edits; it settles most puzzles that line logic nearly does
+SHORT_WORK, LONGER_WORK = 2 * MICROSECOND, 36 * MICROSECOND  # for each cell, to search one edit
+PATIENCE = 6  # edits in a row at which a longer search fails, before they are screened together
+RENEWED_PATIENCE = 30  # once screening has shown that fixes remain; as dear as one of its runs
 GROUP_CELLS = 8000  # in the edited lines of one model: more take longer to load than they save
 
 
 def find_fixes(
-    puzzle: Puzzle, trusted: Container[Place], budget: Budget, plan: pipeline.Plan
+    puzzle: Puzzle, trusted: Container[Place], budget: Budget
 ) -> tuple[list[Mending], bool]:
     """The answers that edit one clue, and whether it is proved that there are no more."""
-    hunt = Hunt(puzzle, budget)
+    search = FixSearch(puzzle, budget)
     with suppress(GaveUpError):
-        hunt.deduce(trusted)
-        hunt.solve_each(plan.head_start)
-        if hunt.pending and load_kernels(budget):
-            plan = plan._replace(head_start=0)  # the kernels are paid for
-            hunt.glance()
-            hunt.guess()
-        hunt.check_uniqueness(plan)
-        hunt.screen()
-        hunt.check_uniqueness(plan)
-    return hunt.answers, hunt.is_complete
+        search.deduce(trusted)
+        search.solve_each(LIGHT_WORK)
+        search.probe_each()
+        search.try_the_nearest(PATIENCE)
+        search.check_uniqueness()
+        search.screen()
+        search.check_uniqueness()
+    return search.answers, search.is_complete
 
 
-class Hunt:
+class FixSearch:
     """Each stage settles some of the `pending` edits. The answers stay valid if time runs out."""
 
     def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
@@ -78,42 +72,31 @@ class Hunt:
         self._has_every_edit = True
 
     def solve_each(self, work: float) -> None:
-        """CP-SAT takes one edit at a time, for as long as the `work` might see it to the last."""
+        """Share some work among the edits, the nearest to being decided first."""
+        edits = sorted(self.pending, key=lambda edit: self._boards[edit].undecided)
         budget = self._budget.part(workers=1)
-        loading: dict[Edit, float] = {}
-        for edit in self.pending:
-            if sum(loading.values()) < work:
-                loading[edit] = loading_work(self._boards[edit], budget)
-        for edit in sorted(loading, key=loading.__getitem__):
-            if (spare := work - budget.spent - sum(loading.values())) <= 0:
-                return
-            del loading[edit]
-            board = self._boards[edit]
-            search(findings := Findings(board.puzzle, wanted=2), budget, "runs", board, spare)
-            if findings.solutions:
-                unique = findings.status == "unique" if findings.done else None
-                self._add(edit, next(iter(findings.solutions)), unique)
-            elif findings.exhausted:
-                del self.pending[edit]
+        for done, edit in enumerate(edits):
+            share = (work - budget.spent) / (len(edits) - done)
+            self._note(edit, engine.solutions(self._boards[edit], budget, 2, LIGHT, work=share))
 
-    def glance(self) -> None:
-        """Give each edit probing and one short guess."""
+    def probe_each(self) -> None:
+        """Give each edit a very short search, and then probing."""
         for edit in list(self.pending):
-            if not deduce(board := self._boards[edit], self._budget, probe=True):
+            self._try(edit, SHORT_WORK)
+            board = self._boards[edit]
+            if edit in self.pending and not engine.deduce(board, self._budget, probe=True):
                 del self.pending[edit]
-            elif board.is_decided:
+            elif edit in self.pending and board.is_decided:
                 self._add(edit, board.picture(), unique=True)
-            else:
-                self._guess(edit, 1)
 
-    def guess(self, patience: int = PATIENCE) -> None:
-        """Guess for longer, first at the edits where the short guess came closest."""
+    def try_the_nearest(self, patience: int) -> None:
+        """Search for longer, first at the edits where the short search came nearest."""
         failures = 0
         for edit in sorted(self._wrong_lines, key=self._wrong_lines.__getitem__):
             if failures == patience:
                 return
             if edit in self.pending:
-                self._guess(edit, LONGER_RUNS)
+                self._try(edit, LONGER_WORK)
                 failures = failures + 1 if edit in self.pending else 0
             del self._wrong_lines[edit]
 
@@ -123,41 +106,36 @@ class Hunt:
         while group := list(self.pending)[:size]:
             for edit, solution in _those_that_work(self._puzzle, group, self.pending, self._budget):
                 self._add(edit, solution)
-                self.guess(RENEWED_PATIENCE)
+                self.try_the_nearest(RENEWED_PATIENCE)
             for edit in group:
                 self.pending.pop(edit, None)
 
-    def check_uniqueness(self, plan: pipeline.Plan) -> None:
+    def check_uniqueness(self) -> None:
         """Decide it for the answers so far. That can take a search, so finding them comes first."""
         for number, answer in enumerate(self.answers):
             if answer.unique is None:
                 board = self._boards[answer.edits[0]]
-                unique = is_unique(board, answer.solution, self._budget, plan)
-                self.answers[number] = replace(answer, unique=unique)
+                found = engine.solutions(board, self._budget, known=[answer.solution])
+                self.answers[number] = replace(answer, unique=found.is_unique)
+                self._budget.check()
 
-    def _guess(self, edit: Edit, runs: int) -> None:
-        board = self._boards[edit]
-        guesser = Guesser(board, found := Findings(board.puzzle, wanted=1), self._budget)
-        guesser.try_briefly(runs)
-        if solution := next(iter(found.solutions), None):
-            self._add(edit, solution)
-        elif guesser.fewest_wrong_lines < math.inf:
-            self._wrong_lines[edit] = guesser.fewest_wrong_lines
+    def _try(self, edit: Edit, cell_work: float) -> None:
+        work = cell_work * self._puzzle.width * self._puzzle.height
+        self._note(edit, engine.solutions(self._boards[edit], self._budget, 1, work=work))
+
+    def _note(self, edit: Edit, found: Findings) -> None:
+        if found.solutions:
+            self._add(edit, next(iter(found.solutions)), found.is_unique)
+        elif found.exhausted:
+            del self.pending[edit]
+        elif found.fewest_wrong_lines < math.inf:
+            self._wrong_lines[edit] = found.fewest_wrong_lines
+        self._budget.check()
 
     def _add(self, edit: Edit, solution: Picture, unique: bool | None = None) -> None:
         verify(puzzle := self._boards[edit].puzzle, solution)
         del self.pending[edit]
         self.answers.append(Mending((edit,), puzzle, solution, unique))
-
-
-def is_unique(board: Board, solution: Picture, budget: Budget, plan: pipeline.Plan) -> bool | None:
-    """Whether the board's puzzle has no other solution. None if the plan's rounds cannot tell."""
-    if nearby_solution(solution, board.puzzle.givens, budget):
-        return False
-    findings = Findings(board.puzzle, wanted=2)
-    findings.add(solution, "clues")
-    pipeline.run(board, findings, budget, plan)
-    return findings.status == "unique" if findings.done else None
 
 
 def _those_that_work(

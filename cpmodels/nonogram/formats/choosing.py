@@ -9,11 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 
 from cpmodels.budget import Budget
+from cpmodels.nonogram.arithmetic import adds_up
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.formats.cluelines import RawClue, uncommented
 from cpmodels.nonogram.formats.source import Source
-from cpmodels.nonogram.presolve.arithmetic import adds_up
-from cpmodels.nonogram.presolve.lines import propagate
+from cpmodels.nonogram.lines import propagate
 from cpmodels.nonogram.puzzle import Puzzle
 
 MISTYPED_SHARE = 0.2  # of the lines or the cells: several slips spoil far less than this

@@ -8,13 +8,12 @@ from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError, VerificationError
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.counting.backbone import SolutionSpace
+from cpmodels.nonogram.engine import deduce
 from cpmodels.nonogram.hinting.progress import as_progress
 from cpmodels.nonogram.hinting.result import Hint
 from cpmodels.nonogram.hinting.tutor import Tutor
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Picture, PictureLike, painted
-from cpmodels.nonogram.pipeline import USUAL, Plan
-from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.reasoning.chains import Paint
 from cpmodels.nonogram.reasoning.unsatisfiable_cores import shrink
@@ -64,14 +63,12 @@ def steps(
     return (step for step in hints if step.kind != "solved")
 
 
-def walk(
-    puzzle: Puzzle, progress: PictureLike | None, budget: Budget, plan: Plan = USUAL
-) -> Iterator[Hint]:
+def walk(puzzle: Puzzle, progress: PictureLike | None, budget: Budget) -> Iterator[Hint]:
     """The `steps`, for callers that share a budget. The last is `solved`, if they get so far."""
     require_puzzle(puzzle)
     blank = Picture(((UNKNOWN,) * puzzle.width,) * puzzle.height, puzzle.palette)
     start = (puzzle.saved or blank) if progress is None else as_progress(puzzle, progress)
-    return _steps(puzzle, _with_givens(puzzle, start), budget, plan)
+    return _steps(puzzle, _with_givens(puzzle, start), budget)
 
 
 def _with_givens(puzzle: Puzzle, progress: Picture) -> Picture:
@@ -85,9 +82,9 @@ def _with_givens(puzzle: Puzzle, progress: Picture) -> Picture:
     return Picture(tuple(rows), puzzle.palette)
 
 
-def _steps(puzzle: Puzzle, progress: Picture, budget: Budget, plan: Plan) -> Iterator[Hint]:
+def _steps(puzzle: Puzzle, progress: Picture, budget: Budget) -> Iterator[Hint]:
     try:
-        for step in _corrections_then_deductions(puzzle, progress, budget, plan):
+        for step in _corrections_then_deductions(puzzle, progress, budget):
             progress = step.picture
             yield step
     except GaveUpError as stop:
@@ -95,12 +92,12 @@ def _steps(puzzle: Puzzle, progress: Picture, budget: Budget, plan: Plan) -> Ite
 
 
 def _corrections_then_deductions(
-    puzzle: Puzzle, progress: Picture, budget: Budget, plan: Plan
+    puzzle: Puzzle, progress: Picture, budget: Budget
 ) -> Iterator[Hint]:
     while True:
         try:
             checking = budget.part(budget.remaining * CHECKING_SHARE)
-            solution = _completion(puzzle, progress, checking, plan)
+            solution = _completion(puzzle, progress, checking)
         except GaveUpError:
             yield from _unchecked_deductions(Tutor(puzzle, progress, budget))
             raise
@@ -109,7 +106,7 @@ def _corrections_then_deductions(
             yield Hint(puzzle, "solved", "Solved: every clue is met.", solution)
             return
         is_blank = progress.undecided == puzzle.width * puzzle.height
-        solution = None if is_blank else _completion(puzzle, None, budget, plan)
+        solution = None if is_blank else _completion(puzzle, None, budget)
         if solution is None:
             yield Hint(puzzle, "impossible", "The puzzle has no solution.", progress)
             return
@@ -158,9 +155,7 @@ def _disagreements(progress: Picture, other: Picture) -> list[Paint]:
     ]
 
 
-def _completion(
-    puzzle: Puzzle, progress: Picture | None, budget: Budget, plan: Plan
-) -> Picture | None:
+def _completion(puzzle: Puzzle, progress: Picture | None, budget: Budget) -> Picture | None:
     """A solution that keeps the progress, which includes the givens. None if there is none."""
     if progress and puzzle.givens and _disagreements(progress, puzzle.givens):
         return None
@@ -169,7 +164,7 @@ def _completion(
         puzzle.rows, puzzle.columns, goal.cells, known.cells if known else None
     ):
         return goal
-    result = solve_within(replace(puzzle, givens=known), budget, 1, plan)
+    result = solve_within(replace(puzzle, givens=known), budget, 1)
     if result.status == "unknown":
         raise GaveUpError(result.reason)
     return result.solutions[0] if result.solutions else None

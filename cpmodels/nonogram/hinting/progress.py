@@ -6,9 +6,9 @@ import warnings
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.display.characters import RULE, ascii_palette
+from cpmodels.nonogram.engine import deduce
 from cpmodels.nonogram.palette import EMPTY, FILLED, Palette
 from cpmodels.nonogram.picture import EMPTY_CHARS, FILLED_CHARS, Picture, PictureLike, as_picture
-from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
 
 CROSSES = "xX\u00d7\u2715\u2717"

@@ -5,10 +5,10 @@ from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
+from cpmodels.nonogram import lines
 from cpmodels.nonogram.board import Board, Masks, Span
 from cpmodels.nonogram.clues import Line, gaps
 from cpmodels.nonogram.palette import EMPTY, Palette
-from cpmodels.nonogram.presolve import lines
 from cpmodels.nonogram.reasoning.wording import (
     block_name,
     capitalised,

@@ -11,7 +11,7 @@ from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import verify
-from cpmodels.nonogram.grading import LEVELS, Ascent, Level, grade_within
+from cpmodels.nonogram.grading import LEVELS, Grader, Level, grade_within
 from cpmodels.nonogram.making import generation
 from cpmodels.nonogram.palette import default_palette
 from cpmodels.nonogram.picture import Cell, Picture, SelfDrawing
@@ -159,7 +159,7 @@ def make_random(
 def _level(puzzle: Puzzle, budget: Budget) -> Level | None:
     """Below `search`, the reasoning that finishes a puzzle also proves it unique."""
     with budget.stage("grading"):
-        return Ascent(Board.start(puzzle), budget).climb()
+        return Grader(Board.start(puzzle), budget).weakest_level()
 
 
 def _is_unique(puzzle: Puzzle, budget: Budget) -> bool:

@@ -11,10 +11,10 @@ from itertools import count, islice, product
 from random import Random
 
 from cpmodels.budget import MICROSECOND, Budget
+from cpmodels.nonogram.engine import deduce
 from cpmodels.nonogram.grading import Level
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN, Palette
 from cpmodels.nonogram.picture import Picture, painted
-from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing.counterexamples import (
     Counterexample,

@@ -12,12 +12,12 @@ from cpmodels import cpsat
 from cpmodels.budget import LOADING, Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.limits import MAX_MODEL_SIZE
+from cpmodels.nonogram import lines
 from cpmodels.nonogram.board import Board, Span, positions
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.models import ModelLike, as_model, automaton, call_model, name_of, runs
 from cpmodels.nonogram.models.cells import Cells, CellVariables, LineCells, add_cells, along
 from cpmodels.nonogram.models.clauses import Clauses
-from cpmodels.nonogram.presolve import lines
 from cpmodels.nonogram.puzzle import Puzzle
 
 if TYPE_CHECKING:

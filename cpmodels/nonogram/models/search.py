@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from cpmodels import cpsat
 from cpmodels.budget import OUT_OF_TIME, POLL_SECONDS, Budget
@@ -11,23 +12,15 @@ from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.findings import Findings, solves
 from cpmodels.nonogram.models import ModelLike, is_built_in, name_of
 from cpmodels.nonogram.models.cells import Cells, along
-from cpmodels.nonogram.models.encoding import encode
+from cpmodels.nonogram.models.clauses import Literal
 from cpmodels.nonogram.picture import Picture
 from cpmodels_reference.nonogram import meets
 
 PARAMETERS = dict(cpsat.LEAN)
 """The tuned parameters, for users to build on: `PARAMETERS | {"log_search_progress": True}`."""
 
-
-def search(
-    findings: Findings,
-    budget: Budget,
-    model: ModelLike = "runs",
-    board: Board | None = None,
-    work: float = math.inf,
-) -> None:
-    """One `Search.run` on what line logic has left open on `board`, or on the whole puzzle."""
-    Search(*encode(findings.puzzle, model, budget, board), model).run(findings, budget, work)
+MOST_RESTARTS = 20  # for more pictures than this, enumerating pays even if some come up twice
+MOST_REPEATS = 20  # of known pictures in a row, which cost about what starting afresh does
 
 
 @dataclass
@@ -37,36 +30,50 @@ class Search:
     cp: cpsat.HasProto
     cells: Cells
     model: ModelLike
-    parameters: cpsat.Parameters | None = None
-    """None for the tuned ones."""
     is_extended: bool = False
-    """Whether the user may have added variables and constraints."""
+    """Whether variables and constraints may have been added."""
     first: cpsat.Outcome | None = None
-    """The run that gave the first solution, when solving and forbidding."""
+    """The run that gave the first solution, unless that came from an enumeration."""
 
-    def run(self, findings: Findings, budget: Budget, work: float = math.inf) -> None:
-        """Add solutions to `findings` until it is done, or CP-SAT has searched for `work`.
+    def run(
+        self,
+        findings: Findings,
+        budget: Budget,
+        parameters: cpsat.Parameters | None = None,
+        work: float = math.inf,
+    ) -> None:
+        """Solve, forbid the pictures found, and solve again, until `findings` is done.
 
-        Raises `GaveUpError` at the deadline, or at a limit among the user's parameters.
+        It ends sooner if CP-SAT has searched for `work`. It raises `GaveUpError` at the deadline,
+        or at a limit among the user's `parameters`.
         """
-        parameters = cpsat.LEAN if self.parameters is None else self.parameters
+        parameters = cpsat.LEAN if parameters is None else parameters
         is_tuned = _apart_from_logging(parameters) == cpsat.LEAN
+        # In our models the cells determine every variable, so each picture comes up once.
         is_ours = is_tuned and is_built_in(self.model) and not self.is_extended
-        enumerating, known = is_ours and budget.workers == 1, list(findings.solutions)
-        cp = self.cp if enumerating and not known else cpsat.BareModel(self.cp)
-        for picture in known:
-            forbid(cp, self.cells, picture)
-        before = budget.stats.deterministic_time
-        if enumerating:
-            finished = self._enumerate(cp, findings, budget, parameters, work)
-        else:
-            team = _team(budget) if is_ours else {}
-            finished = self._solve_and_forbid(cp, findings, budget, {**parameters, **team}, work)
-        if finished:
+        lists_many = (
+            is_tuned and findings.wanted > MOST_RESTARTS and not cpsat.has_objective(self.cp)
+        )
+        if is_ours and budget.workers > 1:
+            parameters = {**parameters, **_team(budget)}
+        # Copying a large model takes time, and one enumeration of ours adds nothing to it.
+        is_one_run = is_ours and budget.workers == 1 and not findings.solutions
+        cp = self.cp if is_one_run else cpsat.BareModel(self.cp)
+        forbidden, start, goes_on = 0, budget.stats.deterministic_time, True
+        while goes_on and not findings.done:
+            for picture in islice(list(findings.solutions), forbidden, None):
+                forbid(cp, self.cells, picture)
+                forbidden += 1
+            left = work - (budget.stats.deterministic_time - start)
+            if budget.workers == 1 if is_ours else lists_many and findings.solutions:
+                goes_on = self._enumerate(cp, findings, budget, parameters, left)
+            else:
+                goes_on = self._solve_once(cp, findings, budget, parameters, left)
+        if goes_on:
             return
         if budget.remaining < POLL_SECONDS:  # CP-SAT's clock may run out a moment before ours
             raise GaveUpError(OUT_OF_TIME)
-        searched = budget.stats.deterministic_time - before
+        searched = budget.stats.deterministic_time - start
         if work == math.inf or (not is_tuned and searched < work / 2):
             raise GaveUpError(OUT_OF_TIME if is_tuned else cpsat.STOPPED)
 
@@ -75,7 +82,23 @@ class Search:
         cpsat.require_all(cp := cpsat.BareModel(self.cp), self.cells.showing(picture))
         return cpsat.run(cp, budget.part(workers=1), cpsat.LEAN)
 
-    def _solve_and_forbid(
+    def requiring_any(self, literals: Sequence[Literal]) -> "Search":
+        """The model with at least one of the literals true, and a hint to try for many at once."""
+        cpsat.require_any(cp := cpsat.BareModel(self.cp), literals)
+        cpsat.suggest(cp, literals)
+        return replace(self, cp=cp, is_extended=True)
+
+    def with_fixed_cells(self, board: Board, budget: Budget) -> Board:
+        """A copy of the board, with the cells that the model decides by propagation alone."""
+        board, fixed = board.copy(), cpsat.fixed_variables(self.cp, budget)
+        for row, cells in enumerate(self.cells.literals):
+            for column, literals in enumerate(cells):
+                for colour, literal in enumerate(literals):
+                    if fixed.get(max(literal, ~literal)) == (literal >= 0):
+                        board.assign(row, column, colour)
+        return board
+
+    def _solve_once(
         self,
         cp: cpsat.HasProto,
         findings: Findings,
@@ -83,22 +106,14 @@ class Search:
         parameters: cpsat.Parameters,
         work: float,
     ) -> bool:
-        """Find a solution, forbid its picture, and solve again, until `findings` is done.
-
-        This counts pictures, so it suits variables that the cells do not determine. False if a
-        limit stopped CP-SAT first, even if only short of proving an objective's optimum.
-        """
-        while not findings.done:
-            outcome = cpsat.run(cp, budget, parameters, work)
-            work -= outcome.work
-            if outcome.found:
-                self.first = self.first if findings.solutions else outcome
-                forbid(cp, self.cells, self.record(outcome.values, findings))
-            elif outcome.status == "infeasible":
-                findings.exhaust("cpsat", self._why_none())
-            if outcome.status in ("feasible", "unknown"):
-                return False
-        return True
+        """Find one solution. False if a limit stopped CP-SAT, even if only short of an optimum."""
+        outcome = cpsat.run(cp, budget, parameters, work)
+        if outcome.found:
+            self.first = self.first if findings.solutions else outcome
+            self._record(outcome.values, findings)
+        elif outcome.status == "infeasible":
+            findings.exhaust("cpsat", self._why_none())
+        return outcome.status in ("optimal", "infeasible")
 
     def _enumerate(
         self,
@@ -108,17 +123,39 @@ class Search:
         parameters: cpsat.Parameters,
         work: float,
     ) -> bool:
-        """One search for all that is wanted, so that the proof reuses what the finding learnt."""
+        """Find all that is wanted in one search, so that the proof reuses what was learnt.
+
+        A user's variables may give one picture many assignments. If the search dwells on known
+        pictures it stops, and the next decides those variables first, since what is decided last
+        varies fastest. False if a limit stopped CP-SAT.
+        """
+        repeats: list[Sequence[int]] = []  # the latest assignments, none with a new picture
 
         def go_on(values: Sequence[int]) -> bool:
-            self.record(values, findings)
-            return not findings.done
+            known = len(findings.solutions)
+            self._record(values, findings)
+            repeats[:] = [*repeats, values] if len(findings.solutions) == known else []
+            return len(repeats) < MOST_REPEATS and not findings.done
 
+        if self.is_extended or not is_built_in(self.model):
+            parameters = {**parameters, "search_branching": "PARTIAL_FIXED_SEARCH"}
         if cpsat.enumerate_solutions(cp, budget, go_on, parameters, work):
-            findings.exhaust("cpsat")
+            findings.exhaust("cpsat", self._why_none())
+        elif len(repeats) >= MOST_REPEATS:
+            cpsat.branch_first_on(cp, self._undetermined(repeats))
+            return True
         return findings.done
 
-    def record(self, values: Sequence[int], findings: Findings) -> Picture:
+    def _undetermined(self, assignments: list[Sequence[int]]) -> list[int]:
+        """The variables that differ between two of the assignments with the same picture."""
+        first: dict[Picture, Sequence[int]] = {}
+        differing: set[int] = set()
+        for values in assignments:
+            other = first.setdefault(self.cells.picture(values), values)
+            differing.update(index for index, value in enumerate(values) if value != other[index])
+        return sorted(differing)
+
+    def _record(self, values: Sequence[int], findings: Findings) -> None:
         """Check the picture in a solution of the model, and add it to `findings`."""
         picture, puzzle = self.cells.picture(values), findings.puzzle
         if not is_built_in(self.model) and not solves(puzzle, picture):
@@ -129,7 +166,6 @@ class Search:
                 "`nonogram.validate` shows the smallest such case"
             )
         findings.add(picture, "cpsat")
-        return picture
 
     def _why_none(self) -> str:
         if self.is_extended:

@@ -1,1 +1,1 @@
-"""Deduction and guesswork that save CP-SAT work. The entries are `deduce` and `Guesser`."""
+"""The stages that save CP-SAT work once line logic is stuck. Only the engine calls them."""

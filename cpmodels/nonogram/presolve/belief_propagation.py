@@ -9,16 +9,15 @@ ties, and makes every run different.
 """
 
 from collections.abc import Sequence
+from itertools import chain, cycle
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cpmodels.budget import NANOSECOND, Budget
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.palette import EMPTY, FILLED, Palette
+from cpmodels.nonogram.palette import EMPTY, FILLED
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.presolve.guessing import Anneal
 from cpmodels.nonogram.presolve.kernels import beliefs
 from cpmodels.nonogram.presolve.kernels.beliefs import FIELD, NOISE, OPEN, ROWS, SENT, Network
 from cpmodels.nonogram.presolve.kernels.lanes import LANES, Table
@@ -28,19 +27,31 @@ from cpmodels.nonogram.puzzle import Puzzle
 STEP_WORK = 2.8 * NANOSECOND  # one state of one cell, forward and backward, in a group of lines
 
 
-class Guess(NamedTuple):
-    """Where a run ended. With no wrong lines, the picture is a solution."""
+class Run(NamedTuple):
+    """One run from open beliefs to a frozen picture, as reinforcement's power rises."""
 
-    wrong_lines: int
-    cells: NDArray[np.uint8]
-    palette: Palette
+    sweeps: int
+    first_power: float
+    last_power: float
+    damping: float
+    noise: float
+    afresh: bool = True
+    """If not, it carries on from the beliefs of the run before, with new noise."""
 
-    def picture(self) -> Picture:
-        return Picture(tuple(map(tuple, self.cells.tolist())), self.palette)
+
+# Tuned on tournament puzzles, random grids and generated drawings, for fewest sweeps a solution.
+FIRST_RUN = Run(sweeps=100, first_power=0.0, last_power=0.7, damping=0.15, noise=0.3)
+_SHAKE = Run(sweeps=40, first_power=-0.1, last_power=0.5, damping=0.05, noise=0.42, afresh=False)
+_THAW = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.35, noise=0.28, afresh=False)
+_FRESH = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.2, noise=0.3)
+_SLOW = Run(sweeps=600, first_power=-0.3, last_power=0.8, damping=0.3, noise=0.18)
+SMALL_BOARD_RUNS = (*[_SHAKE] * 16, _FRESH)
+LARGE_BOARD_RUNS = (_THAW, _THAW, _FRESH, _THAW, _THAW, _THAW, _SLOW)
+SMALL_BOARD = 1000  # open cells; a short shake cannot change the overall shape of a larger one
 
 
-class Beliefs:
-    """Belief propagation over the open cells of a board on which line logic has finished."""
+class BeliefPropagation:
+    """Restarts over the open cells of a board on which line logic has finished."""
 
     def __init__(self, board: Board, seed: Sequence[int]) -> None:
         self._can_carry_on = False
@@ -54,10 +65,15 @@ class Beliefs:
             size * (20 + min(states, slack)) for size, states, slack in self._net.groups.tolist()
         )
         self._turn_work = self.sweep_work / len(self._net.groups)
+        self._cells = np.empty_like(self._net.picture)
+        self.is_large = self.open_cells > SMALL_BOARD
+        self._runs = chain(
+            [FIRST_RUN], cycle(LARGE_BOARD_RUNS if self.is_large else SMALL_BOARD_RUNS)
+        )
 
-    def guess(self, run: Anneal, budget: Budget) -> Guess:
-        """Sweep until the beliefs show a solution or the run is over."""
-        net = self._net
+    def run(self, budget: Budget, run: Run | None = None) -> int:
+        """Make the next run, and return how many lines its picture gets wrong."""
+        net, run = self._net, run or next(self._runs)
         if run.afresh or not self._can_carry_on:
             net.table.reshape(-1, ROWS, LANES)[:, [NOISE, SENT, FIELD]] = 1
         noise = self._random.lognormal(0, run.noise, self.open_cells)
@@ -72,11 +88,14 @@ class Beliefs:
             if solved_at >= 0:
                 turns = solved_at + 1
                 break
-        cells = np.empty_like(net.picture)
-        wrong_lines = beliefs.round_beliefs(net, cells)
+        wrong_lines = beliefs.round_beliefs(net, self._cells)
         self._can_carry_on = wrong_lines > 0  # from a solution, it would only find that again
         budget.spend(turns * self._turn_work)
-        return Guess(wrong_lines, cells, self._palette)
+        return wrong_lines
+
+    def picture(self) -> Picture:
+        """Where the last run ended."""
+        return Picture(tuple(map(tuple, self._cells.tolist())), self._palette)
 
 
 def _network(board: PackedBoard) -> Network:
@@ -135,4 +154,4 @@ def call_every_kernel() -> None:
     """Have numba load or compile them all, by solving a tiny puzzle."""
     board, budget = Board.start(Puzzle([[1], [1]], [[1], [1]])), Budget()
     PackedBoard(board).probe(budget)
-    Beliefs(board, [0]).guess(Anneal(1, 0.0, 0.0, 0.0, 0.0), budget)
+    BeliefPropagation(board, [0]).run(budget)

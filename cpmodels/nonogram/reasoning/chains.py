@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cpmodels.budget import Budget
+from cpmodels.nonogram import lines
 from cpmodels.nonogram.board import Board, Masks, positions
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.picture import Cell, Picture
-from cpmodels.nonogram.presolve import lines
 
 Paint = tuple[int, int, int]
 """A row, a column, and a colour for that cell."""

@@ -10,10 +10,9 @@ import math
 from collections.abc import Callable, Iterator
 from random import Random
 
+from cpmodels.nonogram import engine
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models.encoding import loading_work
-from cpmodels.nonogram.models.search import search
 from cpmodels.nonogram.picture import Cell
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing.drafts import Draft
@@ -40,11 +39,14 @@ def easy_rivals(draft: Draft, rng: Random) -> Iterator[Counterexample]:
 def hard_rivals(draft: Draft, puzzle: Puzzle, work: float) -> list[Counterexample] | None:
     """A rival from CP-SAT, or none if the draft's `puzzle` is unique. None if `work` runs out."""
     assert puzzle.goal
-    findings, board = Findings(puzzle, wanted=2), Board(puzzle, draft.board.masks)
-    if loading_work(board, draft.budget) > max(work, MOST_LOADING_WORK):
+    board = Board(puzzle, list(draft.board.masks))
+    loading = loading_work(board, draft.budget)
+    if loading > max(work, MOST_LOADING_WORK):
         return None
-    findings.add(puzzle.goal, "clues")
-    search(findings, draft.budget, board=board, work=max(work, LEAST_SEARCH_WORK))
+    work = loading + max(work, LEAST_SEARCH_WORK)
+    findings = engine.solutions(
+        board, draft.budget, 2, engine.LIGHT, known=[puzzle.goal], work=work
+    )
     rivals = [puzzle.goal.differences(other) for other in list(findings.solutions)[1:]]
     return rivals if findings.done else None
 

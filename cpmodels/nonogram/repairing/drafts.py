@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from cpmodels.budget import MICROSECOND, Budget
+from cpmodels.nonogram import lines
 from cpmodels.nonogram.board import Board, Masks, open_in, positions
 from cpmodels.nonogram.clues import Block, blocks_of_cells
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN
 from cpmodels.nonogram.picture import Cell, Picture, painted
-from cpmodels.nonogram.presolve import lines
 from cpmodels.nonogram.puzzle import Puzzle
 
 # The work of narrowing a line: a part for each block, and for each cell that it changes.

@@ -12,7 +12,6 @@ from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import solves, verify
 from cpmodels.nonogram.picture import Cell, Picture, PictureLike, SelfDrawing
-from cpmodels.nonogram.pipeline import FOR_A_COMMAND
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing.drafts import Flips, Reveals
 from cpmodels.nonogram.repairing.hitting_set import RepairSearch
@@ -139,7 +138,7 @@ def _goal(puzzle: Puzzle, budget: Budget) -> Picture:
         if not solves(puzzle, puzzle.goal):
             raise InputError("the puzzle's goal does not agree with its clues and givens")
         return puzzle.goal
-    result = solve_within(puzzle, budget, 1, FOR_A_COMMAND)
+    result = solve_within(puzzle, budget, 1)
     if result.status == "impossible":
         raise InputError(f"there is no picture to repair, since {result.reason}; try `explain`")
     if not result.solutions:

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.nonogram.explaining.readings import Choices, cheapest_reading
 from cpmodels.nonogram.models.cells import along
-from cpmodels.nonogram.pipeline import FOR_A_COMMAND
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.scanning.lattice import Array, Lattice, lattices
@@ -92,7 +91,7 @@ def _with_another_line(transcript: Transcript) -> Iterator[Transcript]:
 def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision:
     as_read = [line.readings[0] for line in transcript.lines]
     puzzle = transcript.puzzle(as_read)
-    result = solve_within(puzzle, budget.part(), wanted, FOR_A_COMMAND)
+    result = solve_within(puzzle, budget.part(), wanted)
     if result.status != "impossible":
         return _Decision(transcript, as_read, result, bool(result.solutions))
 
@@ -129,9 +128,9 @@ def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision
         next(variant for variant in read.readings if meets(along(line, cells), variant.blocks))
         for line, read in zip(puzzle.lines, transcript.lines, strict=True)
     ]
-    mended = solve_within(transcript.puzzle(chosen), budget.part(), wanted, FOR_A_COMMAND)
+    mended = solve_within(transcript.puzzle(chosen), budget.part(), wanted)
     return _Decision(transcript, chosen, mended, True)
 
 
 def _has_solution(puzzle: Puzzle, budget: Budget) -> bool:
-    return bool(solve_within(puzzle, budget.part(), 1, FOR_A_COMMAND).solutions)
+    return bool(solve_within(puzzle, budget.part(), 1).solutions)

@@ -13,11 +13,10 @@ from functools import partial
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.counting.backbone import Seen, find_backbone
+from cpmodels.nonogram.counting.backbone import ColoursSeen, find_backbone
+from cpmodels.nonogram.engine import deduce
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Cell, Picture, painted
-from cpmodels.nonogram.pipeline import USUAL
-from cpmodels.nonogram.presolve.deduction import deduce
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing.drafts import with_picture
 from cpmodels.nonogram.repairing.repairs import repair_within
@@ -180,13 +179,13 @@ class Workbench:
 
     def _mark_the_rest(self, state: Snapshot, budget: Budget) -> None:
         """One other solution shows one doubtful spot. All of them lie outside the backbone."""
-        board, seen, effort = Board.start(state.puzzle), Seen(state.puzzle, state.picture), 1
+        board, seen, effort = Board.start(state.puzzle), ColoursSeen(state.puzzle, state.picture), 1
         for solution in state.result.solutions if state.result else ():
             seen.add(solution)
         try:
             deduce(board, budget)
             while seen.doubted(board):
-                find_backbone(board, seen, effort, budget, USUAL.head_start)
+                find_backbone(board, seen, effort, budget)
                 self._report(replace(state, ambiguous=frozenset(seen.varying())), budget)
                 budget.check()
                 effort *= 2

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cpmodels import InputError, nonogram
-from cpmodels.nonogram.presolve import arithmetic
+from cpmodels.nonogram import arithmetic
 from tests.nonogram.batch import props
 from tests.nonogram.batch.props import easy, fill, non, records
 

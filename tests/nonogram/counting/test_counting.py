@@ -8,12 +8,9 @@ from itertools import islice
 import pytest
 
 from cpmodels import InputError, nonogram
-from cpmodels.budget import Budget
 from cpmodels.errors import ModelError
 from cpmodels.nonogram.counting import backbone, backtracking, listing
-from cpmodels.nonogram.counting.counts import count_within
 from cpmodels.nonogram.models import automaton
-from cpmodels.nonogram.pipeline import Plan
 from tests.nonogram.generators import random_picture, reference_solutions
 from tests.nonogram.reasoning.trials import all_cells, check_count, trial
 
@@ -44,16 +41,15 @@ def test_branches_left_to_the_solver_lose_nothing(seed, monkeypatch):
 
 
 def test_cells_that_are_not_settled_are_not_called_common(monkeypatch):
-    monkeypatch.setattr(backbone, "GUESSING_WORK", 0)
-    monkeypatch.setattr(backbone, "PROOF_CLAUSES", 0)
+    for limit in ("FIRST_WORK", "ONE_BY_ONE_WORK", "LAST_WORK"):
+        monkeypatch.setattr(backbone, limit, 0)
     answer = nonogram.count(rooks(8), limit=2)
     assert not answer.common_exact
     assert answer.common.undecided == 64
 
 
-def test_guesses_settle_a_sparse_grid_with_no_search(monkeypatch):
-    monkeypatch.delattr(backbone, "settle")
-    answer = count_within(rooks(12), 2, Budget(), Plan(head_start=0))
+def test_every_cell_of_a_sparse_grid_is_seen_to_vary():
+    answer = nonogram.count(rooks(12), limit=2)
     assert answer.common_exact
     assert len(answer.varying) == 144
 

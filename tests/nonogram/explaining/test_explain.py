@@ -59,8 +59,9 @@ def test_the_later_stages_alone_give_the_same_fixes(seed, monkeypatch):
     while reference_solutions(puzzle, 1):
         puzzle = mistyped(rng, puzzle)
     monkeypatch.setattr(typos, "GROUP_CELLS", rng.choice([5, 20, 8000]))
-    monkeypatch.setattr(typos.Hunt, "solve_each", lambda *_: None)
-    monkeypatch.setattr(typos, "load_kernels", lambda _: seed % 2)
+    monkeypatch.setattr(typos.FixSearch, "solve_each", lambda *_: None)
+    if seed % 2:
+        monkeypatch.setattr(typos.FixSearch, "probe_each", lambda *_: None)
     answer = nonogram.explain(puzzle)
     assert answer.complete
     check_fixes(puzzle, answer.fixes)
@@ -70,8 +71,8 @@ def test_fixes_outlive_a_time_out_in_checking_their_uniqueness(monkeypatch):
     def give_up(*_):
         raise GaveUpError("time ran out")
 
-    monkeypatch.setattr(typos, "is_unique", give_up)
-    monkeypatch.setattr(typos.Hunt, "solve_each", lambda *_: None)
+    monkeypatch.setattr(typos.FixSearch, "check_uniqueness", give_up)
+    monkeypatch.setattr(typos.FixSearch, "solve_each", lambda *_: None)
     answer = nonogram.explain(nonogram.Puzzle([[2], [1], [1]], [[1], [1], [1]]))
     assert None in [fix.unique for fix in answer.fixes]
 

@@ -9,10 +9,10 @@ from PIL import Image, ImageDraw
 
 from cpmodels import InputError, NoSolutionError, nonogram
 from cpmodels.budget import Budget
+from cpmodels.nonogram.engine import deduction
+from cpmodels.nonogram.engine.loading import load_kernels
 from cpmodels.nonogram.making import generation, tracing
 from cpmodels.nonogram.palette import BLACK_AND_WHITE
-from cpmodels.nonogram.presolve import deduction
-from cpmodels.nonogram.presolve.kernels import load_kernels
 from tests.nonogram.making.drawings import house, landscape, logo
 from tests.nonogram.repairing.trials import make_trial
 

@@ -9,9 +9,8 @@ import pytest
 
 from cpmodels import InputError, nonogram
 from cpmodels.budget import Budget
-from cpmodels.nonogram import Puzzle
+from cpmodels.nonogram import Puzzle, lines
 from cpmodels.nonogram.clues import blocks_of_cells
-from cpmodels.nonogram.presolve import lines
 from cpmodels.nonogram.repairing import counterexamples, greedy, repairs
 from cpmodels.nonogram.repairing.drafts import Draft
 from tests.nonogram.generators import random_picture

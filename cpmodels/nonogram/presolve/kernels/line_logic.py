@@ -1,4 +1,4 @@
-"""Line logic and probing, compiled. `presolve/lines.py` and `deduction.py` have the plain twins.
+"""Line logic and probing, compiled. `lines.py` and `presolve/probing.py` have the plain twins.
 
 numba's cache notices a change only in a kernel's own file. So the steps all stand in this one,
 and a test keeps the imported modules' digest here: cc230832.
@@ -91,7 +91,7 @@ overload(lowest_bit)(lambda word: lambda word: _count_trailing_zeros(word))
 overload(mirrored)(lambda word: lambda word: _reverse_bits(word))
 
 
-# A line of up to 63 cells, on one word, by the method of `presolve/lines.py`.
+# A line of up to 63 cells, on one word, by the method of `lines.py`.
 
 
 @step

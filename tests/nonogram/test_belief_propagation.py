@@ -4,34 +4,29 @@ import itertools
 import math
 import random
 
-import numpy as np
 import pytest
 
 from benchmarks.families import random_grids, sparse_drawings
 from cpmodels import nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.findings import Findings
+from cpmodels.nonogram.engine import Method, deduce, schedule
+from cpmodels.nonogram.models.search import Search
 from cpmodels.nonogram.picture import as_picture
-from cpmodels.nonogram.pipeline import Plan
-from cpmodels.nonogram.presolve import guessing
-from cpmodels.nonogram.presolve.belief_propagation import Beliefs, Guess
-from cpmodels.nonogram.presolve.deduction import deduce
+from cpmodels.nonogram.presolve.belief_propagation import BeliefPropagation, Run
 from cpmodels.nonogram.presolve.kernels import beliefs
 from cpmodels.nonogram.presolve.kernels.lanes import LANES
 from cpmodels.nonogram.presolve.swaps import nearby_solution
-from cpmodels.nonogram.solving import solve_within
 from cpmodels_reference import nonogram as reference
 from tests.nonogram.generators import random_picture, random_puzzle, reference_solutions
-
-BATCH = Plan(head_start=0)
+from tests.nonogram.trials import solve_as
 
 
 def test_a_line_sends_the_odds_of_its_weighted_placements():
     puzzle = nonogram.Puzzle.from_picture(random_picture(random.Random(4), 11, 9, 0.3))
     deduce(board := Board.start(puzzle), Budget())
-    messages = Beliefs(board, [0])
-    messages.guess(guessing.Anneal(3, 0.0, 0.3, damping=0.0, noise=0.5), Budget())
+    messages = BeliefPropagation(board, [0])
+    messages.run(Budget(), Run(3, 0.0, 0.3, damping=0.0, noise=0.5))
     net, known, compared = messages._net, board.picture(), 0
     for row, clue in enumerate(puzzle.rows):
         odds, sent = (net.flat[net.slots[0, row] + n * LANES] for n in (beliefs.ODDS, beliefs.SENT))
@@ -49,30 +44,25 @@ def test_a_line_sends_the_odds_of_its_weighted_placements():
 
 
 def test_most_random_grids_need_no_cpsat():
-    results = [solve_within(puzzle, Budget(), 1, BATCH) for puzzle in random_grids(40, 25, 0.4)]
+    results = [solve_as("batch", puzzle, 1) for puzzle in random_grids(40, 25, 0.4)]
     assert sum(result.decided_by == "messages" for result in results) >= 36
 
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_large_drawings_need_no_cpsat(workers):
     for puzzle in sparse_drawings(5, seed=1):
-        result = solve_within(puzzle, Budget(workers=workers), 2, BATCH)
+        result = solve_as("batch", puzzle, budget=Budget(workers=workers))
         assert result.status == "multiple"
         assert result.decided_by in ("messages", "swaps") or workers > 1  # which race
 
 
-def test_guesses_go_on_after_repeats_if_cpsat_gets_nowhere(monkeypatch):
+def test_restarts_go_on_after_repeats_if_cpsat_gets_nowhere(monkeypatch):
+    found = iter([["#.", ".#"]] * (3 * schedule.MOST_REPEATS) + [[".#", "#."]])
+    monkeypatch.setattr(BeliefPropagation, "picture", lambda _: as_picture(next(found), None))
+    monkeypatch.setattr(Search, "run", lambda *_: None)
     puzzle = nonogram.Puzzle([[1]] * 2, [[1]] * 2)
-    found = iter([[[1, 0], [0, 1]]] * (guessing.MOST_REPEATS + 3) + [[[0, 1], [1, 0]]])
-    monkeypatch.setattr(
-        Beliefs, "guess", lambda *_: Guess(0, np.array(next(found)), puzzle.palette)
-    )
-    findings, turns = Findings(puzzle, 2), []
-    guesser = guessing.Guesser(Board.start(puzzle), findings, Budget(), {"messages"})
-    guesser.take_turns(lambda _, work: turns.append(work))
-    assert findings.status == "multiple"
-    assert len(turns) == 1
-    assert turns[0] < math.inf
+    result = solve_as("batch", puzzle, method=Method(without={"swaps"}))
+    assert (result.status, result.decided_by) == ("multiple", "messages")
 
 
 def test_one_seed_gives_one_answer():

@@ -4,24 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, InputError, whole_number
+from cpmodels.nonogram import engine
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.findings import Findings
 from cpmodels.nonogram.models import ModelLike, runs
 from cpmodels.nonogram.models.cells import CellVariables
 from cpmodels.nonogram.models.encoding import encode_as_objects
 from cpmodels.nonogram.models.search import Search
-from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.presolve.deduction import deduce
-from cpmodels.nonogram.presolve.guessing import FIRST_TURN, Guesser
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.result import Result
+from cpmodels.nonogram.solving import vetted
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar
@@ -39,6 +36,8 @@ class Model:
     _search: Search
     _board: Board | None
     """What presolve has deduced, if it was asked for."""
+    _size: tuple[int, int]
+    """Of the model as it was built."""
     _starts: dict[Line, list[IntVar]] = field(default_factory=dict)
 
     def start(self, line: Line, block: int) -> IntVar:
@@ -77,15 +76,15 @@ class Model:
         empty dictionary gives CP-SAT's defaults, and `PARAMETERS | {...}` changes just some.
         """
         budget = Budget(time_limit, workers, seed)
-        findings = Findings(self.puzzle, whole_number("max_solutions", max_solutions, 1))
+        wanted = whole_number("max_solutions", max_solutions, 1)
         cpsat.check_parameters(parameters)
-        search = replace(self._search, parameters=parameters)
-        try:
-            run_search(search, self._board, findings, budget)
-        except GaveUpError as stop:
-            findings.give_up(stop, self._board or Board.start(self.puzzle))
-            findings.reason = str(stop)  # even with enough solutions, the best may be unproved
+        search, board = replace(self._search), self._board or Board.start(self.puzzle)
+        method = engine.Method(search, self._board is not None, parameters)
+        findings = engine.solutions(board, budget, wanted, method)
+        findings.reason = findings.stopped or findings.reason
         result, first = findings.result(budget), search.first
+        if cpsat.size(self.cp) == self._size:  # nothing was added, so it is about the puzzle
+            result = vetted(result, search.model, budget, wanted)
         if first is None:
             return result
         optimal = None if first.objective is None else first.status == "optimal"
@@ -101,66 +100,20 @@ def build_model(puzzle: Puzzle, model: ModelLike = "runs", *, presolve: bool = F
     """The whole puzzle as a CP-SAT model: `"runs"`, `"automaton"`, or a function of your own.
 
     With `presolve=True`, the cells that deduction decides are constants, and `solve` also tries
-    belief propagation's guesses against the whole model.
+    the solutions of belief propagation against the whole model.
     """
     require_puzzle(puzzle)
     budget, board = Budget(), Board.start(puzzle)
     # A contradiction is left for CP-SAT to find again, so that the model is still whole.
-    deduced = board if presolve and deduce(board, budget, probe=True) else None
+    deduced = board if presolve and engine.deduce(board, budget, probe=True) else None
     try:
         cp, cells, variables = encode_as_objects(puzzle, model, budget, deduced)
     except GaveUpError as too_large:
         raise InputError(str(too_large)) from None
     search = Search(cp, cells, model, is_extended=True)
-    return Model(puzzle, cp, variables.colours, variables, search, deduced)
+    return Model(puzzle, cp, variables.colours, variables, search, deduced, cpsat.size(cp))
 
 
 def search_of(model: Model) -> tuple[Search, Board | None]:
     """A copy of the model as it stands, less any objective, and what presolve has deduced."""
     return replace(model._search, cp=cpsat.without_objective(model.cp)), model._board
-
-
-def run_search(search: Search, board: Board | None, findings: Findings, budget: Budget) -> None:
-    """Search until `findings` is done, with guesses too if presolve has left an open `board`."""
-    if board and not board.is_decided:
-        _search_with_guesses(search, board, findings, budget)
-    else:
-        search.run(findings, budget)
-
-
-def _search_with_guesses(search: Search, board: Board, findings: Findings, budget: Budget) -> None:
-    """Guesses meet the clues and the cells that the user has fixed. The model judges the rest."""
-    board = board.copy()
-    fixed = cpsat.fixed_variables(search.cp, budget)
-    for row, cells in enumerate(search.cells.literals):
-        for column, literals in enumerate(cells):
-            for colour, literal in enumerate(literals):
-                if fixed.get(max(literal, ~literal)) == (literal >= 0):
-                    board.assign(row, column, colour)
-    if not deduce(board, budget) or board.is_decided:
-        search.run(findings, budget)
-    elif cpsat.has_objective(search.cp):
-        _optimise_from_a_guess(search, board, findings, budget)
-    else:
-        search.run(findings, budget, FIRST_TURN)
-        if not findings.done:
-            guesser = Guesser(board, findings, budget, vet=partial(_admits, search, findings))
-            guesser.take_turns(partial(search.run, findings), race=False)
-
-
-def _optimise_from_a_guess(
-    search: Search, board: Board, findings: Findings, budget: Budget
-) -> None:
-    """The best solution must come first, so a guess can only be CP-SAT's starting point."""
-    trial, start = replace(search, cp=cpsat.without_objective(search.cp)), Findings(board.puzzle, 1)
-    _search_with_guesses(trial, board, start, budget)
-    if trial.first:
-        search.cp = cpsat.starting_from(search.cp, trial.first.values)
-    search.run(findings, budget)
-
-
-def _admits(search: Search, findings: Findings, guess: Picture, budget: Budget) -> bool:
-    outcome = search.admits(guess, budget)
-    if outcome.found and not findings.solutions:
-        search.first = outcome
-    return outcome.found
