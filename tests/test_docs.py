@@ -10,7 +10,22 @@ from cpmodels.cli.app import root
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+# The examples that show a puzzle with no solution, or a batch that finds fault. All others give 0.
+EXIT_WITH_1 = {
+    "nonogram check example:p98 example:ambiguous",
+    "nonogram check example:p98 example:ambiguous example:lighthouse",
+    "nonogram explain example:typo",
+    "nonogram explain example:typo --trust 'rows 1-12, column 24'",
+}
+
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def check_example(cli, command):
+    words = shlex.split(command, comments=True)
+    done = cli(*words)
+    assert done.code == (1 if shlex.join(words) in EXIT_WITH_1 else 0), f"{command}: {done.err}"
 
 
 @every_page
@@ -21,11 +36,9 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S):
         if language == "python":
             exec(compile(code, str(page), "exec"), namespace)
-        for command in re.findall(
-            r"^\$ cpmodels (.*)", code if language == "console" else "", re.M
-        ):
-            done = cli(*shlex.split(command, comments=True))
-            assert done.code in (0, 1), f"{command}: {done.err}"
+        elif language == "console":
+            for command in re.findall(r"^\$ cpmodels (.*)", code, re.M):
+                check_example(cli, command)
 
 
 @every_page
@@ -54,4 +67,4 @@ def test_help_gives_an_example_that_runs(words, cli, tmp_path, monkeypatch):
     self_contained = [line for line in examples if "example" in line or "--random" in line]
     assert self_contained
     for line in self_contained:
-        assert cli(*shlex.split(line)).code in (0, 1), line
+        check_example(cli, line)

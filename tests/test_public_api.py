@@ -3,8 +3,10 @@
 After an addition, renew it with `python -m tests.test_public_api > tests/public_api.txt`.
 """
 
+import ast
 import dataclasses
 import inspect
+import textwrap
 from pathlib import Path
 
 import click
@@ -21,14 +23,24 @@ def signature(function):
     return str(full.replace(parameters=bare, return_annotation=full.empty))
 
 
+def instance_attributes(kind):
+    """The fields of a dataclass, or else whatever `__init__` assigns to `self`."""
+    if dataclasses.is_dataclass(kind):
+        return [field.name for field in dataclasses.fields(kind)]
+    if not inspect.isfunction(init := vars(kind).get("__init__")):
+        return []
+    nodes = ast.walk(ast.parse(textwrap.dedent(inspect.getsource(init))))
+    targets = [n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)]
+    return [target.attr for target in targets if ast.unparse(target.value) == "self"]
+
+
 def describe(name, thing):
     is_class = inspect.isclass(thing)
     is_called = inspect.isfunction(thing) or inspect.ismethod(thing)
     is_called |= is_class and thing.__name__ in BUILT_BY_USERS
     yield name + (signature(thing) if is_called else "")
     if is_class:
-        fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
-        for member in sorted({*vars(thing), *(field.name for field in fields)}):
+        for member in sorted({*vars(thing), *instance_attributes(thing)}):
             if not member.startswith("_"):
                 yield from describe(f"{name}.{member}", getattr(thing, member, None))
 

@@ -21,7 +21,10 @@ BUG = "This is a bug; please report it."
 
 
 class LazyGroup(click.Group):
-    """Imports command NAME only when it is used, from `package`.NAME or, if alone, `package`."""
+    """A group that imports a command only when it is used.
+
+    Command NAME is in the module `package`.NAME. A group's only command is in `package` itself.
+    """
 
     def __init__(self, package: str, names: list[str], *, help: str, epilog: str) -> None:
         super().__init__(package.rpartition(".")[2], help=help, epilog=epilog)
@@ -78,7 +81,7 @@ tetromino = LazyGroup(
 
 
 class _Root(click.Group):
-    """Gives every ending its exit code first, since click would exit with 1: "no solution"."""
+    """Turns every exception into a message and an exit code. Click's own 1 means "no solution"."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         error_fields.clear()

@@ -16,7 +16,7 @@ from cpmodels.text import printable
 Arguments = TypeVarTuple("Arguments")
 
 error_fields: dict[str, str] = {}
-"""What a command wants said of it in the JSON of an error, such as its puzzle's name."""
+"""The fields that a command adds to the JSON of an error, such as its puzzle's name."""
 
 
 def is_terminal() -> bool:
@@ -42,7 +42,7 @@ def show_json(record: Mapping[str, object]) -> None:
 
 
 def note(sentence: str) -> None:
-    """Print progress, a warning or an error. That no one is listening does not stop the work."""
+    """Print progress, a warning or an error. A closed stream does not stop the work."""
     with suppress(OSError):
         click.echo(printable(sentence), sys.stderr)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 PAPER = "#ffffff"
-"""Every drawing lies on its own sheet, so that a dark page cannot turn it into its negative."""
+"""Every drawing has this background, so that a dark theme cannot turn it into its negative."""
 INK = "#1c2128"
 FAINT_INK = "#59636e"
 ACCENT = "#e8440a"
@@ -35,8 +35,8 @@ def ink_on(colour: str) -> str:
 def paint(text: str, colour: str, faint: bool = False) -> str:
     """`text` for a terminal, on a background of `colour`, in lettering that can be read there.
 
-    A cell is painted blanks. Block characters would do as well, but an ASCII console has none, and
-    an East Asian one draws them twice as wide.
+    Cells are drawn as coloured spaces rather than block characters, which an ASCII console lacks
+    and an East Asian one draws twice as wide.
     """
     return _painter(colour, faint, os.environ.get("COLORTERM") in ("truecolor", "24bit"))(text)
 

@@ -29,7 +29,7 @@ def files_for(text: str) -> Iterator[str]:
 def font_for(
     text: str, size: float, warn: bool = True
 ) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """The first font that can write the text. If none can, a warning and the next best."""
+    """The first font that can write the text. If none can, it warns and returns any font."""
     path = next(files_for(text), None)
     if path is None and not text.isascii():
         if warn:

@@ -24,11 +24,11 @@ NUMBER_SIZE = 10  # of a row's or column's number: two digits fit under the smal
 NUMBER_ROOM = 16
 LARGEST_FONT = 14
 DIGITS_ROOM = 1.45
-"""A digit is 0.56 of its font's size wide, so this fills four fifths of a cell."""
+"""Font size times digits, in cells. A digit is 0.56 em wide, so they fill 80% of the cell."""
 
 
 class Sheet:
-    """Grows downward as things are added, and sideways if text needs more room."""
+    """A page that grows downward as things are added, and sideways if text needs more room."""
 
     def __init__(self, width: float) -> None:
         self.scale = max(1.0, width / USUAL_WIDTH)
@@ -43,7 +43,7 @@ class Sheet:
     def remark(self, text: str) -> None:
         """Add a caption or a credit, unless it is blank."""
         size = 13
-        # A long one widens a narrow sheet, rather than be cut short. Wrapping wastes up to a line.
+        # Widen a narrow sheet so that a long remark is not cut short. Wrapping can waste a line.
         self.widen(min(_ems(text) * size / (MAX_LINES - 1), USUAL_WIDTH))
         self._write(text, size, FAINT_INK)
 
@@ -99,7 +99,7 @@ def _fitting(text: str, room: float) -> int:
 
 
 def _ems(text: str) -> float:
-    """A generous guess at the width, since the font of an SVG is the viewer's choice."""
+    """The width in ems, on the generous side, since the font of an SVG is the viewer's choice."""
     return sum(map(_char_ems, text))
 
 
@@ -115,7 +115,7 @@ def _char_ems(char: str) -> float:
 
 @dataclass(frozen=True)
 class Grid:
-    """Where the cells lie. Rows and columns outside the grid have their places too."""
+    """Where the cells lie. A negative row or column lies above or before the grid."""
 
     x: float
     y: float
@@ -129,7 +129,7 @@ class Grid:
         return self.box(0, 0, self.rows, self.columns)
 
     def box(self, row: float, column: float, rows: float = 1, columns: float = 1) -> Box:
-        """Some cells, from their top left one."""
+        """The box around a rectangle of cells, whose top left cell is at `row`, `column`."""
         side = self.cell
         return Box(self.x + column * side, self.y + row * side, columns * side, rows * side)
 
@@ -170,7 +170,7 @@ class Grid:
     def numbers(
         self, top: int = 0, left: int = 0, marked: Set[tuple[str, int]] = frozenset()
     ) -> list[Shape]:
-        """Row numbers on the right and column numbers below, or every 5th... if they would touch.
+        """Row numbers on the right and column numbers below. Some are skipped if all would touch.
 
         The grid may be a window whose first cell is at `top`, `left`.
         """

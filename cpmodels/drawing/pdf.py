@@ -16,14 +16,14 @@ from cpmodels.drawing.shapes import Drawing, Fill, Label, Raster, Shape, Strokes
 
 PAPER_SIZES = (pagesizes.A4, pagesizes.A3, pagesizes.A2, pagesizes.A1, pagesizes.A0)
 MARGIN = 10 * mm
-"""With the drawing's own, enough for any printer, and for A4 printed on US Letter."""
+"""Added to the drawing's own margin, this suits any printer, and A4 printed on US Letter."""
 LARGEST_SCALE = 1.3
 """Points to a pixel. It makes a small puzzle's cells 10 mm wide: more would be slow to shade."""
 SMALLEST_SCALE = 0.5
 """Any smaller and clues cannot be read, so the next size of paper is taken."""
 SQUARE_ENDS = 2
 
-# Every reader has these scripts' fonts, or stands one in, so nothing needs to be installed here.
+# Every PDF viewer has a font for these scripts, so none needs to be installed or embedded.
 _READERS_FONTS = (
     ("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7af]", "HYGothic-Medium"),
     ("[\u3040-\u30ff]", "HeiseiKakuGo-W5"),

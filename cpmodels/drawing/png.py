@@ -17,7 +17,7 @@ CSS_DPI = 96
 
 
 def render(drawing: Drawing, is_preview: bool = False) -> bytes:
-    """The contents of a PNG file. A preview stands behind an SVG, so missing letters can pass."""
+    """The contents of a PNG file. A notebook's preview gives no warning of missing letters."""
     sharp_side = MAX_SHARP_PREVIEW_SIDE if is_preview else MAX_SHARP_SIDE
     scale = SHARP_SCALE if max(drawing.width, drawing.height) <= sharp_side else 1
     stencil = cache(partial(_stencil, warn=not is_preview))  # a few clue numbers, over and over

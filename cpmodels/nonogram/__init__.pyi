@@ -3,6 +3,7 @@ from .batch.running import check as check
 from .building import Model as Model
 from .building import build_model as build_model
 from .clues import Block as Block
+from .clues import Line as Line
 from .counting.counts import Count as Count
 from .counting.counts import count as count
 from .counting.counts import solutions as solutions

@@ -174,10 +174,11 @@ def _cells_from_chars(
 ) -> tuple[tuple[int, ...], ...]:
     meanings = dict.fromkeys(EMPTY_CHARS, EMPTY) | {UNKNOWN_CHAR: UNKNOWN}
     inks = {char for row in rows for char in row} & set(FILLED_CHARS)
-    if len(palette) == 2 and len(inks | {palette[FILLED].char}) <= 2:
-        # Beside the palette's own character, an `x` may be a player's mark for "empty".
-        in_use = any(palette[FILLED].char in row for row in rows)
-        meanings |= {} if in_use else dict.fromkeys(inks, FILLED)
+    # One of the usual inks means "filled", unless the palette's own is there too: beside that, an
+    # `x` may be a player's mark for "empty".
+    has_own_ink = any(palette[FILLED].char in row for row in rows)
+    if len(palette) == 2 and len(inks) == 1 and not has_own_ink:
+        meanings |= dict.fromkeys(inks, FILLED)
     meanings |= {colour.char: index for index, colour in enumerate(palette)}
     for number, row in enumerate(rows, 1):
         if strange := [char for char in row if char not in meanings]:

@@ -148,7 +148,7 @@ def test_a_closed_standard_output_is_no_crash():
 
 def test_a_link_that_loops_is_no_crash(cli, tmp_path):
     (loop := tmp_path / "loop.txt").symlink_to(loop)
-    assert cli("nonogram", "solve", "example:p98", "-o", loop).code in (0, 2)
+    assert cli("nonogram", "solve", "example:p98", "-o", loop).code == 2
 
 
 def test_ctrl_c_while_compiling_outlasts_a_time_limit(tmp_path):

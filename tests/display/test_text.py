@@ -7,7 +7,6 @@ import pytest
 from cpmodels import nonogram
 from cpmodels.drawing.colours import paint
 from cpmodels.nonogram import display
-from cpmodels.nonogram.display import characters
 from cpmodels.nonogram.figure import Figure
 
 ESCAPE = re.compile(r"\x1b\[[0-9;]*m")
@@ -19,7 +18,7 @@ SWAP = nonogram.Puzzle.from_picture(["#..", ".#.", "...", "###"])
 @pytest.fixture(autouse=True)
 def ordinary_terminal(monkeypatch):
     monkeypatch.delenv("COLORTERM", raising=False)
-    monkeypatch.setattr(characters, "screen_width", lambda: 80)
+    monkeypatch.setenv("COLUMNS", "80")
 
 
 def screen(text):

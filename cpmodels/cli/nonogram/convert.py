@@ -111,7 +111,7 @@ def _check_usage(out: str, to: str, is_for_model: bool, as_json: bool) -> None:
 
 
 def _draw(puzzle: Puzzle, out: str, to: str) -> None:
-    """The drawing goes by its suffix, so one that is wanted under another name takes a detour."""
+    """Save the page. `display.save` goes by the suffix, so other names need a temporary file."""
     if out.lower().endswith(f".{to}"):
         display.save(puzzle, out)
         return

@@ -31,7 +31,7 @@ def text(thing: Drawable, *, terminal: bool) -> str:
 
 
 def _painted_solutions(figures: list[Figure]) -> str:
-    """Side by side if they fit."""
+    """The solutions for a terminal, side by side if they fit."""
     panels = [_painted(figure) for figure in figures]
     if (2 * cells_of(figures[0]).width + len(GAP)) * len(panels) <= screen_width():
         return "\n".join(GAP.join(rows) for rows in zip(*panels, strict=True))
@@ -39,7 +39,7 @@ def _painted_solutions(figures: list[Figure]) -> str:
 
 
 def _plain_solutions(figures: list[Figure]) -> str:
-    """Each solution as it is, and then what they share."""
+    """The solutions in ASCII, and then a grid that shows where they differ."""
     pictures, differing = [cells_of(figure) for figure in figures], figures[0].marked_cells
     shared = tuple(
         tuple(UNKNOWN if (row, column) in differing else cell for column, cell in enumerate(cells))
@@ -51,7 +51,7 @@ def _plain_solutions(figures: list[Figure]) -> str:
 
 
 def _plain(figure: Figure) -> list[str]:
-    """A character a cell, spaced out if there are brackets or numbers to leave room for."""
+    """The rows in ASCII. The cells are spaced out if brackets or column numbers need room."""
     picture, marked = cells_of(figure), figure.marked_cells
     chars = _ascii_chars(picture.palette)
     if not marked and not figure.has_numbers:
@@ -71,9 +71,9 @@ def _plain(figure: Figure) -> list[str]:
 
 
 def _painted(figure: Figure) -> list[str]:
-    """Two characters a cell make a square. One is used where two would wrap.
+    """The rows in colour. A cell is two characters wide, to look square, or one if two would wrap.
 
-    A numbered grid also has each cell's character, faintly, since a copy of it loses the colours.
+    A numbered grid also shows each cell's character faintly, so that it can be copied as text.
     """
     picture, has_numbers = cells_of(figure), figure.has_numbers
     margin = len(f"{picture.height}{RULE} ") if has_numbers else 0
@@ -98,7 +98,10 @@ def _painted(figure: Figure) -> list[str]:
     rows = []
     for row, cells in enumerate(picture):
         runs = groupby(tile(row, column, cell) for column, cell in enumerate(cells))
-        tiles = (paint(g[:width] * len(list(run)), c, faint) for (g, c, faint), run in runs)
+        tiles = (
+            paint(letters[:width] * len(list(run)), colour, faint)
+            for (letters, colour, faint), run in runs
+        )
         rows.append(" " * has_numbers + "".join(tiles))
     return _annotated(figure, rows, indent=int(has_numbers), stride=width)
 
@@ -117,7 +120,7 @@ def _annotated(figure: Figure, rows: list[str], indent: int, stride: int) -> lis
 
 
 def _with_clues(figure: Figure, rows: list[str], offset: Callable[[int], int]) -> list[str]:
-    """Point at each marked line and give its clue. A blank puzzle gets all its clues."""
+    """The rows, with a pointer and a clue for each marked line, or for all of a blank puzzle."""
     lines = sorted(figure.marked_lines, key=lambda line: line.index)
     if not lines and figure.picture is None and figure.puzzle:
         lines = list(figure.puzzle.lines)
@@ -134,7 +137,7 @@ def _with_clues(figure: Figure, rows: list[str], offset: Callable[[int], int]) -
 
 
 def ascii_palette(palette: Palette) -> Palette:
-    """The palette whose characters stand for this one's in a grid of text."""
+    """The palette to print with: `.` and `#` for two colours, and otherwise one that is ASCII."""
     if len(palette) == 2 or not all(" " < colour.char <= "~" for colour in palette):
         return default_palette(len(palette) - 1)
     return palette

@@ -42,7 +42,7 @@ MARKED_LINE = "#ffc933"
 HEAVY_EVERY = 5
 SMALLEST_RULED_CELL = 6
 MAX_CELL_SYMBOLS = 10_000
-"""Question marks, crosses or outlined cells. Beyond this many, colour alone has to do."""
+"""With more question marks, crosses or outlined cells than this, only their colour is drawn."""
 
 
 def svg(thing: Drawable) -> str:
@@ -51,13 +51,13 @@ def svg(thing: Drawable) -> str:
 
 
 def png(thing: Drawable) -> NotebookImage:
-    """The same, for a notebook that is not trusted to show SVG."""
+    """The picture as PNG, for a notebook that is not trusted to show SVG."""
     return notebook_image(draw(figures_of(thing)))
 
 
 @runtime_checkable
 class HasDrawing(Protocol):
-    """What draws something other than a puzzle's page, as a scan does."""
+    """An object that makes its own drawing, as a scan does."""
 
     def _drawing_(self) -> Drawing: ...
 
@@ -139,7 +139,7 @@ def _draw_panel(figure: Figure, grid: Grid, clued: Puzzle | None) -> list[Shape]
 
 
 def _codes(figure: Figure, picture: Picture) -> list[bytearray]:
-    """Each cell's place in `_colours`."""
+    """Each cell's index into the list that `_colours` returns."""
     count = len(picture.palette) + 1
     plain = [bytes([cell % count for cell in row]) for row in picture]  # undecided comes last
     codes = [bytearray(row) for row in plain]
@@ -152,10 +152,10 @@ def _codes(figure: Figure, picture: Picture) -> list[bytearray]:
 
 
 def _colours(picture: Picture, is_blank: bool) -> list[str]:
-    """The palette and then undecided, three times: plain, on a marked line, and marked."""
+    """The palette's colours and that of an undecided cell: plain, on a marked line, and marked."""
     empty, *inks = (colour.rgb for colour in picture.palette)
     undecided = PAPER if is_blank else UNDECIDED
-    # A tint would pass for another colour of the palette, so colours rely on their outline.
+    # In a colour puzzle, a tinted cell would look like another colour, so it is only outlined.
     marked_inks = inks if len(inks) > 1 else [blend(inks[0], ACCENT, 0.7)]
     return [
         *(empty, *inks, undecided),
@@ -175,7 +175,7 @@ def _band(grid: Grid, line: Line, above: int, before: int) -> Box:
 
 
 def _clues(puzzle: Puzzle, grid: Grid) -> list[Shape]:
-    """Numbers that end at the grid. In a colour puzzle, each lies on a tile of its colour."""
+    """The clues' numbers. In a colour puzzle, each lies on a tile of its colour."""
     tiles: dict[str, list[Box]] = defaultdict(list)
     labels: list[Label] = []
     for line in puzzle.lines:

@@ -13,10 +13,16 @@ Mask = NDArray[np.bool_]
 Lab = NDArray[np.float32]
 """The last axis is lightness from 0 to 100, then green to red, then blue to yellow."""
 
-DISTINCT = 14.0  # two colours of a puzzle that are closer than this get mixed up in print
-OFF_BLEND = 75.0  # in RGB; JPEG and sharpening take an edge's pixels this far from a true blend
-FAINTEST = 0.25  # a blend with this much ink on the background may be a hairline, and is kept
-SAMPLES = 3000  # pixels are enough to choose a palette from
+# Two colours that are closer than this in CIELAB get mixed up in print.
+DISTINCT = 14.0
+# How far, in RGB, JPEG and sharpening move the pixels of an edge from a true blend of two colours.
+BLEND_TOLERANCE = 75.0
+# A blend with the background counts as ink from this share on, since it may be a hairline.
+MIN_INK_SHARE = 0.25
+# A slight preference for pure colours over blends, to decide between two that fit a pixel.
+BLEND_PENALTY = 0.05
+# Enough pixels to choose a palette from.
+SAMPLES = 3000
 
 # `Image.convert` would build this anew for every call.
 _TO_LAB = ImageCms.buildTransform(
@@ -33,7 +39,7 @@ def to_lab(rgb: Pixels) -> Lab:
 
 
 def distances(lab: Lab, centres: Lab) -> Lab:
-    """A last axis with the distance to each of the centres."""
+    """The distance from each colour to each of the centres, which are on the last axis."""
     squares = (lab**2).sum(axis=-1)[..., None] - 2 * lab @ centres.T + (centres**2).sum(-1)
     return np.asarray(np.sqrt(np.maximum(squares, 0)), np.float32)
 
@@ -45,6 +51,7 @@ def otsu_threshold(values: NDArray[Any]) -> float:
     above = counts.sum() - below
     gap = (sums[-1] - sums[:-1]) / np.maximum(above, 1) - sums[:-1] / np.maximum(below, 1)
     separation = below * (above * gap**2)
+    # Every threshold in an empty gap does equally well, so take the middle one.
     return float(edges[1:-1][separation >= separation.max() * 0.999].mean())
 
 
@@ -66,18 +73,19 @@ def main_colours(rgb: Pixels, most: int, least_share: float = 0.0) -> Pixels:
 
 
 def unblended(rgb: Pixels, palette: Pixels) -> tuple[NDArray[np.intp], Mask]:
-    """Each pixel's main part as a blend of two colours of the palette, and whether it is one.
+    """For each pixel, the colour of the palette that it mostly is, and whether that is a good fit.
 
-    The palette's first colour is the background.
+    A pixel is taken as a blend of two colours. The palette's first colour is the background.
     """
     pixels, colours = rgb.astype(np.float32), palette.astype(np.float32)
     parts, least = np.zeros(len(rgb), np.intp), np.linalg.norm(pixels - colours[0], axis=1)
     for first, second in combinations(range(len(palette)), 2):
         offsets, span = pixels - colours[first], colours[second] - colours[first]
         share = (offsets @ span / max(span @ span, 1)).clip(0, 1)
-        part = np.where(share > (0.5 if first else FAINTEST), second, first)
+        part = np.where(share > (0.5 if first else MIN_INK_SHARE), second, first)
         error = np.linalg.norm(offsets - share[:, None] * span, axis=1)
-        # Of two that fit, take the purer, or that with the background: blue and yellow make grey.
-        error += 0.05 * np.minimum(share, 1 - share) * np.linalg.norm(span) * (2 if first else 1)
+        # Two inks pay double, so that grey is black on white rather than blue and yellow.
+        impurity = np.minimum(share, 1 - share) * np.linalg.norm(span)
+        error += BLEND_PENALTY * impurity * (2 if first else 1)
         parts, least = np.where(error < least, part, parts), np.minimum(error, least)
-    return parts, least < OFF_BLEND
+    return parts, least < BLEND_TOLERANCE

@@ -1,8 +1,8 @@
 """From an image to a puzzle that needs no guessing, at the least cost in likeness.
 
 A drawing, which has a plain background, is traced by how much of each cell its inks cover. Any
-other image is a photo, and is traced by the average colour of each cell. Then the cells that show
-least are flipped until line logic finishes.
+other image is a photo, and is traced by the average colour of each cell. Then cells are flipped,
+the least visible first, until line logic solves the puzzle.
 """
 
 import math
@@ -46,22 +46,38 @@ from cpmodels.nonogram.repairing.greedy import TooMuchHarmError, complete
 Size = tuple[int, int]
 """Width and height."""
 
-STRETCH = 1.12  # the eye forgives this much distortion, and it saves empty lines
-STROKE_WIDTHS = (1.2, 1.7, 2.3, 3.0)  # in cells; bolder strokes need 2 to 6 flips, not 60 to 140
-STROKE_SIDE = 40  # on a longer side the bolder strokes grow too, or flips would wreck the drawing
-WARMTH = 0.15  # as a photographer's orange filter does, this parts faces from sky and shadow
-MOSTLY_FLAT = 0.8  # such an image has its colours in its flat parts, and blends in the rest
-UNLIKE = 50  # the distance between two colours that have nothing in common
-LEAST_HARM = 0.15  # even a cell that is half covered should not flip for nothing
-SLIGHT = 0.03  # harm, for each cell of the subject, that is not worth bolder strokes
-HOPELESS = 4 * SLIGHT  # retries will not bring this down to slight, and cost a third more time
-WORK, RETRIES = 0.35, 30  # for each tracing; the retries halve the flips
-KEPT = 0.7  # the share of the best flips from which a retry starts
+# An image is stretched by up to this factor to fill the grid. The eye forgives that much.
+MAX_STRETCH = 1.12
+# In cells, and tried in turn. Bold strokes need 2 to 6 flips where thin ones need 60 to 140.
+STROKE_WIDTHS = (1.2, 1.7, 2.3, 3.0)
+# On a grid with a longer side than this, the bolder widths grow with it, to keep the flips few.
+STROKE_SIDE = 40
+
+# Yellow counts as a little lighter than blue, which sets faces off from sky and shadow.
+YELLOW_WEIGHT = 0.15
+# A photo with this share of flat pixels gets its palette from them alone. The others are blends.
+MOSTLY_FLAT = 0.8
+# The distance in CIELAB between two colours that have nothing in common. It is a misfit of 1.
+FULL_MISFIT_DISTANCE = 50
+
+# Every flip does this much harm, even that of a cell which is half covered.
+LEAST_HARM = 0.15
+# Damage is the harm of all the flips, divided by the cells of the subject.
+SLIGHT_DAMAGE = 0.03  # too little to be worth bolder strokes
+HOPELESS_DAMAGE = 4 * SLIGHT_DAMAGE  # retries will not make it slight, and take a third more time
+
+# The search for flips is repeated within these limits for each tracing. That halves the flips.
+RETRY_WORK, RETRIES = 0.35, 30
+# A retry starts from this share of the best flips so far.
+KEPT_SHARE = 0.7
 
 
 @dataclass(frozen=True)
 class Tracing:
-    """`misfit[row, column, colour]` runs from 0, just like the image, to about 1."""
+    """How badly each colour would fit each cell of the grid.
+
+    `misfit[row, column, colour]` runs from 0, for a perfect match with the image, to about 1.
+    """
 
     palette: Palette
     misfit: NDArray[Any]
@@ -91,7 +107,7 @@ def tracings(
         inner, whole = _fitted(image.size, size)
         yield _framed(*_photo(image, inner, colours, budget), whole, colours, budget)
         return
-    is_design = is_pixel_art(image, _fitted(image.size, size)[0])  # its margins are a part of it
+    is_design = is_pixel_art(image, _fitted(image.size, size)[0])  # then its margins are kept
     image = image if is_design else trimmed(level, background)
     inner, whole = _fitted(image.size, size)
     drawing = strokes.sample(image, background, inner, colours, budget)
@@ -102,11 +118,11 @@ def tracings(
 
 
 def _framed(rgb: Pixels, inner: NDArray[Any], size: Size, colours: int, budget: Budget) -> Tracing:
-    """With margins in the first colour. The lightest colour is the one that is left unpainted."""
+    """The tracing, centred between margins of `rgb[0]`. Its lightest colour is left unpainted."""
     light = to_lab(rgb)[:, 0]
-    light[0] += 0 if colours == 1 else DISTINCT  # cream paper stays, despite a white glint
+    light[0] += 0 if colours == 1 else DISTINCT  # cream paper wins over a white highlight
     order = np.argsort(-light, kind="stable")
-    if colours > 1:  # no colour is spent on what no cell shows
+    if colours > 1:  # drop the colours that no cell has
         order = order[np.isin(order, [0, order[0], *np.unique(inner.argmin(axis=2))])]
     height, width, _ = inner.shape
     left, top = (size[0] - width) // 2, (size[1] - height) // 2
@@ -126,12 +142,13 @@ def _fitted(image: Size, size: int | Size) -> tuple[Size, Size]:
     inner = max(1, round(image[0] * scale)), max(1, round(image[1] * scale))
     if isinstance(size, int):
         return inner, inner
-    return size if max(width / inner[0], height / inner[1]) <= STRETCH else inner, size
+    return size if max(width / inner[0], height / inner[1]) <= MAX_STRETCH else inner, size
 
 
 def _photo(
     image: Image.Image, size: Size, colours: int, budget: Budget
 ) -> tuple[Pixels, NDArray[Any]]:
+    """The colours of a photo, and their misfit in each cell."""
     small = image.resize(size, Image.Resampling.BOX)
     cells = to_lab(np.asarray(small))
     if colours > 1:
@@ -142,11 +159,11 @@ def _photo(
         misfit = np.empty((len(rgb), size[1], size[0]), np.float32)
         for row, in_row in enumerate(cells):
             budget.check()
-            misfit[:, row] = distances(in_row, to_lab(rgb)).T / UNLIKE
+            misfit[:, row] = distances(in_row, to_lab(rgb)).T / FULL_MISFIT_DISTANCE
         return rgb, np.moveaxis(misfit, 0, 2)
     # Comparing a cell with its surroundings too keeps the features within light and dark areas.
     around = to_lab(np.asarray(small.filter(ImageFilter.GaussianBlur(max(size) / 16))))
-    light = (2 * cells - around) @ np.array([1, 0, WARMTH])
+    light = (2 * cells - around) @ np.array([1, 0, YELLOW_WEIGHT])
     margin = (light - otsu_threshold(light)) / (2 * light.std() + 1e-6)
     white_and_black = np.array([[255] * 3, [0] * 3], np.uint8)
     return white_and_black, np.stack([-margin, margin], axis=2).clip(0, 1)
@@ -159,16 +176,16 @@ def _palette(rgb: Pixels) -> Palette:
 
 
 def most_alike(candidates: Iterable[Tracing], budget: Budget) -> tuple[Puzzle, Changes]:
-    """The first tracing that takes little harm from its flips, or else the one that takes least.
+    """The puzzle and flips of the first tracing with slight damage, or else of the least damaged.
 
-    A hopeless one is dropped as soon as that shows. If all are, the last has to do.
+    A tracing is abandoned once its damage is hopeless. If all of them are, the last one is used.
     """
     attempts = []
     try:
         for tracing in candidates:
             with suppress(TooMuchHarmError):
-                attempts.append(_mended(tracing, budget.part(), HOPELESS))
-                if attempts[-1][0] <= SLIGHT:
+                attempts.append(_mended(tracing, budget.part(), HOPELESS_DAMAGE))
+                if attempts[-1][0] <= SLIGHT_DAMAGE:
                     break
         attempts = attempts or [_mended(tracing, budget.part(), math.inf)]
     except GaveUpError:
@@ -179,7 +196,7 @@ def most_alike(candidates: Iterable[Tracing], budget: Budget) -> tuple[Puzzle, C
 
 
 def _mended(tracing: Tracing, budget: Budget, most: float) -> tuple[float, Flips, Changes]:
-    """The least harmful flips of several tries, each of which starts from most of the best."""
+    """The least harmful flips of several tries, and their damage, which must not pass `most`."""
     budget.check()
     picture, rng = tracing.picture(), Random(budget.seed)
     subject = picture.width * picture.height - np.bincount(np.ravel(picture)).max()
@@ -191,11 +208,11 @@ def _mended(tracing: Tracing, budget: Budget, most: float) -> tuple[float, Flips
     def damage(changes: Changes) -> float:
         return sum(starmap(tracing.harm, changes.items())) / max(int(subject), 1)
 
-    best = complete(flips, {}, 2 * WORK, tracing.harm, most * max(int(subject), 1))
+    best = complete(flips, {}, 2 * RETRY_WORK, tracing.harm, most * max(int(subject), 1))
     with suppress(GaveUpError):
         for _ in range(RETRIES):
-            if budget.spent >= WORK or not 0 < damage(best) < HOPELESS:
+            if budget.spent >= RETRY_WORK or not 0 < damage(best) < HOPELESS_DAMAGE:
                 break
-            start = {cell: colour for cell, colour in best.items() if rng.random() < KEPT}
-            best = min(best, complete(flips, start, 2 * WORK, tracing.harm), key=damage)
+            start = {cell: colour for cell, colour in best.items() if rng.random() < KEPT_SHARE}
+            best = min(best, complete(flips, start, 2 * RETRY_WORK, tracing.harm), key=damage)
     return damage(best), flips, best
