@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -14,8 +13,10 @@ from cpmodels.cli import exits
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import error_fields, is_terminal, note, save_first, show, show_json
 from cpmodels.files import EXAMPLE, check_destination, contents_of, name_of, write_atomically
+from cpmodels.tetromino.board import Board
 from cpmodels.tetromino.formats import FORMATS, grid_in
-from cpmodels.tetromino.puzzle import Grid, Puzzle
+from cpmodels.tetromino.grid import Grid
+from cpmodels.tetromino.puzzle import Puzzle
 from cpmodels.tetromino.puzzle import example as example_puzzle
 from cpmodels.tetromino.result import Result, digits
 from cpmodels.tetromino.solving import Engine, solve
@@ -140,7 +141,8 @@ def _report(result: Result, *, top: int, drawn: bool, as_json: bool) -> None:
 
 def _write(result: Result, path: Path) -> None:
     """Save the result in the form that the suffix asks for."""
-    from cpmodels.tetromino import display
+    from cpmodels.drawing import PICTURE_SUFFIXES
+    from cpmodels.tetromino.saving import save
 
     suffix = path.suffix.lower()
     if suffix == ".json":
@@ -148,8 +150,8 @@ def _write(result: Result, path: Path) -> None:
             write_atomically(path, json.dumps(result.to_dict()) + "\n")
     elif not result.answers:
         note(f"note: {path} was not written, since there is no answer")
-    elif suffix in display.PICTURE_SUFFIXES:
-        display.save(result, path)
+    elif suffix in PICTURE_SUFFIXES:
+        save(result, path)
     else:
         write_atomically(path, _text(result, drawn=True, terminal=False) + "\n")
 
@@ -157,12 +159,13 @@ def _write(result: Result, path: Path) -> None:
 def _text(result: Result, *, drawn: bool, terminal: bool) -> str:
     if not drawn:
         return "\n".join(digits(answer.total) for answer in result.answers)
-    from cpmodels.tetromino import display  # it would add a tenth to a judge's whole run
+    from cpmodels.tetromino import display  # importing it would add a tenth to a plain run
 
-    return "\n\n".join(
-        f"{digits(each.total)}\n{display.text(replace(result, answers=(each,)), terminal=terminal)}"
-        for each in result.answers
-    )
+    drawings = []
+    for answer in result.answers:
+        board = Board(result.puzzle.grid, result.puzzle.cover, answer.placements)
+        drawings.append(f"{digits(answer.total)}\n{display.text(board, terminal=terminal)}")
+    return "\n\n".join(drawings)
 
 
 def _caveat(result: Result) -> str:

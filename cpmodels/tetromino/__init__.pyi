@@ -1,14 +1,14 @@
 from .building import Model as Model
 from .building import build_model as build_model
-from .display import save as save
 from .formats import parse as parse
 from .formats import read as read
-from .parameters import PARAMETERS as PARAMETERS
 from .puzzle import Puzzle as Puzzle
 from .puzzle import example as example
 from .result import Answer as Answer
-from .result import Placement as Placement
 from .result import Result as Result
+from .saving import save as save
 from .shapes import TETROMINOES as TETROMINOES
 from .shapes import Piece as Piece
+from .shapes import Placement as Placement
+from .solver import PARAMETERS as PARAMETERS
 from .solving import solve as solve

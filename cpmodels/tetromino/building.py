@@ -9,15 +9,15 @@ from ortools.sat.python.cp_model import CpModel, IntVar
 from cpmodels import cpsat
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, InputError, whole_number
+from cpmodels.tetromino import stand_in
 from cpmodels.tetromino.candidates import Candidates, find_candidates
-from cpmodels.tetromino.encoding import Encoding
 from cpmodels.tetromino.model import add_puzzle
 from cpmodels.tetromino.puzzle import Puzzle, require_puzzle
-from cpmodels.tetromino.result import Placement, Result
+from cpmodels.tetromino.result import Result
 from cpmodels.tetromino.search import solve_whole
+from cpmodels.tetromino.shapes import Placement
+from cpmodels.tetromino.solver import Solver
 from cpmodels.tetromino.verdict import BestAnswers
-
-MOST_PLAIN_PLACEMENTS = 2000  # an 11×11 grid; with more, the wait for their objects starts to show
 
 
 def build_model(puzzle: Puzzle) -> "Model":
@@ -28,16 +28,13 @@ def build_model(puzzle: Puzzle) -> "Model":
         candidates = find_candidates(puzzle, budget)
     except GaveUpError as too_large:
         raise InputError(str(too_large)) from None
-    if len(candidates) <= MOST_PLAIN_PLACEMENTS:
-        add_puzzle(cp, puzzle)
-    else:  # the same model, down to the names of its variables
-        Encoding(candidates, budget, cp)
-        cpsat.name_variables(cp, _names(candidates))
+    add_puzzle(stand_in.CpModel(budget, cp), candidates)
+    cpsat.name_variables(cp, _names(candidates))
     return Model(cp, candidates)
 
 
 def _names(candidates: Candidates) -> Iterator[str]:
-    """What `model.py` calls each variable."""
+    """A name for each placement: `I0_at_2_1` is shape 0, an I, with its corner at (2, 1)."""
     puzzle, quotas = candidates.puzzle, candidates.inventory.quotas
     places = [f"{top}_{left}" for top in range(puzzle.height) for left in range(puzzle.width)]
     shapes = (numbered for quota in quotas for numbered in enumerate(quota.shapes))
@@ -81,13 +78,14 @@ class Model:
         `parameters` are fields of CP-SAT's `SatParameters`. They replace our tuned ones, so an
         empty dictionary gives CP-SAT's defaults, and `PARAMETERS | {...}` changes just some.
         """
-        budget, best = Budget(time_limit, workers, seed), BestAnswers(self.puzzle)
-        top = whole_number("top", top, 1)
+        budget = Budget(time_limit, workers, seed)
+        best = BestAnswers(self.puzzle, whole_number("top", top, 1))
         cpsat.check_parameters(parameters)
         if cpsat.objective_text(self.cp) != self._objective:
             raise InputError("the objective was changed: solve `model.cp` with your own CpSolver")
         with best.until_given_up():
-            solve_whole(cpsat.BareModel(self.cp), self._candidates, best, top, budget, parameters)
+            copy = stand_in.CpModel(budget, cpsat.BareModel(self.cp))
+            solve_whole(copy, self._candidates, best, Solver(budget, parameters))
             best.reason = "no placement meets all the model's constraints"
         return replace(best.result(budget), _assignment=cpsat.Assignment(self.cp, best.values))
 

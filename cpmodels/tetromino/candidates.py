@@ -1,8 +1,8 @@
-"""Placements by the hundred thousand, as arrays, for the presolve and the bulk encoder."""
+"""The placements of a puzzle, as arrays. A 200×200 grid has 748,833 of them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
@@ -15,8 +15,7 @@ from cpmodels.errors import GaveUpError, InputError
 from cpmodels.limits import MAX_MODEL_SIZE
 from cpmodels.tetromino.inventory import Inventory
 from cpmodels.tetromino.puzzle import Puzzle, inventory_of, sign_of
-from cpmodels.tetromino.result import Placement
-from cpmodels.tetromino.shapes import Piece, extent
+from cpmodels.tetromino.shapes import Piece, Placement, extent
 
 Indices = NDArray[np.intp]
 Integers = NDArray[Any]
@@ -29,11 +28,11 @@ ROWS_PER_STEP = 256  # keeps a step short enough for Ctrl-C, and its arrays in t
 
 @dataclass(frozen=True)
 class GainScale:
-    """What the values of an objective stand for."""
+    """Turns a value of CP-SAT's objective back into a total."""
 
     sign: int
     levels: dict[int, int] | None = None
-    """If they are ranks, the gain that has each rank."""
+    """If the objective holds ranks in place of gains, the gain that has each rank."""
 
     def total_for(self, bound: int) -> int:
         """A bound on the objective, as a bound on an answer's total."""
@@ -53,7 +52,7 @@ class Candidates:
     cells: NDArray[np.int32]
     """Cells numbered in reading order. A smaller piece is padded with `NO_CELL`."""
     gain: Integers
-    """The covered sum, negated when minimising, or its rank (see `within_range`); 0 in tilings."""
+    """The covered sum, negated when minimising, or its rank (see `_as_weights`); 0 in tilings."""
     scale: GainScale
 
     @property
@@ -75,13 +74,24 @@ class Candidates:
             spots = [divmod(cell, width) for cell in cells.tolist() if cell != NO_CELL]
             yield Placement(names[shape], tuple(spots))
 
+    def gains(self) -> list[int]:
+        """The gain of each placement."""
+        return list(self.gain.tolist())
+
+    def of_quota(self, number: int) -> list[int]:
+        """The placements that count towards a quota."""
+        return list(np.flatnonzero(self.quota == number).tolist())
+
     def on(self, cell: int) -> list[int]:
-        """The placements on a cell."""
-        return list(self.by_cell[cell].tolist()) if cell in self.by_cell else []
+        """The placements that lie on a cell."""
+        return list(self._by_cell[cell].tolist()) if cell in self._by_cell else []
+
+    def reached_cells(self) -> Iterable[int]:
+        """The cells that some placement lies on, in reading order."""
+        return self._by_cell.keys()
 
     @cached_property
-    def by_cell(self) -> dict[int, Indices]:
-        """The placements on each cell that has any, in reading order."""
+    def _by_cell(self) -> dict[int, Indices]:
         order = np.argsort(self.cells, axis=None, kind="stable")
         in_order = self.cells.ravel()[order]
         starts = np.flatnonzero(np.diff(in_order, prepend=NO_CELL))  # the padding starts no group
@@ -90,7 +100,7 @@ class Candidates:
 
 
 def shapes_of(puzzle: Puzzle) -> list[tuple[int, Piece]]:
-    """Every oriented shape that may be placed, after the number of its quota."""
+    """Every shape that may be placed, paired with the number of its quota."""
     quotas = enumerate(inventory_of(puzzle).quotas)
     return [(number, shape) for number, quota in quotas for shape in quota.shapes]
 
@@ -130,7 +140,7 @@ def find_candidates(puzzle: Puzzle, budget: Budget, per_shape: int | None = None
         cells[:, : len(offsets)] = corners[:, None] + offsets
         parts.append((np.full(len(sums), number), np.full(len(sums), quota), cells, sums))
     shapes, quotas, cells, sums = (np.concatenate(column) for column in zip(*parts, strict=True))
-    return Candidates(puzzle, shapes, quotas, cells, *within_range(puzzle, sums))
+    return Candidates(puzzle, shapes, quotas, cells, *_as_weights(puzzle, sums))
 
 
 def _under(shape: Piece, grid: NDArray[Any]) -> list[NDArray[Any]]:
@@ -147,7 +157,7 @@ def _fits(shape: Piece, free: NDArray[np.bool_]) -> NDArray[np.bool_]:
 def _positions(
     shape: Piece, gains: Integers, free: NDArray[np.bool_], most: int | None, budget: Budget
 ) -> tuple[Indices, Integers]:
-    """Where the shape's corner can go, in reading order, and the gain there."""
+    """The `most` best places for the shape's corner, in reading order, and the gain at each."""
     corners, sums = np.empty(0, np.intp), np.empty(0, gains.dtype)
     height, _ = extent(shape.cells)
     for top in range(0, len(gains), ROWS_PER_STEP):
@@ -160,13 +170,13 @@ def _positions(
         corners = np.concatenate([corners, (top + rows) * gains.shape[1] + columns])
         sums = np.concatenate([sums, covered[worthwhile]])
         if most is not None and len(sums) > most:
-            kept = largest(sums, most)
+            kept = _largest(sums, most)
             corners, sums = corners[kept], sums[kept]
     return corners, sums
 
 
-def largest(values: NDArray[Any], count: int) -> Indices:
-    """Where the `count` largest values are, in order of place. Ties go to the earliest."""
+def _largest(values: NDArray[Any], count: int) -> Indices:
+    """The indices of the `count` largest values, in order. Ties go to the earliest."""
     least = np.partition(values, -count)[-count]
     kept = values > least
     kept[np.flatnonzero(values == least)[: count - np.count_nonzero(kept)]] = True
@@ -184,9 +194,8 @@ def _check_size(
         raise GaveUpError(f"the model is too large: {count:,} placements, over {limit:,}")
 
 
-def within_range(puzzle: Puzzle, gains: Integers | list[int]) -> tuple[Integers, GainScale]:
-    """The placements' gains, as weights that CP-SAT can add up."""
-    gain = np.array(gains, object) if isinstance(gains, list) else gains
+def _as_weights(puzzle: Puzzle, gain: Integers) -> tuple[Integers, GainScale]:
+    """The gains as weights that CP-SAT can add up. If they would overflow, their ranks."""
     extreme = max(int(gain.max(initial=0)), -int(gain.min(initial=0)))
     if extreme * len(gain) < MAX_OBJECTIVE:
         return gain.astype(np.int64), GainScale(sign_of(puzzle))

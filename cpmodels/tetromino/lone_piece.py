@@ -9,19 +9,49 @@ Shifting it by each cell of a shape, and adding, gives the shape's sum at every 
 
 from array import array
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import compress
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
-from cpmodels.tetromino.parameters import adapted, stopped
 from cpmodels.tetromino.puzzle import Puzzle, inventory_of, sign_of
-from cpmodels.tetromino.result import Placement
+from cpmodels.tetromino.shapes import Placement
+from cpmodels.tetromino.solver import Solver
 from cpmodels.tetromino.verdict import BestAnswers
 
 LANE, LANE_BITS = "I", 32
-MAX_CELLS = 100_000  # on more, numpy makes up for its loading
+MAX_CELLS = 100_000  # on a larger grid, numpy is faster even though it must load
 MAX_PIECE_CELLS = 8
 MAX_VALUE = 2**24  # with such a piece, small enough that no lane overflows
+
+
+@dataclass
+class Shortlist:
+    """The best placement of each shape, in the form that the model takes."""
+
+    puzzle: Puzzle
+    ranked: list[Placement]
+    gain_of: dict[Placement, int]
+
+    def __len__(self) -> int:
+        return len(self.ranked)
+
+    def gains(self) -> list[int]:
+        """The gains, scaled so that a tie goes to the placement that is ranked first."""
+        return [len(self) * self.gain_of[each] - rank for rank, each in enumerate(self.ranked)]
+
+    def of_quota(self, number: int) -> list[int]:
+        """All the placements, since there is one quota."""
+        return list(range(len(self)))
+
+    def on(self, cell: int) -> list[int]:
+        """The placements that lie on a cell."""
+        spot = divmod(cell, self.puzzle.width)
+        return [rank for rank, each in enumerate(self.ranked) if spot in each.cells]
+
+    def reached_cells(self) -> set[int]:
+        """The cells that some placement lies on."""
+        return {r * self.puzzle.width + c for each in self.ranked for r, c in each.cells}
 
 
 def suits(puzzle: Puzzle) -> bool:
@@ -36,33 +66,29 @@ def suits(puzzle: Puzzle) -> bool:
     )
 
 
-def find_best(best: BestAnswers, budget: Budget, parameters: cpsat.Parameters | None) -> None:
+def find_best(best: BestAnswers, solver: Solver) -> None:
     """Record the best answer, if there is one."""
+    puzzle, budget = best.puzzle, solver.budget
     with budget.stage("presolve"):
-        gains = dict(_best_of_each_shape(best.puzzle, budget))
+        gains = dict(_best_of_each_shape(puzzle, budget))
     ranked = sorted(gains, key=lambda placement: (-gains[placement], placement.cells[0]))
-    if ranked:  # loading OR-Tools cannot be cut short, so there is an answer to give before it
+    if ranked:  # loading OR-Tools cannot be interrupted, so first have an answer to give
         best.record(0, ranked[:1])
         best.tighten(best.answers[0].total)
     budget.check()
     cpsat.import_solver(budget)
-    with budget.stage("building"):
-        cp, count = cpsat.BareModel(), len(ranked)
-        cpsat.add_booleans(cp, count, budget)
-        cpsat.require_exactly_one(cp, range(count))
-        # Of equal gains, the earliest on the grid wins.
-        cpsat.maximise(cp, [count * gains[each] - rank for rank, each in enumerate(ranked)])
-    outcome = cpsat.run(cp, budget, adapted(parameters, {}))
+    outcome = solver.run(solver.build(Shortlist(puzzle, ranked, gains)))
     if outcome.status == "optimal":
         best.record(0, compress(ranked, outcome.values))
     elif outcome.status != "infeasible":
-        raise stopped(budget, parameters)
+        raise solver.stopped()
 
 
 def _best_of_each_shape(puzzle: Puzzle, budget: Budget) -> Iterator[tuple[Placement, int]]:
-    """With its gain. Ties go to the earliest position."""
+    """Each shape's best placement, with its gain. Ties go to the earliest position."""
     (quota,), sign = inventory_of(puzzle).quotas, sign_of(puzzle)
-    # A free cell has a bonus that no values can make up for. The margin is blocked, with a 0.
+    # Each free cell gets a bonus so large that a position with a blocked cell always loses.
+    # A margin of blocked cells after each row keeps a piece from wrapping round.
     bonus, margin = 2 * quota.size * MAX_VALUE, [0] * quota.size
     lanes, stride = array(LANE), puzzle.width + len(margin)
     for values in puzzle.grid:

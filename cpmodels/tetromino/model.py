@@ -1,91 +1,80 @@
-"""The tetromino model, in plain CP-SAT: a choice over the shapes and their positions.
+"""The tetromino model: a Boolean for each placement, and one function for each rule.
 
-Each placement, a shape at a position, has a Boolean that is true when it is used. Each rule is one
-function. `encoding.py` writes the same model in bulk, for `solve` and for large grids.
+A placement is a shape at a position. Every search runs this model, on all the placements or on
+those that presolve has kept. To run it on OR-Tools' own classes, import the same three names from
+`ortools.sat.python.cp_model` in place of `stand_in`.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
+from typing import Protocol
 
-from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
-
-from cpmodels.tetromino.candidates import within_range
-from cpmodels.tetromino.inventory import Inventory, Quota
-from cpmodels.tetromino.puzzle import Puzzle, inventory_of, sign_of
-from cpmodels.tetromino.result import Placement
-from cpmodels.tetromino.shapes import Cell, Piece, extent
-
-Choices = dict[Placement, IntVar]
-Covering = dict[Cell, list[IntVar]]
+from cpmodels.tetromino.puzzle import Puzzle, inventory_of
+from cpmodels.tetromino.stand_in import CpModel, IntVar, LinearExpr
 
 
-def add_puzzle(cp: CpModel, puzzle: Puzzle) -> Choices:
-    """Write the whole model into an empty `cp`, and return each placement's Boolean."""
-    inventory = inventory_of(puzzle)
-    used: Choices = {}
-    for quota in inventory.quotas:
-        of_quota = new_choices(cp, puzzle, quota)
-        meet_quota(cp, of_quota, inventory.least(quota), inventory.most(quota))
-        used |= of_quota
-    if puzzle.cover:  # every tiling has the same total, so there is no objective
-        cover_every_cell(cp, puzzle, by_cell(used))
+class Placements(Protocol):
+    """The placements to choose among. They are numbered from 0, and so are the grid's cells."""
+
+    @property
+    def puzzle(self) -> Puzzle: ...
+
+    def __len__(self) -> int: ...
+
+    def gains(self) -> list[int]:
+        """The sum under each placement, negated under `minimize`."""
+
+    def of_quota(self, number: int) -> list[int]:
+        """The placements that count towards a quota."""
+
+    def on(self, cell: int) -> list[int]:
+        """The placements that lie on a cell."""
+
+    def reached_cells(self) -> Iterable[int]:
+        """The cells that some placement lies on."""
+
+
+def add_puzzle(cp: CpModel, placements: Placements) -> None:
+    """Write the whole model into an empty `cp`. Variable i is true when placement i is used."""
+    used = [cp.new_bool_var("") for _ in range(len(placements))]
+    meet_quotas(cp, used, placements)
+    if placements.puzzle.cover:  # every tiling has the same total, so there is no objective
+        cover_every_cell(cp, used, placements)
     else:
-        forbid_overlaps(cp, inventory, by_cell(used))
-        maximize_gain(cp, puzzle, used)
-    return used
+        forbid_overlaps(cp, used, placements)
+        maximize_gain(cp, used, placements)
 
 
-def new_choices(cp: CpModel, puzzle: Puzzle, quota: Quota) -> Choices:
-    """A Boolean for each shape at each position. The five tetrominoes have 19 shapes."""
-    return {
-        Placement(shape.name, cells): cp.new_bool_var(f"{shape.name}{turn}_at_{top}_{left}")
-        for turn, shape in enumerate(quota.shapes)
-        for (top, left), cells in positions(shape, puzzle)
-    }
+def meet_quotas(cp: CpModel, used: Sequence[IntVar], placements: Placements) -> None:
+    """The right number of pieces is placed from each quota."""
+    inventory = inventory_of(placements.puzzle)
+    for number, quota in enumerate(inventory.quotas):
+        placed = LinearExpr.sum([used[p] for p in placements.of_quota(number)])
+        cp.add_linear_constraint(placed, inventory.least(quota), inventory.most(quota))
 
 
-def positions(shape: Piece, puzzle: Puzzle) -> Iterator[tuple[Cell, tuple[Cell, ...]]]:
-    """Each top left corner from which the shape lies on free cells, with those cells."""
-    height, width = extent(shape.cells)
-    for top in range(puzzle.height - height + 1):
-        for left in range(puzzle.width - width + 1):
-            cells = tuple([(top + row, left + column) for row, column in shape.cells])
-            if None not in [puzzle.grid[row][column] for row, column in cells]:
-                yield (top, left), cells
-
-
-def by_cell(used: Choices) -> Covering:
-    """For each cell, the Booleans of the placements on it."""
-    covering = defaultdict(list)
-    for placement, is_used in used.items():
-        for cell in placement.cells:
-            covering[cell].append(is_used)
-    return dict(sorted(covering.items()))
-
-
-def meet_quota(cp: CpModel, used: Choices, least: int, most: int) -> None:
-    """The right number of pieces is placed."""
-    cp.add_linear_constraint(LinearExpr.sum(list(used.values())), least, most)
-
-
-def forbid_overlaps(cp: CpModel, inventory: Inventory, covering: Covering) -> None:
+def forbid_overlaps(cp: CpModel, used: Sequence[IntVar], placements: Placements) -> None:
     """At most one piece lies on a cell. A lone piece needs no such rule."""
+    inventory = inventory_of(placements.puzzle)
     if sum(map(inventory.most, inventory.quotas)) > 1:
-        for on_cell in covering.values():
-            cp.add_at_most_one(on_cell)
+        for cell in placements.reached_cells():
+            cp.add_at_most_one([used[p] for p in placements.on(cell)])
 
 
-def cover_every_cell(cp: CpModel, puzzle: Puzzle, covering: Covering) -> None:
+def cover_every_cell(cp: CpModel, used: Sequence[IntVar], placements: Placements) -> None:
     """Exactly one piece lies on each free cell."""
-    for row, values in enumerate(puzzle.grid):
-        for column, value in enumerate(values):
-            if value is not None:
-                cp.add_exactly_one(covering.get((row, column), []))
+    for cell, value in enumerate(value for row in placements.puzzle.grid for value in row):
+        if value is not None:
+            cp.add_exactly_one([used[p] for p in placements.on(cell)])
 
 
-def maximize_gain(cp: CpModel, puzzle: Puzzle, used: Choices) -> None:
-    """The covered sum is as large as it can be; or under `minimize`, its negation is."""
-    grid, sign = puzzle.grid, sign_of(puzzle)
-    gains = [sign * sum([grid[row][column] or 0 for row, column in p.cells]) for p in used]
-    weights, _ = within_range(puzzle, gains)  # the gains, unless they would overflow
-    cp.maximize(LinearExpr.weighted_sum(list(used.values()), weights.tolist()))
+def maximize_gain(cp: CpModel, used: Sequence[IntVar], placements: Placements) -> None:
+    """The pieces gain as much as they can."""
+    cp.maximize(LinearExpr.weighted_sum(used, placements.gains()))
+
+
+def forbid_answer(cp: CpModel, used: Sequence[IntVar], answer: set[int], puzzle: Puzzle) -> None:
+    """A placement of this answer is left out, or if there is room, another is added."""
+    differences = [~used[p] for p in sorted(answer)]
+    if len(answer) < inventory_of(puzzle).most_pieces:
+        differences += [is_used for p, is_used in enumerate(used) if p not in answer]
+    cp.add_bool_or(differences)

@@ -7,24 +7,12 @@ from typing import Any, Literal
 from cpmodels import cpsat
 from cpmodels.budget import Stats
 from cpmodels.errors import InputError, NoSolutionError
+from cpmodels.tetromino.board import Board, numeral
 from cpmodels.tetromino.puzzle import Puzzle
-from cpmodels.tetromino.shapes import Cell
+from cpmodels.tetromino.shapes import Placement
 from cpmodels.text import counted
 
 Status = Literal["optimal", "feasible", "impossible", "unknown"]
-
-
-@dataclass(frozen=True, slots=True)
-class Placement:
-    """One piece on the grid."""
-
-    piece: str
-    cells: tuple[Cell, ...]
-    """(row, column) pairs in reading order, counted from 0."""
-
-    def to_dict(self) -> dict[str, Any]:
-        """The placement as `--json` prints it."""
-        return {"piece": self.piece, "cells": [list(cell) for cell in self.cells]}
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,12 +91,30 @@ class Result:
     def _repr_svg_(self) -> str:
         from cpmodels.tetromino import display
 
-        return display.svg(self)
+        return display.svg(board_of(self))
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         from cpmodels.tetromino import display
 
-        return display.png(self)
+        return display.png(board_of(self))
+
+
+def board_of(result: Result) -> Board:
+    """The best answer on its grid, with the verdict as its caption."""
+    return Board(result.puzzle.grid, result.puzzle.cover, result.placements, _caption(result))
+
+
+def _caption(result: Result) -> str:
+    status = result.status.capitalize()
+    if result.total is None:
+        return f"{status}: {result.reason}."
+    bound = (
+        "" if result.bound in (None, result.total) else f" The bound is {numeral(result.bound)}."
+    )
+    pieces = counted(len(result.placements), "piece")
+    if result.puzzle.cover:
+        return f"A tiling with {pieces}, for a total of {numeral(result.total)}."
+    return f"{status}: a total of {numeral(result.total)} with {pieces}.{bound}"
 
 
 def digits(number: int) -> str:

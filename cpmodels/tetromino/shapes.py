@@ -1,10 +1,11 @@
-"""Pieces, and the shapes that they take when turned and flipped."""
+"""Pieces, the shapes that they take when turned and flipped, and their placements."""
 
 from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from cpmodels.errors import InputError
 
@@ -51,6 +52,19 @@ class Piece:
 
     def __repr__(self) -> str:
         return f"Piece({_draw(self.cells, '/')!r}, {self.name!r})"
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """One piece on the grid."""
+
+    piece: str
+    cells: tuple[Cell, ...]
+    """(row, column) pairs in reading order, counted from 0."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The placement as `--json` prints it."""
+        return {"piece": self.piece, "cells": [list(cell) for cell in self.cells]}
 
 
 def extent(cells: tuple[Cell, ...]) -> tuple[int, int]:

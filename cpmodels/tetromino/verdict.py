@@ -1,6 +1,5 @@
-"""The best answers so far, each checked by the reference; and the reference as an engine."""
+"""The best answers so far, each checked by the reference, and the verdict that they allow."""
 
-import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,14 +7,12 @@ from dataclasses import dataclass, field
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, VerificationError
 from cpmodels.tetromino.puzzle import Puzzle, inventory_of, sign_of
-from cpmodels.tetromino.result import Answer, Placement, Result, Status
-from cpmodels.tetromino.shapes import ONE_SIDED, Piece
+from cpmodels.tetromino.result import Answer, Result, Status
+from cpmodels.tetromino.shapes import ONE_SIDED, Piece, Placement
 from cpmodels_reference import tetromino as reference
 
 NO_FIT = "the pieces do not fit on the grid"
 NO_TILING = "the pieces cannot cover every free cell"
-MAX_CELLS = 10_000  # to place several pieces it lists every placement, and copies as it goes
-TICKS_PER_CHECK = 64  # reading the clock costs as much as a step of the reference
 
 
 @dataclass
@@ -23,6 +20,8 @@ class BestAnswers:
     """A search writes here as it goes, so that nothing is lost when time runs out."""
 
     puzzle: Puzzle
+    top: int = 1
+    """How many answers are wanted."""
     answers: list[Answer] = field(default_factory=list)
     bound: int | None = None
     """No answer has a better total."""
@@ -30,11 +29,11 @@ class BestAnswers:
     """The answers are proved to be the best; if there are none, none exists."""
     reason: str | None = None
     values: Sequence[int] = ()
-    """Those of the model's variables in the best answer."""
+    """The value of each of the model's variables in the best answer."""
 
     @contextmanager
     def until_given_up(self) -> Iterator[None]:
-        """A search that runs to its end inside this block is finished; one that gives up is not."""
+        """Wraps a search. If it ends, the answers are proved; if it gives up, keep the reason."""
         try:
             yield
             self.finished = True
@@ -54,7 +53,7 @@ class BestAnswers:
             self.values = values
 
     def tighten(self, bound: int) -> None:
-        """Take note of a proof that no answer has a better total."""
+        """Take note that no answer has a better total than `bound`."""
         tighter = max if self.puzzle.minimize else min
         self.bound = bound if self.bound is None else tighter(self.bound, bound)
 
@@ -97,28 +96,3 @@ def reference_rules(puzzle: Puzzle) -> reference.Rules:
 def _drawing(piece: Piece) -> reference.Drawing:
     """A tetromino is looked up in the reference's own table, so that ours is checked too."""
     return reference.SEVEN[piece.name] if piece in ONE_SIDED else tuple(str(piece).splitlines())
-
-
-def try_everything(best: BestAnswers, top: int, budget: Budget) -> None:
-    """Record the `top` best answers, or the best that were seen when time ran out."""
-    puzzle, ticks = best.puzzle, 0
-    grid, sign, inventory = puzzle.grid, sign_of(puzzle), inventory_of(puzzle)
-    if (puzzle.cover or inventory.most_pieces != 1) and inventory.free_cells > MAX_CELLS:
-        raise GaveUpError(f"the reference backtracks over at most {MAX_CELLS:,} free cells")
-
-    def tick() -> None:
-        nonlocal ticks
-        if ticks % TICKS_PER_CHECK == 0:
-            budget.check()
-        ticks += 1
-
-    heap: list[tuple[int, int, list[reference.Placement]]] = []  # the worst on top
-    try:
-        for number, placed in enumerate(reference.answers(grid, reference_rules(puzzle), tick)):
-            keep = heapq.heappush if len(heap) < top else heapq.heappushpop
-            keep(heap, (sign * reference.total(grid, placed), -number, placed))
-            if puzzle.cover and len(heap) == top:
-                break  # every tiling has the same total
-    finally:
-        for rank, (_, _, placed) in enumerate(sorted(heap, reverse=True)):
-            best.record(rank, (Placement(name, tuple(cells)) for name, cells in placed))

@@ -33,27 +33,30 @@ _BY_FILE = {
         ("greed may stop short", "left[~optional].any() or ", ""),
     ],
     "search.py": [
-        ("what is left out is ignored", "max(encoding.bound(outcome), left_out)",
-         "encoding.bound(outcome)"),
-        ("a near miss is ruled out", "tighten(bound - 1)", "tighten(bound - 2)"),
-        ("a time-out is a refutation", 'elif outcome.status == "infeasible":', "else:"),
-        ("proved answers come again", "in gap.proved:", "in []:"),
-        ("a gap is a proof", 'if outcome.status != "optimal":', "if not outcome.found:"),
-        ("a short list of tilings is whole", "or len(seen) == top", "or len(seen) > 0"),
+        ("a gap is a proof", 'if outcome.status == "optimal":', "if outcome.found:"),
+        ("a time-out is a refutation", 'if outcome.status == "infeasible" else', "if True else"),
+        ("an open gap is closed", "if not gap.is_closed:", "if False:"),
+        ("the whole model repeats its answer", "if gap.proved:", "if False:"),
     ],
-    "encoding.py": [
-        ("pieces may overlap", "quotas)) > 1:", "quotas)) > 2:"),
-        ("exact quotas are optional", "1), inventory.least(quota),", "1), 0,"),
-        ("a tiling may have holes", "require_exactly_one", "require_at_most_one"),
-        ("the objective is turned round", "self.candidates.gain.tolist()",
-         "(-self.candidates.gain).tolist()"),
-        ("an answer hides its supersets", "[] if is_full else", "[] if True else"),
+    "widening.py": [
+        ("what is left out is ignored", "max(among_kept, left_out)", "among_kept"),
+        ("a near miss is ruled out", "tighten(bound - 1)", "tighten(bound - 2)"),
+        ("proved answers come again", "in self._gap.proved:", "in []:"),
+    ],
+    "tilings.py": [
+        ("a short list of tilings is whole", "or len(seen) == best.top", "or len(seen) > 0"),
     ],
     "model.py": [
-        ("the last row is out of reach", "puzzle.height - height + 1", "puzzle.height - height"),
-        ("plain pieces may overlap", "cp.add_at_most_one(on_cell)", "pass"),
-        ("a plain tiling may have holes", "add_exactly_one", "add_at_most_one"),
-        ("the plain model ignores minimize", "[sign * sum(", "[sum("),
+        ("pieces may overlap", "quotas)) > 1:", "quotas)) > 2:"),
+        ("exact quotas are optional", "placed, inventory.least(quota),", "placed, 0,"),
+        ("a tiling may have holes", "add_exactly_one", "add_at_most_one"),
+        ("an answer hides its supersets", "if len(answer) <", "if False and len(answer) <"),
+    ],
+    "stand_in.py": [
+        ("the objective is turned round", "[-weight for", "[weight for"),
+    ],
+    "verdict.py": [
+        ("a bound exceeds the positive cells", "_capped(bound, self.puzzle)", "bound"),
     ],
     "lone_piece.py": [
         ("a piece wraps round the edge", "[0] * quota.size", "[0] * 0"),

@@ -1,11 +1,14 @@
+import inspect
 import random
 
 import pytest
 from ortools.sat.python import cp_model
 
 from cpmodels import InputError, NoSolutionError
-from cpmodels.tetromino import Piece, Puzzle, build_model, building, example, solve
-from cpmodels.tetromino.model import add_puzzle
+from cpmodels.budget import Budget
+from cpmodels.tetromino import Piece, Puzzle, build_model, example, solve
+from cpmodels.tetromino import model as model_file
+from cpmodels.tetromino.candidates import find_candidates
 from cpmodels_reference import tetromino as reference
 from tests.tetromino import trials
 
@@ -17,30 +20,27 @@ def rules_of(cp):
         x: weight for x, weight in zip(objective.vars, objective.coeffs, strict=True) if weight
     }
     return (
-        [*map(str, cp.proto.variables), *map(str, cp.proto.constraints)],
+        [list(variable.domain) for variable in cp.proto.variables],
+        [*map(str, cp.proto.constraints)],
         terms,
         objective.scaling_factor,
     )
 
 
 @pytest.mark.parametrize("kind", [trials.one_piece, trials.crowded, trials.roomy, trials.tiling])
-def test_the_bulk_encoder_writes_the_plain_model(monkeypatch, kind):
-    monkeypatch.setattr(building, "MOST_PLAIN_PLACEMENTS", -1)
+def test_the_model_is_the_same_on_the_real_classes(kind):
+    source, copy = inspect.getsource(model_file), {}
+    exec(source.replace("cpmodels.tetromino.stand_in", "ortools.sat.python.cp_model"), copy)
     rng = random.Random(6)
-    for _ in range(50):
-        puzzle = kind(rng)
-        plain, bulk = cp_model.CpModel(), build_model(puzzle)
-        used = add_puzzle(plain, puzzle)
-        assert [(p, x.index) for p, x in used.items()] == [
-            (p, x.index) for p, x in bulk.placements.items()
-        ]
-        assert rules_of(plain) == rules_of(bulk.cp), puzzle
+    for _ in range(30):
+        puzzle, real = kind(rng), cp_model.CpModel()
+        copy["add_puzzle"](real, find_candidates(puzzle, Budget()))
+        assert rules_of(real) == rules_of(build_model(puzzle).cp), puzzle
 
 
-@pytest.mark.parametrize("side", [4, 40])
-def test_the_name_of_a_piece_stays_text(side):
+def test_the_name_of_a_piece_stays_text():
     name = '"} \\n\n\x00가🧩'
-    model = build_model(Puzzle([[1] * side] * side, Piece(".#/##", name)))
+    model = build_model(Puzzle([[1] * 4] * 4, Piece(".#/##", name)))
     assert model.covering(0, 1)[0].name == f"{name}0_at_0_0"
 
 

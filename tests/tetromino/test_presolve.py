@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from cpmodels.budget import Budget
-from cpmodels.tetromino import Placement, Puzzle, candidates, search, solve
-from cpmodels.tetromino.candidates import find_candidates
+from cpmodels.tetromino import Placement, Puzzle, solve, widening
+from cpmodels.tetromino.candidates import ROWS_PER_STEP, find_candidates
 from cpmodels.tetromino.presolve import arithmetic, bounding, exchange
 from cpmodels.tetromino.presolve.lagrangian import LagrangianDual
 from cpmodels.tetromino.puzzle import sign_of
@@ -47,9 +47,8 @@ def test_a_piece_can_be_in_the_way_of_more_positions_than_it_has_cells():
 
 
 @pytest.mark.parametrize("kept", [None, 1, 7])
-def test_candidates_are_the_best_of_each_shape_across_bands(monkeypatch, kept):
-    monkeypatch.setattr(candidates, "ROWS_PER_STEP", 2)
-    grid = trials.random_grid(random.Random(kept), 9, 6)
+def test_candidates_are_the_best_of_each_shape_across_bands(kept):
+    grid = trials.random_grid(random.Random(kept or 0), 2 * ROWS_PER_STEP + 9, 4)
     ours, theirs = {}, {}
     found = find_candidates(Puzzle(grid), Budget(), kept)
     for placement, gain in zip(found.placements(), found.gain, strict=True):
@@ -88,13 +87,13 @@ def test_counting_refutes_only_puzzles_with_no_answer():
     assert refuted > 100
 
 
-@pytest.mark.parametrize("effort", [0.0, 1.0])
-def test_the_search_is_right_with_no_head_start(monkeypatch, effort):
-    """With no greedy answer, a narrow first model, and perhaps no step that finishes."""
+@pytest.mark.parametrize("work", [0.0, 1.0])
+def test_the_search_is_right_when_every_short_cut_fails(monkeypatch, work):
+    """No puzzle that the reference can solve defeats the greedy start and the narrow models."""
     monkeypatch.setattr(bounding, "first_fit", lambda *_: None)
-    monkeypatch.setattr(search, "LEAST_WIDTH", 1)
-    monkeypatch.setattr(search, "WIDTH_PER_PIECE", 0)
-    monkeypatch.setattr(search, "EFFORT", effort)
+    monkeypatch.setattr(widening, "LEAST_WIDTH", 1)
+    monkeypatch.setattr(widening, "WIDTH_PER_PIECE", 0)
+    monkeypatch.setattr(widening, "TRIAL_WORK", work)
     rng = random.Random(5)
     for _ in range(40):
         trials.compare(trials.crowded(rng), top=rng.choice([1, 3]))

@@ -6,8 +6,15 @@ import numpy as np
 import pytest
 
 from cpmodels import InputError, VerificationError
-from cpmodels.budget import Budget
-from cpmodels.tetromino import Placement, Puzzle, build_model, example, lone_piece, solve
+from cpmodels.tetromino import (
+    PARAMETERS,
+    Placement,
+    Puzzle,
+    build_model,
+    example,
+    lone_piece,
+    solve,
+)
 from cpmodels.tetromino.verdict import BestAnswers
 from cpmodels_reference import tetromino as reference
 from tests.tetromino.trials import compare, trial
@@ -64,11 +71,11 @@ def test_the_twelve_pentominoes_tile_6_by_10():
 
 @pytest.mark.parametrize("presolve", [True, False])
 @pytest.mark.parametrize("board", [ones(3, 20), ones(20, 3)], ids=["wide", "tall"])
-def test_one_search_lists_the_pentomino_tilings_of_3_by_20(monkeypatch, board, presolve):
-    runs = []
-    monkeypatch.setattr(Budget, "record", lambda _, run: run.stages or runs.append(run))
-    result = solve(Puzzle(board, PENTOMINOES, cover=True), top=100, presolve=presolve)
-    assert (result.status, len(set(result.answers)), len(runs)) == ("optimal", 8, 1)
+def test_one_search_lists_the_pentomino_tilings_of_3_by_20(capsys, board, presolve):
+    puzzle, logged = Puzzle(board, PENTOMINOES, cover=True), {"log_search_progress": True}
+    result = solve(puzzle, top=100, presolve=presolve, parameters=PARAMETERS | logged)
+    runs = capsys.readouterr().out.count("Starting CP-SAT solver")
+    assert (result.status, len(set(result.answers)), runs) == ("optimal", 8, 1)
 
 
 def test_every_tiling_is_listed_once():

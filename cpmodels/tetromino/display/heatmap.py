@@ -1,6 +1,7 @@
-"""The picture of a grid: the verdict, a heat map, and for a large grid, a close-up.
+"""The picture of a grid: a caption, a heat map, and for a large grid, a close-up.
 
-The grid is blue, and orange under the pieces. Darker is larger. A tiling has a colour a piece.
+The grid is blue, and orange under the pieces. Darker is larger. In a tiling, each piece has
+a colour of its own.
 """
 
 from collections.abc import Sequence
@@ -10,12 +11,8 @@ from functools import cached_property
 from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
 from cpmodels.drawing.layout import NUMBER_ROOM, Grid, Sheet
 from cpmodels.drawing.shapes import Drawing, Fill, Label, Segment, Shape, Strokes
-from cpmodels.errors import InputError
-from cpmodels.tetromino.display.window import PIECE_COLOURS, Window, numeral, shades
-from cpmodels.tetromino.puzzle import Puzzle
-from cpmodels.tetromino.result import Placement, Result
-from cpmodels.tetromino.shapes import Cell
-from cpmodels.text import counted
+from cpmodels.tetromino.board import PIECE_COLOURS, Board, Window, numeral, shades
+from cpmodels.tetromino.shapes import Cell, Placement
 
 LEVELS = 24
 _FREE = [blend("#f1f6fb", "#5f9bd3", level / (LEVELS - 1)) for level in range(LEVELS)]
@@ -24,7 +21,7 @@ _COLOURS = [*_FREE, *_COVERED, "#3d434b", *PIECE_COLOURS]
 _BLOCKED = 2 * LEVELS
 
 MAX_SAMPLES = 700
-"""No more cells a side are coloured: a page has no more pixels for them."""
+"""A grid with more cells a side is sampled, since a page has no more pixels than this."""
 MAX_OUTLINED_PIECES = 5000
 SMALLEST_RULED_CELL = 10
 SMALLEST_FONT = 7
@@ -41,24 +38,23 @@ FRAME_MARGIN = 6
 class HeatMap:
     """A grid and the pieces on it, ready to be drawn whole or in part."""
 
-    puzzle: Puzzle
-    placements: Sequence[Placement]
+    board: Board
 
     @cached_property
     def extremes(self) -> tuple[int, int]:
         """The smallest and the largest number."""
-        rows = ([value for value in row if value is not None] for row in self.puzzle.grid)
+        rows = ([value for value in row if value is not None] for row in self.board.grid)
         ends = [end for row in rows if row for end in (min(row), max(row))] or [0]
         return min(ends), max(ends)
 
     @property
     def shows_heat(self) -> bool:
-        """If the numbers are all equal, or all covered, colour tells the pieces apart instead."""
-        return len(set(self.extremes)) > 1 and not (self.puzzle.cover and self.placements)
+        """Whether colour shows the numbers. If all are equal or covered, it shows the pieces."""
+        return len(set(self.extremes)) > 1 and not (self.board.is_tiling and self.board.placements)
 
     @cached_property
     def _covered(self) -> dict[Cell, int]:
-        return shades(self.placements, len(PIECE_COLOURS))
+        return shades(self.board.placements, len(PIECE_COLOURS))
 
     def draw(self, window: Window, grid: Grid) -> list[Shape]:
         """The cells of the window on `grid`, with their numbers if there is room."""
@@ -79,7 +75,7 @@ class HeatMap:
         return [*swatches, Label(x + strip.area.width + 6, y + 5, span, 11, FAINT_INK, False)]
 
     def _code(self, row: int, column: int) -> int:
-        value, (low, high) = self.puzzle.grid[row][column], self.extremes
+        value, (low, high) = self.board.grid[row][column], self.extremes
         if value is None:
             return _BLOCKED
         shade = self._covered.get((row, column))
@@ -89,46 +85,43 @@ class HeatMap:
 
     def _numbers(self, window: Window, grid: Grid) -> list[Label]:
         room = max(3, *(len(numeral(end)) for end in self.extremes))
-        is_bare_board = self.puzzle.cover and len(set(self.extremes)) == 1
+        is_bare_board = self.board.is_tiling and len(set(self.extremes)) == 1
         if is_bare_board or grid.label(0, 0, "", INK, room).size < SMALLEST_FONT:
             return []
         return [
-            grid.label(r, c, numeral(self.puzzle.grid[row][column]), ink, room)
+            grid.label(r, c, numeral(self.board.grid[row][column]), ink, room)
             for r, row in enumerate(window.rows)
             for c, column in enumerate(window.columns)
             for ink in [ink_on(_COLOURS[self._code(row, column)])]
         ]
 
     def _outlines(self, window: Window, grid: Grid) -> list[Shape]:
-        if len(self.placements) > MAX_OUTLINED_PIECES:
+        if len(self.board.placements) > MAX_OUTLINED_PIECES:
             return []
         rows, columns = window
         segments = []
-        for placement in self.placements:
+        for placement in self.board.placements:
             seen = (cell for cell in placement.cells if cell[0] in rows and cell[1] in columns)
             segments += grid.outline({(r - rows.start, c - columns.start) for r, c in seen})
         return [Strokes(segments, INK, max(0.6, min(2.5, grid.cell / 8)))]
 
 
-def draw(thing: Puzzle | Result) -> Drawing:
-    """The grid, with the best answer of a result."""
-    if not isinstance(thing, Puzzle | Result):
-        raise InputError(f"expected a tetromino puzzle or result to draw, not {thing!r:.40}")
-    puzzle, placements = (
-        (thing, ()) if isinstance(thing, Puzzle) else (thing.puzzle, thing.placements)
-    )
-    heat, whole = HeatMap(puzzle, placements), Window.whole(puzzle)
-    sheet = Sheet(max(KEY_WIDTH, puzzle.width * _cell(whole)))
-    if isinstance(thing, Result):
-        sheet.remark(_verdict(thing))
+def draw(board: Board) -> Drawing:
+    """The whole picture."""
+    heat, whole, placements = HeatMap(board), board.whole, board.placements
+    height, width = map(len, whole)
+    sheet = Sheet(max(KEY_WIDTH, width * _cell(whole)))
+    if board.caption:
+        sheet.remark(board.caption)
     grid = _add_map(sheet, heat, whole)
-    if grid.cell < SMALLEST_CLEAR_CELL and 0 < len(placements) <= MAX_FRAMES and not puzzle.cover:
+    is_small = grid.cell < SMALLEST_CLEAR_CELL
+    if is_small and 0 < len(placements) <= MAX_FRAMES and not board.is_tiling:
         sheet.add(_frames(placements, grid), 0)
         _add_close_up(sheet, heat, placements[0])
     if heat.shows_heat:
         sheet.skip()
         sheet.add(heat.key(sheet.left, sheet.top), KEY_HEIGHT)
-    return sheet.drawing(f"A grid of {puzzle.height} rows by {puzzle.width} columns")
+    return sheet.drawing(f"A grid of {height} rows by {width} columns")
 
 
 def _cell(window: Window) -> float:
@@ -144,7 +137,7 @@ def _add_map(sheet: Sheet, heat: HeatMap, window: Window) -> Grid:
 
 
 def _add_close_up(sheet: Sheet, heat: HeatMap, placement: Placement) -> None:
-    rows, columns = window = Window.around(placement, heat.puzzle)
+    rows, columns = window = heat.board.around(placement)
     sheet.skip()
     place = f"Rows {rows.start + 1} to {rows.stop}, columns {columns.start + 1} to {columns.stop}:"
     sheet.remark(place)
@@ -163,16 +156,3 @@ def _frames(placements: Sequence[Placement], grid: Grid) -> list[Shape]:
         segments += [grid.segment(row, left, row, right) for row in (top, bottom)]
         segments += [grid.segment(top, column, bottom, column) for column in (left, right)]
     return [Strokes(segments, PAPER, 4.5), Strokes(segments, ACCENT, 2)]
-
-
-def _verdict(result: Result) -> str:
-    status = result.status.capitalize()
-    if result.total is None:
-        return f"{status}: {result.reason}."
-    bound = (
-        "" if result.bound in (None, result.total) else f" The bound is {numeral(result.bound)}."
-    )
-    pieces = counted(len(result.placements), "piece")
-    if result.puzzle.cover:
-        return f"A tiling with {pieces}, for a total of {numeral(result.total)}."
-    return f"{status}: a total of {numeral(result.total)} with {pieces}.{bound}"

@@ -46,7 +46,10 @@ def _wrong_area(puzzle: Puzzle) -> str | None:
 
 
 def _wrong_colours(puzzle: Puzzle, budget: Budget) -> str | None:
-    """A tiling's pieces have, between them, the grid's excess of light cells over dark ones.
+    """Why there is no tiling, if a colouring shows it.
+
+    The *excess* of some cells is the number of light ones less the dark ones. In a tiling, the
+    pieces' excesses add up to the grid's.
 
     A piece's excess depends on its shape and on the colour of its corner. All the excesses that
     one quota allows are equal modulo `step`, so their sum is known modulo `step`.

@@ -1,6 +1,7 @@
 """The gap that a search must close: the incumbent answer below, and the dual bound above."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,12 +13,12 @@ from cpmodels.tetromino.verdict import BestAnswers
 
 
 class OptimalityGap:
-    """Keeps `best` up to date, so that the search may stop at any moment."""
+    """The incumbent and the bound. Both are passed on to `best`, so a search may stop at will."""
 
     def __init__(self, candidates: Candidates, best: BestAnswers) -> None:
-        self.candidates, self._best = candidates, best
+        self.candidates, self.best = candidates, best
         self.proved: list[Indices] = []
-        """The best answers, in order. The rest of the fields are about all the others."""
+        """The answers proved best so far, in order. The fields below are about the next one."""
         self.incumbent: Indices | None = None
         self.gain: float = -math.inf
         """The incumbent's gain. Like the bound, it is an exact integer unless it is infinite."""
@@ -28,27 +29,28 @@ class OptimalityGap:
         """Whether the incumbent cannot be beaten; with none, whether no answer is left."""
         return self.gain >= self.bound
 
-    def offer(self, chosen: Indices | None) -> None:
+    def offer(self, chosen: Indices | None, values: Sequence[int] = ()) -> None:
         """Make an answer the incumbent if it is better."""
         if chosen is not None and (gain := int(self.candidates.gain[chosen].sum())) > self.gain:
-            self._best.record(len(self.proved), self.candidates[chosen].placements())
+            self.best.record(len(self.proved), self.candidates[chosen].placements(), values)
             self.incumbent, self.gain = chosen, gain
 
     def tighten(self, bound: float) -> None:
-        """Take note of a proof that no answer, the proved ones apart, gains more."""
+        """Take note that no answer gains more than `bound`, apart from the proved ones."""
         self.bound = min(self.bound, bound)
-        if not self.proved and isinstance(self.bound, int):
-            self._best.tighten(self.candidates.scale.total_for(self.bound))
+        # Tilings all have a gain of 0, which says nothing of their total.
+        if not self.proved and isinstance(self.bound, int) and not self.best.puzzle.cover:
+            self.best.tighten(self.candidates.scale.total_for(self.bound))
 
-    def reopen(self) -> None:
+    def accept_incumbent(self) -> None:
         """Count the incumbent as proved, and turn to the next best answer."""
         assert self.incumbent is not None
         self.proved.append(self.incumbent)
         self.incumbent, self.gain, self.bound = None, -math.inf, self.gain
 
 
-def narrow(gap: OptimalityGap, budget: Budget) -> DualBounds:
-    """Before CP-SAT starts, find a bound and, with luck, an incumbent. Each helps the other."""
+def relax(gap: OptimalityGap, budget: Budget) -> DualBounds:
+    """Narrow the gap before CP-SAT starts, with a dual bound and a greedy incumbent."""
     dual = LagrangianDual(gap.candidates)
     multipliers = dual.first_multipliers(budget)
     bounds = dual.bounds(multipliers)
@@ -63,7 +65,7 @@ def _apply(bounds: DualBounds, gap: OptimalityGap, budget: Budget) -> None:
     """Take the bound, and place pieces greedily by their reduced gains."""
     candidates = gap.candidates
     gap.tighten(bounds.overall)
-    # Ties in reading order pack tightly; by gain, they seize peaks.
+    # Breaking ties by reading order packs tightly. Breaking them by gain takes the peaks first.
     for ties in (candidates.cells[:, 0], -candidates.gain):
         if not gap.is_closed:
             budget.check()

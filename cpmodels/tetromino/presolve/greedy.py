@@ -9,7 +9,7 @@ BATCH = 2048  # placements that numpy screens at once, so that Python sees few t
 
 
 def first_fit(candidates: Candidates, order: Indices, budget: Budget) -> Indices | None:
-    """The placements taken, or None if they are no answer."""
+    """The placements taken, or None if they do not make an answer."""
     puzzle, inventory = candidates.puzzle, candidates.inventory
     optional = np.array([not inventory.is_exact(quota) for quota in inventory.quotas])
     left = np.array([inventory.most(quota) for quota in inventory.quotas])

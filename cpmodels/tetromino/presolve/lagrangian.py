@@ -33,12 +33,12 @@ Floats = NDArray[np.float64]
 
 SCALE = 1024  # multipliers are rounded to multiples of 1/SCALE, which loses little
 MAX_STEPS = 600
-MAX_WORK = 100_000_000  # steps times placements: a few seconds
-STEPS_PER_LOOK = 10  # working out the bound costs as much as a step
+MAX_PLACEMENT_STEPS = 100_000_000  # steps times placements: a few seconds
+STEPS_PER_BOUND = 10  # working out the bound costs as much as a step
 COOLING = 1e-3  # the last temperature over the first
 MOMENTUM = 0.9  # carries a change across many cells in few steps
 LEAST_COVERAGE = 1e-3  # limits how fast the multiplier of a bare cell falls
-EXTREME_ODDS = 50.0  # an exponent past which a share is all or nothing; exp is slow out there
+MAX_EXPONENT = 50.0  # past this a share is all or nothing, and exp is slow
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class DualBounds:
 
 
 class LagrangianDual:
-    """A multiplier for each cell that a candidate covers. The last is `NO_CELL`'s, and is zero."""
+    """The dual. Each cell under a candidate has a multiplier, and `NO_CELL` a final zero."""
 
     def __init__(self, candidates: Candidates) -> None:
         puzzle = self._puzzle = candidates.puzzle
@@ -88,7 +88,7 @@ class LagrangianDual:
         return DualBounds(bound // SCALE, (bound - penalty) // SCALE, essential, reduced)
 
     def first_multipliers(self, budget: Budget) -> Floats:
-        """Zeros, or if they prove more, those whose bound is the sum of the best cells."""
+        """The better of two starts: zeros, or multipliers whose bound is the best cells' sum."""
         zeros = np.zeros(len(self._relaxed_cells) + 1)
         if self._inventory.most_pieces <= 1:
             return zeros
@@ -112,7 +112,7 @@ class LagrangianDual:
         best, lowest = multipliers, self._rough_bound(multipliers)
         gap = lowest - known_gain if known_gain > -np.inf else float(np.ptp(self._gain))
         hottest = max(gap, 1) / self._inventory.most_pieces
-        steps = min(MAX_STEPS, MAX_WORK // len(self._gain))
+        steps = min(MAX_STEPS, MAX_PLACEMENT_STEPS // len(self._gain))
         move = np.zeros_like(multipliers)
         for step, temperature in enumerate(np.geomspace(hottest, hottest * COOLING, steps), 1):
             budget.check()
@@ -124,21 +124,21 @@ class LagrangianDual:
             move = np.maximum(MOMENTUM * move + rise, -multipliers)
             move[NO_CELL] = 0
             multipliers = multipliers + move
-            if step % STEPS_PER_LOOK == 0 and (bound := self._rough_bound(multipliers)) < lowest:
+            if step % STEPS_PER_BOUND == 0 and (bound := self._rough_bound(multipliers)) < lowest:
                 best, lowest = multipliers, bound
         return best
 
-    def _softmax(self, odds: Floats) -> Floats:
-        """Each placement's share: exp(odds), scaled to fit its quota."""
-        shares = np.zeros_like(odds)
+    def _softmax(self, scores: Floats) -> Floats:
+        """Each placement's share: exp(scores), scaled to fit its quota."""
+        shares = np.zeros_like(scores)
         for members, most, is_exact in self._quotas:
             if len(members):
-                own = odds[members]
+                own = scores[members]
                 peak = own.max()
-                weights = np.exp(np.maximum(own - peak, -EXTREME_ODDS))
+                weights = np.exp(np.maximum(own - peak, -MAX_EXPONENT))
                 scale = most / weights.sum()
                 if not is_exact:
-                    scale = min(scale, np.exp(min(peak, EXTREME_ODDS)))
+                    scale = min(scale, np.exp(min(peak, MAX_EXPONENT)))
                 shares[members] = scale * weights
         return shares
 
@@ -151,8 +151,8 @@ class LagrangianDual:
 
     def _rough_bound(self, multipliers: Floats) -> float:
         """The dual bound in floating point: good for comparing multipliers, and no proof."""
-        fillings = self._best(self._rough_reduced(multipliers))
-        return float(multipliers.sum() + sum(best.sum() for best, _ in fillings))
+        by_quota = self._best(self._rough_reduced(multipliers))
+        return float(multipliers.sum() + sum(best.sum() for best, _ in by_quota))
 
     def _best(self, reduced: NDArray[Any]) -> Iterator[tuple[NDArray[Any], Any]]:
         """For each quota, the best reduced gains that fill it, overlaps allowed, and its cutoff."""

@@ -6,24 +6,24 @@ import warnings
 
 from cpmodels.errors import error_at
 from cpmodels.limits import MAX_TETROMINO_SIDE
-from cpmodels.tetromino.puzzle import BLOCKED, TOO_LARGE, Grid
+from cpmodels.tetromino.grid import BLOCKED, TOO_LARGE, Grid
 from cpmodels.text import counted
 
 FREE, GAPS = "#*@█■", "._-·□"
 VALUES = dict.fromkeys(FREE, 1) | dict.fromkeys([*GAPS, *BLOCKED, "", " "])
 EXPECTED = "expected # for a free cell, or . for a blocked one"
 
-# A title or a comment has a word in it, and a board drawn in x and o has none.
+# A Markdown fence, a comment, or a title: a line that starts with a word, but not with xo.
 _REMARK = re.compile(r'(?m)^(?:```|//|[ \t]*#+ +(?![xXoO]\b)\w|[ "]*(?![xXoO]{2})[^\W\d_]{2}).*')
-_SIZE = re.compile(r"\s*(\d{1,4})[ \t,;]+(\d{1,4})[ \t,;]*\n")
-_NUMBERS = re.compile(r"(?m)^[ \t,;\"+-]*+\d")
+_SIZE = re.compile(r"\s*(\d{1,4})[ \t,;]+(\d{1,4})[ \t,;]*\n")  # a first line such as 4 5
+_NUMBERS = re.compile(r"(?m)^[ \t,;\"+-]*+\d")  # a line that starts with a number
 _MAX_HEAD_CHARS = 10_000  # enough to meet a row of numbers, which no board has
 
 Lines = list[tuple[int, str]]
 
 
 def is_art(text: str) -> bool:
-    """Whether there are a board's marks, and no numbers but its size."""
+    """Whether the text has a board's marks, and no numbers except for a size line."""
     head, _ = _without_size(_REMARK.sub("", text[:_MAX_HEAD_CHARS]))
     has_marks = any(mark in head for mark in FREE + ".")
     return has_marks and not re.search(r"\d", head) and not _NUMBERS.search(text, _MAX_HEAD_CHARS)
@@ -45,21 +45,21 @@ def art_grid(text: str, source: str, *, guessing: bool) -> Grid:
     shape = f"{counted(len(grid), 'row')} by {counted(len(grid[0]), 'column')}"
     if size not in (None, (len(grid), len(grid[0]))):
         raise error_at(source, None, f"the board has {shape}, which is not what its size line says")
-    if guessing:  # in a maze, # is a wall
+    if guessing:  # say how it was read, since in a maze # would be a wall
         free = counted(sum(row.count(1) for row in grid), "free cell")
         warnings.warn(f"{source}: read as a board of {shape}, with {free} worth 1", stacklevel=2)
     return grid
 
 
 def _without_size(text: str) -> tuple[str, tuple[int, int] | None]:
-    """The size line is left blank, so that the other lines keep their numbers."""
+    """The text with its size line blanked, so that line numbers hold, and the size if any."""
     if size := _SIZE.match(text):
         return "\n" * size[0].count("\n") + text[size.end() :], (int(size[1]), int(size[2]))
     return text, None
 
 
 def _rows(lines: Lines, source: str) -> Grid:
-    """Short rows are padded only where spaces are the gaps. Among dots, one is a slip."""
+    """The grid. Short rows are padded if gaps are drawn as spaces, and otherwise an error."""
     rows = _cells([line for _, line in lines])
     width = max(map(len, rows))
     if max(len(rows), width) > MAX_TETROMINO_SIDE:
@@ -75,7 +75,7 @@ def _rows(lines: Lines, source: str) -> Grid:
 
 
 def _cells(lines: list[str]) -> list[list[str]]:
-    """A cell is a character, or every other one if they are spaced, or a spreadsheet's field."""
+    """The cells of each line: its fields, its characters, or if spaced, every other one."""
     most = MAX_TETROMINO_SIDE + 1
     if any(separator in line for line in lines for separator in ",;\t"):
         fields = (re.split("[,;\t]", line.rstrip(",;"), maxsplit=most) for line in lines)

@@ -1,12 +1,11 @@
-"""The part of a grid that is shown, and how its numbers and pieces are told apart."""
+"""What a drawing shows, as text or as a picture: a grid, or part of it, and the pieces on it."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from cpmodels.tetromino.puzzle import Puzzle
-from cpmodels.tetromino.result import Placement
-from cpmodels.tetromino.shapes import Cell
+from cpmodels.tetromino.grid import Grid
+from cpmodels.tetromino.shapes import Cell, Placement
 
 BORDER = 2
 """The cells shown on each side of a piece, when the whole grid is too large."""
@@ -23,16 +22,24 @@ class Window(NamedTuple):
     rows: range
     columns: range
 
-    @classmethod
-    def whole(cls, puzzle: Puzzle) -> "Window":
-        """Every cell."""
-        return cls(range(puzzle.height), range(puzzle.width))
 
-    @classmethod
-    def around(cls, placement: Placement, puzzle: Puzzle) -> "Window":
+class Board(NamedTuple):
+    """A grid and the pieces on it."""
+
+    grid: Grid
+    is_tiling: bool
+    placements: Sequence[Placement] = ()
+    caption: str = ""
+
+    @property
+    def whole(self) -> Window:
+        """Every cell."""
+        return Window(range(len(self.grid)), range(len(self.grid[0])))
+
+    def around(self, placement: Placement) -> Window:
         """A piece and its surroundings."""
         rows, columns = zip(*placement.cells, strict=True)
-        return cls(_padded(rows, puzzle.height), _padded(columns, puzzle.width))
+        return Window(_padded(rows, len(self.grid)), _padded(columns, len(self.grid[0])))
 
 
 def _padded(places: Sequence[int], size: int) -> range:
@@ -47,7 +54,7 @@ def numeral(value: int | None) -> str:
 
 
 def shades(placements: Sequence[Placement], count: int) -> dict[Cell, int]:
-    """For each covered cell, one of `count` shades. Pieces that touch differ, if shades allow."""
+    """For each covered cell, one of `count` shades. Pieces that touch differ if possible."""
     chosen: dict[Cell, int] = {}
     for number, placement in enumerate(placements):
         near = {
