@@ -1,3 +1,4 @@
+import string
 import subprocess
 import sys
 import threading
@@ -6,6 +7,7 @@ import pytest
 
 from cpmodels import nonogram
 from cpmodels.errors import InputError
+from cpmodels.nonogram import Colour
 from cpmodels.nonogram.widgets import workbench
 
 DIAGONAL = ["#.", ".#"]
@@ -24,8 +26,20 @@ def request(editor, action, **details):
     editor._handle_custom_msg({"action": action, **details}, [])
 
 
+def stroke(editor, cells, colour=1):
+    painting_id = editor._shown["paintingId"]
+    return {"id": f"stroke {cells}", "paintingId": painting_id, "cells": cells, "colour": colour}
+
+
+def open_painting(editor, rows, palette):
+    colours = [{"char": char, "rgb": rgb, "name": ""} for char, rgb in palette.items()]
+    request(
+        editor, "open", painting={"rows": rows, "palette": colours, "givens": [], "details": {}}
+    )
+
+
 def paint(editor, cells, colour=1):
-    request(editor, "paint", id=f"stroke {cells}", cells=cells, colour=colour)
+    request(editor, "paint", **stroke(editor, cells, colour))
 
 
 def settled(editor):
@@ -34,7 +48,10 @@ def settled(editor):
 
 
 class Gate:
-    """Holds up the first call of a solver, whatever its budget says, until it is opened."""
+    """Holds back a solver's answer until `opened` is set, even if the solver was cancelled.
+
+    A real answer is late only by chance, so this fault has to be injected.
+    """
 
     def __init__(self, monkeypatch, name):
         self.reached, self.opened = threading.Event(), threading.Event()
@@ -185,11 +202,50 @@ def test_a_blank_grid_has_its_width_first():
 
 def test_a_stroke_that_was_lost_comes_with_the_next_and_no_stroke_counts_twice():
     editor = nonogram.Editor(["..."])
-    one, two, three = ({"id": str(cell), "cells": [cell], "colour": 1} for cell in range(3))
+    one, two, three = (stroke(editor, [cell]) for cell in range(3))
     request(editor, "paint", **one)
     request(editor, "undo")
     request(editor, "paint", **three, earlier=[one, two])
-    assert (str(editor.picture), editor._shown["lastStroke"]) == (".##", "2")
+    assert (str(editor.picture), editor._shown["lastStroke"]) == (".##", "stroke [2]")
+
+
+@pytest.mark.parametrize(
+    ("palette", "picture", "colours"),
+    [
+        (None, "rg.", ["#ffffff", "#aa0000", "#00aa00", "#0000aa"]),
+        ({"g": "#00ff00", "r": "#ff0000"}, "rg.", ["#ffffff", "#00ff00", "#ff0000"]),
+        ({"y": "#ffff00", "g": "#00ff00"}, "rg.", ["#ffffff", "#ffff00", "#00ff00", "#aa0000"]),
+        (
+            [Colour("-", "#eeeeee"), Colour("r", "#ff0000")],
+            "rg-",
+            ["#eeeeee", "#ff0000", "#00aa00"],
+        ),
+        (
+            [Colour("r", "#ff0000"), Colour("#", "#000000")],
+            "rg.",
+            ["#ffffff", "#aa0000", "#00aa00", "#0000aa"],
+        ),
+        (
+            dict.fromkeys(string.ascii_uppercase + "123456", "#123456"),
+            "rg.",
+            ["#ffffff", "#aa0000", "#00aa00", "#0000aa"],
+        ),
+    ],
+    ids=["plain", "other shades", "one lacking", "other background", "a clash", "too many"],
+)
+def test_a_painting_takes_the_editors_colours_where_it_can(palette, picture, colours):
+    editor = nonogram.Editor(size=2, palette=palette)
+    open_painting(editor, ["rg."], {".": "#ffffff", "r": "#aa0000", "g": "#00aa00", "b": "#0000aa"})
+    assert str(editor.picture) == picture
+    assert [colour.rgb for colour in editor.puzzle.palette] == colours
+
+
+def test_a_stroke_never_lands_on_another_painting():
+    editor = nonogram.Editor(size=3)
+    late = stroke(editor, [0, 8])
+    open_painting(editor, [".."], {".": "#ffffff", "#": "#000000"})
+    request(editor, "paint", **late)
+    assert (str(editor.picture), editor._shown["lastStroke"]) == ("..", late["id"])
 
 
 def test_a_replay_goes_from_the_blank_grid_to_the_solution():

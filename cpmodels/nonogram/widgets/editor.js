@@ -1,7 +1,7 @@
 // The editor's page. The kernel owns the picture, but painting never waits for it: a stroke is
 // drawn at once over the kernel's last picture, and stays there until the kernel has taken it in.
 // While any stroke is waiting, the kernel's verdict is about an older picture and is hidden.
-// If the kernel is slow to answer, or gone, the page says so and offers the picture as Python.
+// Every change is also stored in the browser, by `paintings.js`, whether or not the kernel gets it.
 
 const EMPTY = 0;
 const LARGEST_CELL = 22;
@@ -16,24 +16,28 @@ const [LEFT, RIGHT] = [0, 2];
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 const PAGE = `
-  <div class="cpmodels cpmodels-editor">
+  <div class="cpmodels cpmodels-editor" tabindex="-1">
     <div class="bar">
       <button data-action="undo">Undo</button>
       <button data-action="redo">Redo</button>
       <button data-action="repair" title="Flip a few cells to make it unique">Repair</button>
       <span class="palette"></span>
-      <button data-action="restore">Restore the last painting</button>
-      <button class="copy">Copy the picture</button>
+      <button class="copy" title="As Python that opens it in an editor">Copy the picture</button>
+      <span class="note" role="status"></span>
     </div>
     <p class="verdict" role="status"></p>
+    <p class="unstored" role="alert" hidden>
+      The browser's storage is full or turned off. Copy the picture into a cell to keep it.
+    </p>
     <div class="beside">
       <div class="sheet">
         <div class="columns"></div>
         <div class="rows"></div>
-        <canvas tabindex="0" aria-label="The picture. Arrows move, and the space bar paints.">
-        </canvas>
+        <canvas class="grid" tabindex="0"
+          aria-label="The picture. Arrows move, the space bar paints, and Escape leaves."></canvas>
       </div>
-      <textarea readonly aria-label="The picture, as Python"></textarea>
+      <textarea readonly hidden aria-label="The picture, as Python"></textarea>
+      <fieldset class="recent"><legend>Recent paintings</legend><div></div></fieldset>
     </div>
   </div>`;
 
@@ -59,15 +63,21 @@ function cellsBetween(from, to) {
   );
 }
 
-function asPython({ width, height, palette, isPlain }, cells) {
-  const quoted = JSON.stringify;
+function asRows({ width, height, palette }, cells) {
   const chars = cells.map((colour) => palette[colour].char);
-  const rows = range(height).map((row) => chars.slice(row * width, (row + 1) * width).join(""));
-  const colours = palette.map(({ char, rgb, name }) => [char, rgb, name].map((s) => quoted(s)));
+  return range(height).map((row) => chars.slice(row * width, (row + 1) * width).join(""));
+}
+
+// A cell of code that opens the picture in a new editor.
+function asPython(shown, cells) {
+  const quoted = (text) => JSON.stringify(text);
   const list = (items) => `[\n${items.map((item) => `    ${item},\n`).join("")}]`;
-  const inks = list(colours.map((fields) => `nonogram.Colour(${fields.join(", ")})`));
-  const picture = list(rows.map((row) => quoted(row)));
-  return `editor = nonogram.Editor(${picture}${isPlain ? "" : `, palette=${inks}`})\neditor`;
+  const colours = shown.palette.map(
+    ({ char, rgb, name }) => `nonogram.Colour(${[char, rgb, name].map(quoted).join(", ")})`,
+  );
+  const picture = list(asRows(shown, cells).map(quoted));
+  const palette = shown.isPlain ? "" : `, palette=${list(colours)}`;
+  return `from cpmodels import nonogram\n\neditor = nonogram.Editor(${picture}${palette})\neditor`;
 }
 
 function showClue(box, line, palette) {
@@ -115,7 +125,7 @@ function drawGrid(canvas, side, { width, height, palette, givens }, cells, verdi
   if (cursor !== null) frame("#1f6feb", cursor);
 }
 
-// Sizes are fixed once, with room for long clues, so the grid never moves under the pointer.
+// Returns a cell's side. There is room for long clues, so the grid never moves under the pointer.
 function layOut(part, { width, height }) {
   const fit = (room, cells) => Math.floor(room / (cells * (1 + CLUE_ROOM) + 1));
   const fitting = Math.min(fit(SHEET_WIDTH, width), fit(SHEET_HEIGHT * innerHeight, height));
@@ -125,9 +135,9 @@ function layOut(part, { width, height }) {
     part(".sheet").style.setProperty(`--${name}`, `${size}px`);
   }
   const density = Math.ceil(window.devicePixelRatio);
-  Object.assign(part("canvas"), { width: sizes.across * density, height: sizes.down * density });
-  part(".rows").append(...range(height).map(() => element("div")));
-  part(".columns").append(...range(width).map(() => element("div")));
+  Object.assign(part(".grid"), { width: sizes.across * density, height: sizes.down * density });
+  part(".rows").replaceChildren(...range(height).map(() => element("div")));
+  part(".columns").replaceChildren(...range(width).map(() => element("div")));
   return side;
 }
 
@@ -139,14 +149,17 @@ class Editor {
   usingKeys = false;
   isOverdue = false; // whether the kernel has kept a stroke waiting for long
   isDisconnected = false;
+  isStored = true; // false if the browser refused the last change
 
   constructor(model, el) {
     el.innerHTML = PAGE;
     this.model = model;
     this.el = el;
     this.part = (selector) => el.querySelector(selector);
-    this.side = layOut(this.part, this.shown);
-    this.addBrushes();
+    this.recent = new RecentPaintings(this.part(".recent"), (painting) =>
+      this.request({ action: "open", painting }),
+    );
+    this.setUpPainting();
     this.listenToPage();
     this.listenToKernel();
     this.show();
@@ -169,7 +182,9 @@ class Editor {
     const own = (status, sentence) => ({ status, sentence, ambiguous: [], repaired: [] });
     if (this.isDisconnected) {
       const lost = count ? `, which never got ${strokes}` : "";
-      const advice = "The whole picture is here: copy it into a cell to go on.";
+      const advice = this.isStored
+        ? "Run the cell again, and choose the picture under Recent paintings."
+        : "Copy the picture into a cell to go on.";
       return own("disconnected", `Disconnected from the kernel${lost}. ${advice}`);
     }
     if (this.isOverdue) {
@@ -186,7 +201,35 @@ class Editor {
     return row >= 0 && row < this.shown.height && column >= 0 && column < this.shown.width;
   }
 
+  // Another painting may have another size and other colours.
+  setUpPainting() {
+    this.paintingId = this.shown.paintingId;
+    this.side = layOut(this.part, this.shown);
+    this.brush = 1;
+    this.cursor = null;
+    this.addBrushes();
+    this.showRecent();
+  }
+
+  showRecent() {
+    this.recent.show(this.paintingId);
+  }
+
+  store() {
+    const { shown, waiting } = this;
+    if (shown.isUntouched && !waiting.length) return;
+    const isPaintedOver = (at) =>
+      waiting.some(({ cells, colour }) => cells.has(at) && colour !== shown.cells[at]);
+    this.isStored = storePainting(this.paintingId, {
+      rows: asRows(shown, this.cells),
+      palette: shown.palette.map(({ char, rgb, name }) => ({ char, rgb, name })),
+      givens: shown.givens.filter((at) => !isPaintedOver(at)),
+      details: shown.details,
+    });
+  }
+
   addBrushes() {
+    this.part(".palette").replaceChildren();
     if (this.shown.palette.length <= 2) return;
     this.shown.palette.forEach(({ rgb, name, char }, colour) => {
       const button = element("button", { title: name || char, ariaLabel: name || char });
@@ -200,7 +243,7 @@ class Editor {
   }
 
   listenToPage() {
-    const canvas = this.part("canvas");
+    const canvas = this.part(".grid");
     const cellAt = ({ clientX, clientY }) => {
       const { left, top, width } = canvas.getBoundingClientRect();
       const side = width / this.shown.width;
@@ -215,18 +258,37 @@ class Editor {
     canvas.onpointerenter = () => this.send({ action: "ping" }); // to know before a stroke
     canvas.onpointermove = (event) => (event.buttons ? this.extend(cellAt(event)) : this.end());
     canvas.onpointerup = canvas.onlostpointercapture = () => this.end();
-    canvas.oncontextmenu = (event) => this.claim(event);
+    canvas.oncontextmenu = (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+    };
     this.el.onkeydown = (event) => this.press(event);
     for (const button of this.part(".bar").querySelectorAll("[data-action]")) {
-      button.onclick = () => {
-        canvas.focus({ preventScroll: true }); // a button that turns itself off would drop the keys
-        this.send({ action: button.dataset.action });
-      };
+      button.onclick = () => this.request({ action: button.dataset.action });
     }
-    this.part(".copy").onclick = () => {
-      this.part("textarea").select();
-      document.execCommand("copy"); // unlike navigator.clipboard, it works over plain HTTP
-    };
+    this.part(".copy").onclick = () => this.copy();
+  }
+
+  // Send what a button asks for. The button may turn itself off, so the grid takes the focus.
+  request(request) {
+    this.part(".grid").focus({ preventScroll: true });
+    this.send(request);
+  }
+
+  copy() {
+    const text = this.part("textarea");
+    Object.assign(text, { value: asPython(this.shown, this.cells), hidden: false });
+    text.select();
+    // Unlike navigator.clipboard, this works over plain HTTP.
+    if (document.execCommand("copy")) {
+      text.hidden = true;
+      this.part(".copy").focus({ preventScroll: true });
+      this.note("Copied. Paste it into a cell.");
+    } else this.note("Copy the selected text, and paste it into a cell.");
+  }
+
+  note(text) {
+    this.part(".note").textContent = text;
   }
 
   listenToKernel() {
@@ -234,6 +296,13 @@ class Editor {
       const confirmed = this.waiting.findIndex(({ id }) => id === this.shown.lastStroke);
       this.waiting.splice(0, confirmed + 1);
       this.isOverdue &&= confirmed < 0;
+      if (this.shown.paintingId !== this.paintingId) {
+        this.stroke = null;
+        this.waiting = []; // they were for the painting that has left the grid
+        this.isOverdue = false;
+        this.setUpPainting();
+      }
+      this.store();
       this.show();
     });
     // The event comes with a restart. A view that is made after one gets the class.
@@ -267,38 +336,31 @@ class Editor {
     }, PATIENCE);
   }
 
-  claim(event) {
-    event.preventDefault();
-    event.stopPropagation();
-  }
-
-  // Every key that is not claimed here goes on to the notebook.
+  // No key goes on to the notebook, where one letter can delete the cell or make it raw.
   press(event) {
+    event.stopPropagation();
     const [cursor, key] = [this.cursor ?? [0, 0], event.key.toLowerCase()];
     const isCommand = event.ctrlKey || event.metaKey;
     const isPlain = !isCommand && !event.shiftKey && !event.altKey;
-    const arrow = isPlain && ARROWS[event.key];
+    const isInGrid = event.target === this.part(".grid");
+    const arrow = ARROWS[event.key];
+    this.note("");
     if (isCommand && (key === "z" || key === "y")) {
-      this.send({ action: event.shiftKey || key === "y" ? "redo" : "undo" });
+      this.request({ action: event.shiftKey || key === "y" ? "redo" : "undo" });
     } else if (key === "escape") {
       event.target.blur();
       this.el.parentElement.closest("[tabindex]")?.focus({ preventScroll: true });
-      return;
-    } else if (event.target !== this.part("canvas")) {
-      // These press a button, or select and copy the text.
-      if ((isCommand ? ["a", "c"] : isPlain ? ["enter", " "] : []).includes(key)) {
-        event.stopPropagation();
-      }
-      return;
-    } else if (arrow) {
+    } else if (isInGrid && isPlain && arrow) {
       const next = [cursor[0] + arrow[0], cursor[1] + arrow[1]];
       this.cursor = this.contains(next) ? next : cursor;
       this.usingKeys = true;
-    } else if (isPlain && key === " ") {
+    } else if (isInGrid && isPlain && key === " ") {
       this.begin(cursor, false);
       this.end();
-    } else return;
-    this.claim(event);
+    } else if (isCommand ? key === "s" || key === "enter" : !isPlain && key === "enter") {
+      this.note("Press Escape first, to save or run the notebook.");
+    } else return; // the browser's own keys, such as Tab, still work
+    event.preventDefault();
     this.show();
   }
 
@@ -306,7 +368,9 @@ class Editor {
   begin(cell, rubbing) {
     if (this.stroke || this.isDisconnected || !this.contains(cell)) return;
     const colour = rubbing || this.cells[this.indexOf(cell)] === this.brush ? EMPTY : this.brush;
-    this.stroke = { id: Math.random().toString(36), colour, cells: new Set() };
+    const { paintingId } = this;
+    this.stroke = { id: Math.random().toString(36), paintingId, colour, cells: new Set() };
+    this.note("");
     this.waiting.push(this.stroke);
     this.cursor = cell;
     this.extend(cell);
@@ -330,6 +394,8 @@ class Editor {
     if (!this.contains(this.cursor)) this.cursor = null;
     this.send({ action: "paint", ...asSent(stroke) });
     this.watch(stroke);
+    this.store();
+    this.show();
   }
 
   show() {
@@ -337,7 +403,7 @@ class Editor {
     const { width, height, palette } = shown;
     const isWaiting = this.waiting.length > 0;
     const cursor = this.usingKeys && this.cursor ? this.indexOf(this.cursor) : null;
-    drawGrid(part("canvas"), this.side, shown, cells, verdict, cursor);
+    drawGrid(part(".grid"), this.side, shown, cells, verdict, cursor);
     [...part(".rows").children].forEach((box, row) =>
       showClue(box, cells.slice(row * width, (row + 1) * width), palette),
     );
@@ -350,10 +416,8 @@ class Editor {
     part(".verdict").textContent = verdict.sentence;
     part(".verdict").dataset.status = verdict.status;
     const isDead = this.isDisconnected;
-    part("canvas").ariaDisabled = isDead;
-    part(".copy").hidden = part("textarea").hidden = !isDead && !this.isOverdue;
-    if (!part("textarea").hidden) part("textarea").textContent = asPython(shown, cells);
-    part("[data-action=restore]").hidden = isDead || !shown.canRestore;
+    part(".grid").ariaDisabled = part(".recent").disabled = isDead;
+    part(".unstored").hidden = this.isStored;
     part("[data-action=undo]").disabled = isDead || (!shown.canUndo && !isWaiting);
     part("[data-action=redo]").disabled = isDead || !shown.canRedo || isWaiting;
     part("[data-action=repair]").disabled = !["multiple", "unknown"].includes(verdict.status);
@@ -362,9 +426,12 @@ class Editor {
 
 function render({ model, el }) {
   const editor = new Editor(model, el);
-  const askFirst = (event) => editor.waiting.length > 0 && event.preventDefault();
-  addEventListener("beforeunload", askFirst);
-  return () => removeEventListener("beforeunload", askFirst);
+  const listening = new AbortController();
+  const listen = (type, listener) => addEventListener(type, listener, { signal: listening.signal });
+  listen("beforeunload", (event) => editor.isStored || event.preventDefault());
+  listen("storage", () => editor.showRecent());
+  listen(PAINTINGS_CHANGED, () => editor.showRecent());
+  return () => listening.abort();
 }
 
 export default { render };

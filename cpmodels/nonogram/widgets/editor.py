@@ -23,6 +23,7 @@ from cpmodels.nonogram.repairing.drafts import with_picture
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.solving import solve_within
 from cpmodels.nonogram.widgets.base import FigureWidget, asset
+from cpmodels.nonogram.widgets.paintings import DETAILS, as_puzzle
 from cpmodels.nonogram.widgets.workbench import Workbench
 
 BLANK_SIZE = 15
@@ -30,18 +31,16 @@ COLOUR_CHARS = ".#krgbyopc"  # those that have a colour without a palette
 MAX_SIDE = 150
 """Beyond this, a cell would be too small to hit."""
 
-_paintings: dict[Puzzle, Puzzle] = {}
-"""What was last painted from each start. Running an editor's cell again must not lose it."""
-
 
 class Editor(FigureWidget):
     """Click and drag to paint a picture, while its clues and their verdict follow.
 
     Start from a picture, from a puzzle or its file, or from a blank grid whose `size` is
     `(width, height)`. Each check and each repair gives up after `time_limit` seconds.
+    The browser keeps recent paintings, and every editor offers to open them.
     """
 
-    _esm = asset("editor.js")
+    _esm = asset("paintings.js") + asset("editor.js")  # anywidget takes a single module
     # One value, so that the browser never has the verdict of one picture beside another.
     _shown = traitlets.Dict().tag(sync=True)
 
@@ -57,7 +56,6 @@ class Editor(FigureWidget):
             raise InputError("size: it is for a blank grid, and a picture has its own")
         start = _blank(size) if picture is None else _opened(picture, palette)
         self._start = _starting_puzzle(start, palette, Budget(time_limit))
-        self._earlier = _paintings.get(self._start)
         self._bench = Workbench(self._start, time_limit, self._publish)
         self._strokes: dict[str, None] = {}  # the names of those taken in, in order
         super().__init__()
@@ -100,29 +98,34 @@ class Editor(FigureWidget):
             for stroke in request.get("earlier", ()):
                 if stroke["id"] not in self._strokes:
                     self._paint(stroke)
-            actions = {"undo": bench.undo, "redo": bench.redo, "repair": bench.repair}
-            actions |= {"paint": lambda: self._paint(request), "restore": self._restore}
-            if request["action"] != "ping":
-                actions[request["action"]]()
+            match request["action"]:
+                case "paint":
+                    self._paint(request)
+                case "undo":
+                    bench.undo()
+                case "redo":
+                    bench.redo()
+                case "repair":
+                    bench.repair()
+                case "open":
+                    bench.open(as_puzzle(request["painting"], self._start.palette))
 
     def _paint(self, stroke: dict[str, Any]) -> None:
         self._strokes[stroke["id"]] = None
-        cells = [divmod(index, self.puzzle.width) for index in stroke["cells"]]
-        self._bench.paint(cells, stroke["colour"])
+        # While the kernel is busy, a stroke can be queued behind a change to another painting.
+        if stroke["paintingId"] == self._bench.state.painting_id:
+            cells = [divmod(index, self.puzzle.width) for index in stroke["cells"]]
+            self._bench.paint(cells, stroke["colour"])
         self._publish()  # the browser waits to hear even of a stroke that changed nothing
 
-    def _restore(self) -> None:
-        if earlier := self._earlier:
-            self._earlier = None
-            self._bench.load(earlier)
-
     def _publish(self) -> None:
-        """Cells are numbered in reading order."""
+        """Send the state to the browser, with cells numbered in reading order."""
         state, puzzle = self._bench.state, self.puzzle
-        if puzzle != self._start:
-            _paintings[self._start] = puzzle
         givens = [cell for row in puzzle.givens or () for cell in row]
         self._shown = {
+            "paintingId": state.painting_id,
+            "isUntouched": puzzle == self._start,
+            "details": {name: getattr(puzzle, name) for name in DETAILS},
             "width": puzzle.width,
             "height": puzzle.height,
             "palette": [vars(colour) | {"ink": ink_on(colour.rgb)} for colour in puzzle.palette],
@@ -135,7 +138,6 @@ class Editor(FigureWidget):
             "sentence": state.sentence,
             "canUndo": bool(self._bench.past),
             "canRedo": bool(self._bench.future),
-            "canRestore": self._earlier is not None,
             "lastStroke": next(reversed(self._strokes), None),
         }
 

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from uuid import uuid4
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
@@ -63,6 +64,8 @@ class Snapshot:
     """A puzzle, and all that is known about it."""
 
     puzzle: Puzzle
+    painting_id: str
+    """The browser stores the painting under this key. Only `open` makes a new one."""
     status: str = "checking"
     """`checking`, `repairing`, `error`, or the status of the result."""
     sentence: str = "Checking…"
@@ -77,15 +80,19 @@ class Snapshot:
         assert self.puzzle.goal
         return self.puzzle.goal
 
+    def unchecked(self) -> "Snapshot":
+        """The same painting, without its verdict."""
+        return Snapshot(self.puzzle, self.painting_id)
+
 
 class Workbench:
     """A puzzle being drawn. No method waits for a solver, but `wait`."""
 
     def __init__(self, puzzle: Puzzle, time_limit: float | None, tell: Callable[[], None]) -> None:
         """`tell` is called after each change of `state`, from any thread, one call at a time."""
-        self.state = Snapshot(puzzle)
-        self.past: list[Puzzle] = []
-        self.future: list[Puzzle] = []
+        self.state = Snapshot(puzzle, uuid4().hex)
+        self.past: list[Snapshot] = []
+        self.future: list[Snapshot] = []
         self.lock = threading.RLock()
         self._time_limit, self._tell = time_limit, tell
         self._job: _Job | None = None
@@ -102,12 +109,13 @@ class Workbench:
             if changed := [(r, c) for r, c in cells if picture[r][c] != colour]:
                 givens = puzzle.givens and painted(puzzle.givens, dict.fromkeys(changed, UNKNOWN))
                 picture = painted(picture, dict.fromkeys(changed, colour))
-                self._advance(Snapshot(with_picture(replace(puzzle, givens=givens), picture)))
+                puzzle = with_picture(replace(puzzle, givens=givens), picture)
+                self._advance(Snapshot(puzzle, self.state.painting_id))
 
-    def load(self, puzzle: Puzzle) -> None:
-        """Go on with another picture of the same size, as one step for `undo`."""
+    def open(self, puzzle: Puzzle) -> None:
+        """Go on with another painting, as one step for `undo`."""
         with self.lock:
-            self._advance(Snapshot(puzzle))
+            self._advance(Snapshot(puzzle, uuid4().hex))
 
     def undo(self) -> None:
         """Take back the last stroke or repair, if there is one."""
@@ -135,14 +143,14 @@ class Workbench:
         if self._job:
             self._job.budget.cancel()
 
-    def _travel(self, source: list[Puzzle], target: list[Puzzle]) -> None:
+    def _travel(self, source: list[Snapshot], target: list[Snapshot]) -> None:
         with self.lock:
             if source:
-                target.append(self.state.puzzle)
-                self._start(Snapshot(source.pop()), self._check)
+                target.append(self.state.unchecked())
+                self._start(source.pop(), self._check)
 
     def _advance(self, state: Snapshot) -> None:
-        self.past = [*self.past[1 - MAX_UNDO :], self.state.puzzle]
+        self.past = [*self.past[1 - MAX_UNDO :], self.state.unchecked()]
         self.future = []
         self._start(state, self._check)
 
@@ -198,7 +206,7 @@ class Workbench:
         repair = repair_within(state.puzzle, budget)
         with self.lock:
             if repair.changes and self._is_current(budget):
-                self._advance(Snapshot(repair.puzzle, repaired=repair.changes))
+                self._advance(Snapshot(repair.puzzle, state.painting_id, repaired=repair.changes))
             else:
                 status = "unique" if repair.unique else "multiple" if state.ambiguous else "unknown"
                 sentence = f"{str(repair).capitalize()}."
