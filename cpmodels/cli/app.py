@@ -37,15 +37,16 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self._names:
             return None
-        module = f"{self._package}.{cmd_name}" if len(self._names) > 1 else self._package
-        command: click.Command = copy.copy(import_module(module).command)
-        command.callback = partial(_check_and_run, command.callback)
-        return command
+        if cmd_name not in self.commands:
+            module = f"{self._package}.{cmd_name}" if len(self._names) > 1 else self._package
+            command = copy.copy(import_module(module).command)
+            command.callback = partial(_check_and_run, command.callback)
+            self.add_command(command, cmd_name)
+        return self.commands[cmd_name]
 
 
-def _check_and_run(callback: Callable[..., int] | None, /, **parameters: Any) -> int:
+def _check_and_run(callback: Callable[..., int], /, **parameters: Any) -> int:
     """Every command starts here, so none can leave these checks out."""
-    assert callback is not None
     context = click.get_current_context()
     check_engine(context)
     check_outputs(context)

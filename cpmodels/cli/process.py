@@ -7,7 +7,6 @@ import io
 import os
 import signal
 import sys
-import threading
 import warnings
 from typing import Any, NoReturn
 
@@ -34,10 +33,8 @@ def run_and_exit(on_ctrl_c: Any) -> NoReturn:
             signal.signal(signal.SIGINT, at_start)
     except KeyboardInterrupt:
         code = exits.INTERRUPTED
-    if any(map(threading.Thread.is_alive, process.solvers)) or code in (
-        exits.INTERRUPTED,
-        exits.CLOSED_PIPE,
-    ):
+    is_solving = any(thread.is_alive() for thread in list(process.solvers))
+    if is_solving or code in (exits.INTERRUPTED, exits.CLOSED_PIPE):
         # A normal exit would wait for the solver, or complain of the pipe as it flushes.
         _exit_now(code)
     if not user_code.files:  # a user's objects may have work to do as they are unloaded

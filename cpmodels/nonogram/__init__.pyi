@@ -37,6 +37,7 @@ from .puzzle import Puzzle as Puzzle
 from .repairing.repairs import Repair as Repair
 from .repairing.repairs import repair as repair
 from .result import Result as Result
+from .result import Stats as Stats
 from .scanning.result import Scan as Scan
 from .scanning.scans import scan as scan
 from .solving import solve as solve

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from cpmodels.errors import InputError, whole_number
 from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
+from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.palette import (
     BLACK_AND_WHITE,
     EMPTY,
@@ -36,7 +37,7 @@ FILLED_CHARS = "#Xx1*@█■⬛"
 
 
 class SelfDrawing:
-    """What a notebook shows as a picture. Until it is trusted, JupyterLab shows only the PNG."""
+    """Shown as a picture in a notebook. In an untrusted one, JupyterLab shows only the PNG."""
 
     @property
     def _has_picture(self) -> bool:
@@ -88,6 +89,9 @@ class Picture(SelfDrawing):
             for column, (ours, theirs) in enumerate(zip(*pair, strict=True))
             if ours != theirs
         ]
+
+    def _figure_(self) -> Figure:
+        return Figure(picture=self)
 
     def __len__(self) -> int:
         return self.height

@@ -10,7 +10,8 @@ from typing import Any
 
 from cpmodels.errors import InputError
 from cpmodels.nonogram.clues import Axis, Clue, Line, as_clues, blocks_of_cells, blocks_of_clue
-from cpmodels.nonogram.palette import Palette, PaletteLike, as_palette, default_palette
+from cpmodels.nonogram.figure import Figure
+from cpmodels.nonogram.palette import UNKNOWN, Palette, PaletteLike, as_palette, default_palette
 from cpmodels.nonogram.picture import Picture, PictureLike, SelfDrawing, as_picture, check_size
 
 
@@ -102,6 +103,13 @@ class Puzzle(SelfDrawing):
     def _is_plain(self) -> bool:
         blocks = chain(*self.rows, *self.columns)
         return not self.is_coloured and set(map(type, blocks)) <= {int}
+
+    def _figure_(self) -> Figure:
+        return Figure(self)
+
+    def _starting_grid_(self) -> Picture:
+        """The grid as a player first sees it. This is a hook for the displays."""
+        return self.givens or Picture(((UNKNOWN,) * self.width,) * self.height, self.palette)
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from cpmodels import cpsat
-from cpmodels.budget import Stats
+from cpmodels.budget import Stats as Stats  # exported from here as `nonogram.Stats`
 from cpmodels.errors import InputError, NoSolutionError
+from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, Palette
-from cpmodels.nonogram.picture import Picture, SelfDrawing
+from cpmodels.nonogram.picture import Cell, Picture, SelfDrawing
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.text import counted
 
@@ -70,6 +71,23 @@ class Result(SelfDrawing):
         }
         present = {name: value for name, value in extras.items() if value is not None}
         return record | present | palette_field(self.puzzle.palette)
+
+    def _figures_(self) -> list[Figure]:
+        """A figure for each solution, with the cells marked in which they differ."""
+        if not self.solutions:
+            caption = f"{self.status.capitalize()}: {self.reason}."
+            return [Figure(self.puzzle, self.deduced, caption=caption)]
+        differing: set[Cell] = set()
+        for other in self.solutions[1:]:
+            differing.update(self.solution.differences(other))
+        caption = {
+            "unique": "Unique: there is no other solution.",
+            "solved": "Solved, but there may be other solutions.",
+            "multiple": f"Multiple: the {counted(len(self.solutions), 'solution')} found "
+            f"differ in {counted(len(differing), 'marked cell')}.",
+        }[self.status]
+        marked = frozenset(differing)
+        return [Figure(self.puzzle, each, marked, caption=caption) for each in self.solutions]
 
     def __repr__(self) -> str:
         stage = f", by {self.decided_by}" if self.decided_by else ""

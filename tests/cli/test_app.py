@@ -5,7 +5,7 @@ import json
 import pytest
 
 from cpmodels import InputError, VerificationError
-from cpmodels.cli.nonogram import examples
+from cpmodels.cli import app
 
 
 def wrapped_interrupt():
@@ -30,7 +30,7 @@ def test_endings(cli, monkeypatch, error, code, message):
     def fail(**_):
         raise error
 
-    monkeypatch.setattr(examples.command, "callback", fail)
+    monkeypatch.setattr(app.nonogram.get_command(None, "examples"), "callback", fail)
     finished = cli("nonogram", "examples", "--json")
     assert finished.code == code
     if message:

@@ -10,7 +10,6 @@ from itertools import groupby
 from cpmodels.drawing.colours import ACCENT, blend, paint, screen_width
 from cpmodels.nonogram.figure import Drawable, Figure, cells_of, clue_text, figures_of
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN, UNKNOWN_CHAR, Palette, default_palette
-from cpmodels.nonogram.picture import Picture
 
 UNDECIDED_GREY = "#a8a8a8"
 MARKED_EMPTY = "#ffd7af"
@@ -45,7 +44,7 @@ def _plain_solutions(figures: list[Figure]) -> str:
         tuple(UNKNOWN if (row, column) in differing else cell for column, cell in enumerate(cells))
         for row, cells in enumerate(pictures[0])
     )
-    pictures.append(Picture(shared, pictures[0].palette))
+    pictures.append(replace(pictures[0], cells=shared))
     *solutions, comparison = ("\n".join(_plain(Figure(picture=each))) for each in pictures)
     return "\n\n".join([*solutions, f"They differ at each {UNKNOWN_CHAR}:\n{comparison}"])
 

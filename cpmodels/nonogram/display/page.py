@@ -4,10 +4,12 @@ Clues lie on the top and left, and there is a heavier rule every five cells. If 
 columns are numbered, that is on the right and below.
 """
 
+from __future__ import annotations
+
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from cpmodels.drawing import NotebookImage, notebook_image, save_drawing
 from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
@@ -15,11 +17,13 @@ from cpmodels.drawing.layout import NUMBER_ROOM, Grid, Sheet
 from cpmodels.drawing.shapes import Box, Drawing, Fill, Label, Segment, Shape, Strokes
 from cpmodels.drawing.svg import render
 from cpmodels.files import PathLike
-from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.figure import Drawable, Figure, cells_of, figures_of
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN
-from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from cpmodels.nonogram.clues import Line
+    from cpmodels.nonogram.picture import Picture
+    from cpmodels.nonogram.puzzle import Puzzle
 
 LARGEST_CELL = 22
 SMALLEST_CELL_WITH_CLUES = 14

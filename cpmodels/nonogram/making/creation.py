@@ -157,7 +157,7 @@ def make_random(
 
 
 def _level(puzzle: Puzzle, budget: Budget) -> Level | None:
-    """Below `search`, the reasoning that finishes a puzzle also proves it unique."""
+    """The puzzle's level. Any level below `search` also proves the puzzle unique."""
     with budget.stage("grading"):
         return Grader(Board.start(puzzle), budget).weakest_level()
 

@@ -1,9 +1,11 @@
 """Random pictures whose puzzles are unique and of a wanted level.
 
-The two lower levels are common: draw blots, flip cells until line logic finishes, and look. The
-two higher ones come from a local search on noise, which is hard but ambiguous: flip a cell of a
-second solution, take the flip back if the puzzle has become too easy, and go on until no second
-solution is left. That only works on a small grid, so a large puzzle gets a small hard core.
+The two lower levels are common. Draw random blots, and flip cells until line logic solves them.
+
+The two higher levels come from a local search on noise, which is hard but ambiguous. Flip a cell
+in which a second solution differs, undo the flip if the puzzle has become too easy, and repeat
+until no second solution is left. That only works on a small grid, so a large puzzle is an easy
+picture with a small hard core.
 """
 
 from collections.abc import Iterable, Iterator
@@ -25,19 +27,32 @@ from cpmodels.nonogram.repairing.counterexamples import (
 from cpmodels.nonogram.repairing.drafts import Draft, Flips, without_clues
 from cpmodels.nonogram.repairing.greedy import complete
 
-WORK = 20.0  # less on a tiny grid, which is soon searched, and more on a huge one
-PUZZLE_WORK, CELL_WORK = 400 * MICROSECOND, 3 * MICROSECOND  # to build and probe a puzzle
-CAREFUL_WORK = 0.5  # of mending one picture; no one will miss the cells that haste flips
-FEW_PICTURES = 2**12  # a grid with no more than these has them all tried
-SMALL = 100  # cells; drawing so few again is up to five times as quick as mending them
-LONG_SIDE, DENSER = 50, 0.25  # long sparse lines give line logic no start, so they get more ink
-FIRST_INK = 0.8  # the share of one colour; with an even mix, overlap nearly always finishes
+# The work allowed for the search. It is less on a tiny grid, and more on a huge one.
+WORK = 20.0
+# The work of building and probing one puzzle: a fixed part, and a part for each cell.
+PUZZLE_WORK, CELL_WORK = 400 * MICROSECOND, 3 * MICROSECOND
+# After this much work on one picture, flips are chosen in haste. Extra flips do noise no harm.
+CAREFUL_WORK = 0.5
+# A grid with no more pictures than this has them all tried.
+FEW_PICTURES = 2**12
+# Up to this many cells, drawing a new picture is up to five times as quick as mending one.
+SMALL_GRID = 100
+# Long sparse lines give line logic no start. Past this side, the density grows by up to this much.
+LONG_SIDE, EXTRA_DENSITY = 50, 0.25
+# The share of the ink that is in one colour. With an even mix, overlap nearly always finishes.
+FIRST_INK_SHARE = 0.8
 
-CORE_SIDE = 15  # smaller grids are seldom hard, and larger ones are slow to make unique
-CORE_CELLS = (CORE_SIDE + 3) ** 2  # up to this, the core is the whole picture
-DENSITIES = (0.33, 0.42)  # sparser noise is hard to make unique, and denser noise is easy
-STILL_OPEN = 0.5  # lookahead that leaves less is seldom stuck for long; saves a quarter of the time
-SETBACKS = 30  # flips taken back before starting again; starting at the first takes twice as long
+# Smaller cores are seldom hard, and larger ones are slow to make unique.
+CORE_SIDE = 15
+# Up to this many cells, the core is the whole picture.
+CORE_CELLS = (CORE_SIDE + 3) ** 2
+# Sparser noise is hard to make unique, and denser noise is easy.
+CORE_DENSITIES = (0.33, 0.42)
+# If lookahead leaves a smaller share of the cells open, the puzzle seldom ends up needing search.
+# Dropping those at once saves a quarter of the time.
+MIN_OPEN_SHARE = 0.5
+# Start again after this many flips were undone. Starting again at the first takes twice as long.
+MAX_SETBACKS = 30
 
 
 def candidates(
@@ -45,7 +60,7 @@ def candidates(
 ) -> tuple[Iterable[Picture], bool]:
     """Pictures to try, and whether they include every one that could have the level."""
     if level != "overlap":
-        if min(width, height) == 1:  # each cell has a line to itself, whose clue gives it away
+        if min(width, height) == 1:  # each cell is a whole line, so its clue decides it
             return [], True
         if len(palette) ** (width * height) <= FEW_PICTURES:
             rows = product(range(len(palette)), repeat=width)
@@ -64,7 +79,7 @@ class _Generator:
         self.work = WORK * (min(1, width * height / 100) + width * height / 10_000)
 
     def pictures(self) -> Iterator[Picture]:
-        """Pictures that may well have the level, until the work is done."""
+        """Pictures that are likely to have the level, until the work allowed is spent."""
         (width, height), core = self.size, None
         for attempt in count():
             if self.budget.spent >= self.work:
@@ -75,9 +90,9 @@ class _Generator:
                 yield self._line_solvable(self._noise(self.size, self.palette, 0.6, blots))
             elif self.level == "lines":
                 density, blots = self.rng.uniform(0.35, 0.55), max(0, 1 - 15 / max(self.size))
-                density += DENSER * max(0, 1 - LONG_SIDE / max(self.size))
+                density += EXTRA_DENSITY * max(0, 1 - LONG_SIDE / max(self.size))
                 picture = self._mostly_one_ink(self._noise(self.size, self.palette, density, blots))
-                yield picture if width * height <= SMALL else self._line_solvable(picture)
+                yield picture if width * height <= SMALL_GRID else self._line_solvable(picture)
             elif width * height <= CORE_CELLS:
                 yield from filter(None, [self._hard(self.size)])
             elif core := core or self._hard(_core_size(width, height)):
@@ -102,7 +117,7 @@ class _Generator:
 
     def _mostly_one_ink(self, picture: Picture) -> Picture:
         def ink(cell: int) -> int:
-            return FILLED if cell > FILLED and self.rng.random() < FIRST_INK else cell
+            return FILLED if cell > FILLED and self.rng.random() < FIRST_INK_SHARE else cell
 
         return Picture(tuple(tuple(map(ink, row)) for row in picture), picture.palette)
 
@@ -126,10 +141,10 @@ class _Generator:
         return self._line_solvable(painted(picture, fixed), painted(blank, fixed))
 
     def _hard(self, size: tuple[int, int]) -> Picture | None:
-        """With luck, a picture whose puzzle is unique and needs `lookahead`, or `search`."""
+        """A picture whose puzzle is unique and needs this level. None if this attempt fails."""
         kept, cells, setbacks = None, [], 0
-        picture = self._noise(size, BLACK_AND_WHITE, self.rng.uniform(*DENSITIES))
-        while setbacks < SETBACKS and self.budget.spent < self.work:
+        picture = self._noise(size, BLACK_AND_WHITE, self.rng.uniform(*CORE_DENSITIES))
+        while setbacks < MAX_SETBACKS and self.budget.spent < self.work:
             faults = self._faults(picture)
             if faults == []:
                 return self._coloured(Picture(picture.cells, self.palette))
@@ -146,21 +161,19 @@ class _Generator:
         """What keeps a hard picture from being unique at this level. None if it is not hard."""
         puzzle, cells = Puzzle.from_picture(picture), picture.width * picture.height
         draft = Draft.start(puzzle, picture, self.budget)
-        spent = self.budget.spent
         deduce(draft.board, self.budget)
         is_easy = draft.board.is_decided
         deduce(draft.board, self.budget, probe=True)
-        self.budget.spent = spent  # only the kernels count theirs, and they may not be loaded
         self.budget.spend(PUZZLE_WORK + CELL_WORK * cells)
         if self.level == "lookahead":
             return None if is_easy else list(islice(stalls(draft, self.rng), 1))
-        if len(draft.open_cells()) < STILL_OPEN * cells:
+        if len(draft.open_cells()) < MIN_OPEN_SHARE * cells:
             return None
         easy = list(islice(easy_rivals(draft, self.rng), 1))
         return easy or hard_rivals(draft, puzzle, self.work - self.budget.spent)
 
     def _coloured(self, picture: Picture) -> Picture:
-        """Colours make a puzzle easier, so they are added last, wherever they leave it as hard."""
+        """The picture, coloured wherever that leaves it as hard. Colours make puzzles easier."""
         cells = list(product(range(picture.height), range(picture.width)))
         self.rng.shuffle(cells)
         for row, column in cells:
@@ -172,6 +185,6 @@ class _Generator:
 
 
 def _core_size(width: int, height: int) -> tuple[int, int]:
-    """About as many cells as a square core, even on a narrow grid."""
+    """The core's size. On a narrow grid it is longer, to have as many cells as a square one."""
     longest = CORE_SIDE**2 // min(width, height, CORE_SIDE)
     return min(width, longest), min(height, longest)

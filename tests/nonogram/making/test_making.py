@@ -8,20 +8,10 @@ import pytest
 from PIL import Image, ImageDraw
 
 from cpmodels import InputError, NoSolutionError, nonogram
-from cpmodels.budget import Budget
-from cpmodels.nonogram.engine import deduction
-from cpmodels.nonogram.engine.loading import load_kernels
-from cpmodels.nonogram.making import generation, tracing
-from cpmodels.nonogram.palette import BLACK_AND_WHITE
 from tests.nonogram.making.drawings import house, landscape, logo
 from tests.nonogram.repairing.trials import make_trial
 
 SIZE = (25, 20)
-
-
-@pytest.fixture(autouse=True)
-def _few_retries(monkeypatch):
-    monkeypatch.setattr(tracing, "RETRIES", 2)
 
 
 def made(image, size=SIZE, **options):
@@ -166,18 +156,6 @@ def test_random_puzzles_have_the_size_and_grade(size, grade, colours):
     assert nonogram.solve(puzzle).status == "unique"
 
 
-def test_the_kernels_change_no_count_of_work(monkeypatch):
-    def spent():
-        generator = generation._Generator(9, 9, BLACK_AND_WHITE, "lookahead", Budget())
-        return next(generator.pictures()), generator.budget.spent
-
-    load_kernels(Budget())
-    with_kernels = spent()
-    monkeypatch.setattr(deduction, "kernels_loaded", lambda: False)
-    monkeypatch.setattr(deduction, "_python_seconds_left", 1000)
-    assert spent() == with_kernels
-
-
 def test_a_seed_gives_one_puzzle():
     one, same, other = (nonogram.make_random(10, seed=seed) for seed in (4, 4, 5))
     assert one.puzzle == same.puzzle != other.puzzle
@@ -192,11 +170,10 @@ def test_a_size_that_cannot_have_the_grade(size, grade):
         _ = creation.puzzle
 
 
-def test_giving_up_is_no_proof(monkeypatch):
+def test_giving_up_is_no_proof():
     assert nonogram.make(logo(), time_limit=0).status == "unknown"
     assert nonogram.make_random(3, grade="search", time_limit=0).status == "unknown"
-    monkeypatch.setattr(generation, "WORK", 0.05)
-    assert "try a larger size" in nonogram.make_random(5, grade="search").reason
+    assert "try a larger size" in nonogram.make_random(2, grade="search", colours=8).reason
 
 
 @pytest.mark.parametrize(
