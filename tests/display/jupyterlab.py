@@ -61,7 +61,7 @@ def serving(folder):
     """Yields the server's address and token. It reads and writes nothing outside `folder`."""
     for name, values in SETTINGS.items():
         path = folder / "JUPYTERLAB_SETTINGS_DIR" / "@jupyterlab" / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
     token = secrets.token_hex()
     environment = os.environ | {name: str(folder / name) for name in HOMES}
