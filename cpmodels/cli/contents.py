@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cpmodels.drawing import PICTURE_SUFFIXES, is_our_drawing
+from cpmodels.drawing import PICTURE_SUFFIXES, PUZZLE_TO_SOLVE, subject_of
 from cpmodels.errors import InputError
 from cpmodels.files import read_bytes
 from cpmodels.limits import MAX_FILE_BYTES
@@ -23,17 +23,18 @@ if TYPE_CHECKING:
 _NEVER_PUZZLES = (".svg", ".cnf", ".pb", ".pbtxt")
 
 _DIMACS = re.compile(rb"(c.*\n)*+p cnf ")
+_SOLUTIONS = re.compile(rb"(\$\d*+[01\s]*+)++")
 _RESULTS_START = b'{"version": 1, "name": "'
 _VERDICT = re.compile(
     rb'"status": "(unique|multiple|solved|optimal|feasible|impossible|unknown|error)"'
 )
 
 
-def worth_keeping(path: Path, is_for_grid: bool) -> str | None:
+def worth_keeping(path: Path, *, for_grid: bool, for_page: bool) -> str | None:
     """What would be lost with the file, in words. None if it holds no puzzle.
 
-    A bare picture in text is a puzzle, but it is also what `solve` and `hint` write. So it is not
-    kept if the new content `is_for_grid`, which means another such picture.
+    A picture in text is a puzzle, but it is also what `solve` and `hint` write, so it makes way
+    `for_grid`: for another of its kind. A page that we drew to be printed makes way `for_page`.
     """
     from cpmodels.nonogram.formats.detection import is_image, is_pdf
 
@@ -41,17 +42,17 @@ def worth_keeping(path: Path, is_for_grid: bool) -> str | None:
         return None
     data = _contents(path)
     if is_image(data) or is_pdf(data):
-        # Only a scan could tell whether a photo shows a puzzle, and that takes seconds.
-        return None if is_our_drawing(data) else "a picture that may be a puzzle"
+        subject = subject_of(data)
+        if subject is None:  # only a scan could tell what a photo shows, and that takes seconds
+            return "a picture that may be a puzzle"
+        return "a puzzle" if subject == PUZZLE_TO_SOLVE and not for_page else None
     if _DIMACS.match(data):  # it would pass for a grid of numbers
         return None
-    if puzzle := _nonogram_in(data):
-        rows = puzzle.goal.to_strings() if puzzle.goal else []
-        is_bare_picture = data.split() == [row.encode() for row in rows]
-        return None if is_for_grid and is_bare_picture else "a puzzle"
-    if _is_mistyped_nonogram(data) or _is_tetromino_grid(data):
-        return "a puzzle"
-    return None
+    puzzle = _nonogram_in(data)
+    if for_grid and _is_bare_grid(data, puzzle):
+        return None
+    is_puzzle = puzzle or _is_mistyped_nonogram(data) or _is_tetromino_grid(data)
+    return "a puzzle" if is_puzzle else None
 
 
 def has_saved_game(path: Path) -> bool:
@@ -74,9 +75,24 @@ def is_report(path: Path) -> bool:
     if line.startswith(b"{"):
         return bool(_VERDICT.search(line)) and _nonogram_in(line) is None
     if line.startswith(b"$"):
-        data = _contents(path)
-        return not data.strip(b"$0123456789\t\r\n") and _nonogram_in(data) is None
+        return _is_solutions(_contents(path))
     return line.startswith(b"puzzle,model,")
+
+
+def _is_solutions(data: bytes) -> bool:
+    """A tournament's solutions look like its puzzles, but taken as clues they seldom fit."""
+    if not _SOLUTIONS.fullmatch(data):
+        return False
+    puzzle = _nonogram_in(data)
+    return puzzle is None or any(line.slack < 0 for line in puzzle.lines)
+
+
+def _is_bare_grid(data: bytes, puzzle: Puzzle | None) -> bool:
+    """Whether a file has only the rows of a picture, finished or not. It reads as `puzzle`."""
+    rows = data.decode(errors="replace").split()
+    if puzzle is None:
+        return b"?" in data and len(set(map(len, rows))) == 1
+    return puzzle.goal is not None and rows == puzzle.goal.to_strings()
 
 
 def _contents(path: Path) -> bytes:

@@ -36,7 +36,8 @@ def _check_replacement(output: Path, context: click.Context) -> None:
         raise InputError(f"{output}: the output would replace the input; choose another name")
     if readers or _writes_a_puzzle(output, context):
         return
-    if loss := contents.worth_keeping(output, is_for_grid=_writes_a_grid(output, context)):
+    for_grid, for_page = _writes_a_grid(output, context), _is_authoring(context)
+    if loss := contents.worth_keeping(output, for_grid=for_grid, for_page=for_page):
         raise InputError(
             f"{output}: the output would replace {loss}; choose another name, or delete the file"
         )
@@ -45,9 +46,9 @@ def _check_replacement(output: Path, context: click.Context) -> None:
 def _inputs(context: click.Context) -> Iterator[tuple[str, str]]:
     """Each path that the command may read, with the name of its parameter."""
     for parameter in context.command.params:
-        if parameter.name in OUTPUTS or isinstance(parameter.type, click.Choice):
-            continue
         name = parameter.name or ""
+        if name in (*OUTPUTS, "title") or isinstance(parameter.type, click.Choice):
+            continue
         values = context.params.get(name)
         for value in values if isinstance(values, tuple) else [values]:
             if isinstance(value, str | os.PathLike):
@@ -91,19 +92,25 @@ def _writes_a_puzzle(output: Path, context: click.Context) -> bool:
     from cpmodels.nonogram.formats.catalogue import WRITABLE, format_of_suffix
 
     format = context.params.get("to") or format_of_suffix(output.name)
-    match context.command_path.split()[-2:]:
-        case ["nonogram", "solve"]:  # with the solution as its goal
-            return format in ("non", "xml")
-        case ["nonogram", "convert" | "scan"]:
-            return format in WRITABLE
-        case ["nonogram", "make" | "repair"]:
-            return format in WRITABLE or output.suffix.lower() == ".txt"
-        case ["nonogram", "explain"] if context.params["number"]:
-            return format in WRITABLE or output.suffix.lower() == ".txt"
-    return False
+    if _command(context) == "nonogram solve":
+        return format in ("non", "xml")  # with the solution as its goal
+    if _command(context) in ("nonogram convert", "nonogram scan"):
+        return format in WRITABLE
+    return _is_authoring(context) and (format in WRITABLE or output.suffix.lower() == ".txt")
+
+
+def _is_authoring(context: click.Context) -> bool:
+    """Whether the command's result is a puzzle, so that it draws a page to be solved."""
+    if _command(context) == "nonogram explain":
+        return context.params["number"] is not None  # --apply
+    return _command(context) in ("nonogram convert", "nonogram make", "nonogram repair")
 
 
 def _writes_a_grid(output: Path, context: click.Context) -> bool:
     """Whether the output is a nonogram's cells as rows of text."""
-    is_solving = context.command_path.endswith(("nonogram solve", "nonogram hint"))
+    is_solving = _command(context) in ("nonogram solve", "nonogram hint")
     return is_solving and output.suffix.lower() == ".txt"
+
+
+def _command(context: click.Context) -> str:
+    return context.command_path.removeprefix("cpmodels ")

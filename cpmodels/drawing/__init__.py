@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
 
+PUZZLE_TO_SOLVE = "A puzzle to solve"
+"""The `subject` of a blank page. The commands do not replace such a file by an answer."""
+
 NotebookImage = tuple[bytes, dict[str, int]]
 """What `_repr_png_` returns: a PNG, and the size at which to show it."""
 
@@ -29,13 +32,15 @@ def save_drawing(drawing: "Drawing", path: PathLike) -> None:
     write_atomically(path, renderer.render(drawing))
 
 
-def is_our_drawing(data: bytes) -> bool:
-    """Whether `save_drawing` wrote an image or a PDF."""
+def subject_of(data: bytes) -> str | None:
+    """The `subject` of the drawing in an image or a PDF. None unless `save_drawing` wrote it."""
     if data.startswith(b"%PDF-"):
-        return b"/Creator (cpmodels)" in data
+        if b"/Creator (cpmodels)" not in data:
+            return None
+        return PUZZLE_TO_SOLVE if f"/Subject ({PUZZLE_TO_SOLVE})".encode() in data else ""
     from cpmodels.drawing import png
 
-    return png.is_rendered_here(data)
+    return png.subject_of(data)
 
 
 def notebook_image(drawing: "Drawing") -> NotebookImage:

@@ -39,7 +39,7 @@ def render(drawing: Drawing) -> bytes:
     canvas.setTitle(drawing.title)
     canvas.setCreator("cpmodels")
     canvas.setAuthor("")
-    canvas.setSubject("")
+    canvas.setSubject(drawing.subject)
     # PDF's y runs up the page, so from this origin at the top, each y is negated.
     canvas.translate((width - drawing.width * scale) / 2, height - MARGIN)
     canvas.scale(scale, scale)

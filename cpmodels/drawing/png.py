@@ -41,18 +41,22 @@ def render(drawing: Drawing, is_preview: bool = False) -> bytes:
                 image.paste(stretched, (left, top))
     file, details = io.BytesIO(), PngImagePlugin.PngInfo()
     details.add_text("Title", drawing.title)
+    if drawing.subject:
+        details.add_text("Description", drawing.subject)
     image.save(file, "PNG", pnginfo=details, dpi=(CSS_DPI * scale, CSS_DPI * scale))
     return file.getvalue()
 
 
-def is_rendered_here(data: bytes) -> bool:
-    """Whether a file has just the details that `render` gives it: a title, and our resolution."""
+def subject_of(data: bytes) -> str | None:
+    """The drawing's subject. None unless the file has just the details that `render` gives it."""
     try:
         details = PngImagePlugin.PngImageFile(io.BytesIO(data)).info
     except (OSError, SyntaxError, ValueError):
-        return False
+        return None
+    subject: str = details.pop("Description", "")
     resolutions = CSS_DPI, CSS_DPI * SHARP_SCALE
-    return details.keys() == {"Title", "dpi"} and round(details["dpi"][0]) in resolutions
+    is_ours = details.keys() == {"Title", "dpi"} and round(details["dpi"][0]) in resolutions
+    return subject if is_ours else None
 
 
 def _stencil(text: str, size: float, anchor: str, warn: bool) -> tuple[Image.Image, int, int]:

@@ -73,3 +73,5 @@ class Drawing:
     shapes: Sequence[Shape]
     title: str
     """For screen readers and the file's properties. It is not drawn."""
+    subject: str = ""
+    """For the properties of a PNG or a PDF."""

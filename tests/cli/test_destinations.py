@@ -30,6 +30,7 @@ def files(tmp_path, monkeypatch):
         "clues.txt": "rows\n1\n1\ncolumns\n1\n1\n",
         "mistyped.json": '{"rows": [[1], [1]], "columns": [[1], [l]]}',
         "graded.json": '{"rows": [[1]], "columns": [[1]], "status": "unique"}',
+        "full.txt": "##\n##\n",
         "key.csv": "1,1\n0,1\n",
         "set/key.csv": "1,1\n0,1\n",
         "set/mistyped.csv": "1,1\n0,l\n",
@@ -147,14 +148,23 @@ def test_no_drawing_replaces_a_picture_that_may_be_a_puzzle(cli, words):
     assert_refused(cli, words, "a picture that may be a puzzle")
 
 
+@pytest.mark.parametrize("page", ["daily.png", "daily.pdf"])
+def test_no_answer_replaces_a_page_that_was_made_to_be_printed(cli, page):
+    cli("nonogram", "make", "--random", "--size", "5", "-o", page)
+    assert_refused(cli, f"nonogram solve key.non -o {page}", "a puzzle")
+
+
 @pytest.mark.parametrize(
     ("words", "suffixes"),
     [
         ("nonogram solve key.non -o new", "json txt non xml svg png pdf"),
         ("nonogram solve example:flower -o new", "json txt"),
         ("nonogram hint key.non -o new", "txt png"),
+        ("nonogram hint [[1],[],[1]][[1,1],[]] -o new", "txt"),
+        ("nonogram explain example:typo -o new", "png"),
+        ("nonogram check full.txt -j 1 --overwrite --solutions new", "txt"),
         ("nonogram hint key.non --all -o new", "txt"),
-        ("nonogram explain example:typo --apply 1 -o new", "json txt"),
+        ("nonogram explain example:typo --apply 1 -o new", "json png"),
         ("nonogram repair key.non -o new", "json txt non.gz"),
         ("nonogram make --random --size 5 -o new", "json txt pdf"),
         ("nonogram convert key.non new", "json cnf pb png"),

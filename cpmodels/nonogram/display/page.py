@@ -9,9 +9,10 @@ from __future__ import annotations
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from cpmodels.drawing import NotebookImage, notebook_image, save_drawing
+from cpmodels.drawing import PUZZLE_TO_SOLVE, NotebookImage, notebook_image, save_drawing
 from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
 from cpmodels.drawing.layout import NUMBER_ROOM, Grid, Sheet
 from cpmodels.drawing.shapes import Box, Drawing, Fill, Label, Segment, Shape, Strokes
@@ -72,7 +73,8 @@ def save(thing: Drawable | HasDrawing, path: PathLike) -> None:
         save_drawing(thing._drawing_(), path)
         return
     figures = figures_of(thing)
-    save_drawing(draw(figures), path)
+    is_blank = figures[0] == Figure(figures[0].puzzle)
+    save_drawing(replace(draw(figures), subject=PUZZLE_TO_SOLVE if is_blank else ""), path)
     if figures[0].puzzle and not clues_fit(figures[0].puzzle):
         warnings.warn("the picture has no clues, since they are too many to draw", stacklevel=2)
 
