@@ -51,7 +51,7 @@ def worth_keeping(path: Path, *, for_grid: bool, for_page: bool) -> str | None:
     puzzle = _nonogram_in(data)
     if for_grid and _is_bare_grid(data, puzzle):
         return None
-    is_puzzle = puzzle or _is_mistyped_nonogram(data) or _is_tetromino_grid(data)
+    is_puzzle = puzzle or _has_clue_headings(data) or _is_tetromino_grid(data)
     return "a puzzle" if is_puzzle else None
 
 
@@ -112,10 +112,10 @@ def _nonogram_in(data: bytes) -> Puzzle | None:
     return None
 
 
-def _is_mistyped_nonogram(data: bytes) -> bool:
-    """Whether a file that cannot be read has the headings of clues. It is someone's work too."""
+def _has_clue_headings(data: bytes) -> bool:
+    """Whether a file that we cannot read looks like a nonogram, such as a mistyped one."""
     words = set(re.findall(rb"[a-z]+", data.lower()))
-    return b"rows" in words and bool(words & {b"columns", b"cols"})
+    return b"<clues" in data or (b"rows" in words and bool(words & {b"columns", b"cols"}))
 
 
 def _is_tetromino_grid(data: bytes) -> bool:

@@ -161,7 +161,7 @@ def test_no_answer_replaces_a_page_that_was_made_to_be_printed(cli, page):
         ("nonogram solve example:flower -o new", "json txt"),
         ("nonogram hint key.non -o new", "txt png"),
         ("nonogram hint [[1],[],[1]][[1,1],[]] -o new", "txt"),
-        ("nonogram explain example:typo -o new", "png"),
+        ("nonogram explain key.non -o new", "png"),
         ("nonogram check full.txt -j 1 --overwrite --solutions new", "txt"),
         ("nonogram hint key.non --all -o new", "txt"),
         ("nonogram explain example:typo --apply 1 -o new", "json png"),
