@@ -1,12 +1,10 @@
 """`cpmodels nonogram check`."""
 
 import contextlib
-import os
-import sys
 import threading
 import time
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -14,17 +12,16 @@ import click
 from cpmodels.budget import MAX_WORKERS
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import format_option
-from cpmodels.cli.nonogram.models import MODEL_CHOICES, ModelType
+from cpmodels.cli.nonogram.models import MODEL_CHOICES, PlainModelType
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import note, say
-from cpmodels.nonogram.batch.checked import STATUSES, TRACEBACK, Checked, Status, json_line
+from cpmodels.nonogram.batch.checked import STATUSES, Checked, Status, json_line, traceback_of
 from cpmodels.nonogram.batch.executors import connect
 from cpmodels.nonogram.batch.running import check
 from cpmodels.nonogram.batch.sources import Reader
 from cpmodels.nonogram.formats.reading import ReadAs
+from cpmodels.progress import Bar, has_screen, progress_bar
 from cpmodels.text import counted, printable
-
-REFRESH_SECONDS = 0.1  # of the progress bar
 
 
 @click.command(
@@ -36,7 +33,7 @@ REFRESH_SECONDS = 0.1  # of the progress bar
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--first", is_flag=True, help="Find one solution, and leave uniqueness open.")
-@click.option("--model", type=ModelType(), default="runs", help=f"The model: {MODEL_CHOICES}.")
+@click.option("--model", type=PlainModelType(), default="runs", help=f"The model: {MODEL_CHOICES}.")
 @click.option("--no-presolve", is_flag=True, help="Give CP-SAT each whole puzzle.")
 @click.option("--confirm", is_flag=True, help="Decide again with the other model and no presolve.")
 @click.option(
@@ -65,7 +62,8 @@ def command(
     """
     start, tally = time.perf_counter(), Counter[Status]()
     own_files = [path for name in ("output", "solutions") if (path := options[name])]
-    options["presolve"], tracebacks = not options.pop("no_presolve"), set[str]()
+    options["presolve"] = not options.pop("no_presolve")
+    tracebacks: set[object] = set()
     reader = Reader(options["format"], own_files)
     try:
         with contextlib.ExitStack() as stack:
@@ -73,11 +71,12 @@ def command(
                 options["executor"], threads = stack.enter_context(connect(scheduler))
                 options["jobs"] = options["jobs"] or threads
             results = check(paths, max_solutions=1 if first else 2, **options)
-            report = stack.enter_context(_reporter(lambda: reader.count(paths)))
+            bar = stack.enter_context(progress_bar())
+            _count_meanwhile(bar, reader, paths)
             for checked in stack.enter_context(contextlib.closing(results)):
                 tally[checked.status] += 1
-                report(json_line(checked) if as_json else _line(checked))
-                _note_traceback(checked, tracebacks)
+                bar.done += 1
+                _print(checked, as_json, tracebacks)
     except KeyboardInterrupt:
         advice = ". Continue with --resume." if options["output"] else ""
         note(f"interrupted after {_summary(tally, start)}{advice}")
@@ -86,22 +85,27 @@ def command(
     return _exit_code(tally, first)
 
 
-def _line(checked: Checked) -> str:
-    reason = f": {checked.reason}" if checked.reason else ""
+def _describe(checked: Checked) -> list[str]:
+    """The puzzle's line of output, then any lines that show how the user's model failed."""
+    name = checked.name
+    text = checked.error or (f"{name}: {checked.reason}" if checked.reason else name)
     if checked.status == "impossible" and (read_as := checked.to_dict().get("read_as")):
-        reason += f"; {ReadAs(**read_as)}"
-    error = (checked.error or "").partition(TRACEBACK)[0]
-    return f"{checked.status:10}  {error or checked.name + reason}"
+        text += f"; {ReadAs(**read_as)}"
+    # A line break within a file's name does not start a new line.
+    end_of_name = len(name) if text.startswith(name) else len(text)
+    return f"{checked.status:10}  {printable(text[:end_of_name])}{text[end_of_name:]}".split("\n")
 
 
-def _note_traceback(checked: Checked, shown: set[str]) -> None:
-    """A broken model fails on many puzzles, so each place in it is shown once."""
-    _, heading, rest = (checked.error or "").partition(TRACEBACK)
-    place = "".join(line for line in rest.splitlines() if line.startswith("  File"))
-    if heading and place not in shown:
-        shown.add(place)
-        for line in (heading + rest).strip().splitlines():
-            note(line)
+def _print(checked: Checked, as_json: bool, tracebacks: set[object]) -> None:
+    """Print a result. A broken model fails on many puzzles, so each traceback is shown once."""
+    line, *details = _describe(checked)
+    say(json_line(checked) if as_json else line)
+    if traceback := traceback_of(checked):
+        if traceback.frames in tracebacks:
+            return
+        tracebacks.add(traceback.frames)
+    for detail in details:
+        note(detail)
 
 
 def _summary(tally: Counter[Status], start: float) -> str:
@@ -124,63 +128,11 @@ def _exit_code(tally: Counter[Status], first: bool) -> int:
     return exits.FOUND
 
 
-@contextlib.contextmanager
-def _reporter(count: Callable[[], int | None]) -> Iterator[Callable[[str], None]]:
-    """A function that prints one puzzle's line, above a progress bar if there is a terminal.
+def _count_meanwhile(bar: Bar, reader: Reader, paths: Sequence[str]) -> None:
+    """Give the bar its total. That means reading every file, so the batch does not wait for it."""
 
-    `count` may be slow, and may not know the total.
-    """
-    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
-        yield say
-        return
-    bar = _Bar()
-    threading.Thread(target=lambda: setattr(bar, "total", count()), daemon=True).start()
-    drawing = threading.Thread(target=bar.draw, daemon=True)
-    drawing.start()
-    try:
-        yield bar.report
-    finally:
-        bar.ended.set()
-        drawing.join()
+    def count() -> None:
+        bar.total = reader.count(paths)
 
-
-class _Bar:
-    """Drawn by a thread of its own, so that it keeps time through a slow puzzle."""
-
-    def __init__(self) -> None:
-        self.total: int | None = None
-        self.ended = threading.Event()
-        self._done = 0
-        self._lines: deque[str] = deque()
-        self._shares_screen = os.path.sameopenfile(1, 2)
-
-    def report(self, line: str) -> None:
-        self._done += 1
-        if self._shares_screen:
-            self._lines.append(printable(line))  # to redraw for every line would slow the batch
-        else:
-            say(line)
-
-    def draw(self) -> None:
-        from rich import progress
-        from rich.console import Console
-
-        bar = progress.Progress(
-            progress.BarColumn(),
-            progress.MofNCompleteColumn(),
-            progress.TimeElapsedColumn(),
-            progress.TextColumn("spent,"),
-            progress.TimeRemainingColumn(),
-            progress.TextColumn("left"),
-            console=Console(stderr=True, soft_wrap=True),
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-        )
-        task, is_last = bar.add_task("", total=None), False
-        with bar:
-            while not is_last:
-                is_last = self.ended.wait(REFRESH_SECONDS)
-                if lines := [self._lines.popleft() for _ in range(len(self._lines))]:
-                    bar.console.out("\n".join(lines), highlight=False)
-                bar.update(task, completed=self._done, total=self.total, refresh=True)
+    if has_screen():
+        threading.Thread(target=count, daemon=True).start()

@@ -1,12 +1,12 @@
 """`cpmodels nonogram compare`."""
 
+from __future__ import annotations
+
 import ast
-import csv
 import io
 import re
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,12 +19,18 @@ from cpmodels.cli.options import example, json_option, log_option, time_limit_op
 from cpmodels.cli.output import note, save_first, say, show_json
 from cpmodels.drawing import PICTURE_SUFFIXES
 from cpmodels.errors import InputError
-from cpmodels.files import check_destination, write_atomically
-from cpmodels.nonogram.experiments.plots import cactus_plot, matplotlib, unfinished_statuses
-from cpmodels.nonogram.experiments.racing import DEFAULTS, TUNED, Heat, Race
+from cpmodels.files import write_atomically
+from cpmodels.nonogram.batch.sources import Reader
+from cpmodels.nonogram.experiments.plots import cactus_plot, is_finished, matplotlib
+from cpmodels.nonogram.experiments.racing import DEFAULTS, TUNED, Race, Run, as_table
 from cpmodels.nonogram.models import MODEL_NAMES
 from cpmodels.text import printable
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+NAME_COLUMNS = ("puzzle", "model", "parameters")  # these hold the user's text
+NUMBER_FORMS = {"i": ",", "f": ",.3f"}  # by the kind of a column: integer or float
 HEADINGS = {"build_seconds": "building", "deterministic_time": "det. time"}
 FORMULA_STARTS = ("=", "+", "-", "@")  # a spreadsheet would run a cell that starts with one
 PLOT_DPI = 150
@@ -82,9 +88,10 @@ def command(
     seed, one run at a time. The time limit is for each run, and one that reaches it is a row like
     any other. Ctrl-C keeps the rows so far.
     """
-    _check_outputs(paths, output, plot)
+    _check_suffixes(output, plot)
     sets, wanted = [_parameter_set(text) for text in parameters], 1 if first else 2
-    race = Race(paths, parameters=sets, max_solutions=wanted, **options)
+    reader = Reader(options.pop("format"), [path for path in (output, plot) if path])
+    race = Race(paths, parameters=sets, max_solutions=wanted, reader=reader, **options)
     try:
         with blaming_the_model():
             race.run(progress=True)
@@ -92,21 +99,18 @@ def command(
         note(race.interruption)
         raise
     finally:
-        if race.heats:
-            _report(race, wanted, output, plot, as_json)
+        if race.runs:
+            _report(race.runs, wanted, output, plot, as_json)
     return exits.FOUND
 
 
-def _check_outputs(paths: Sequence[str], output: str | None, plot: str | None) -> None:
+def _check_suffixes(output: str | None, plot: str | None) -> None:
     if output is not None and Path(output).suffix.lower() != ".csv":
         raise InputError(f"{output}: expected a name that ends in .csv")
     if plot is not None:
         if Path(plot).suffix.lower() not in PICTURE_SUFFIXES:
             raise InputError(f"{plot}: expected a name that ends in {', '.join(PICTURE_SUFFIXES)}")
         matplotlib("figure")
-    for destination in filter(None, [output, plot]):
-        for path in paths:
-            check_destination(destination, path)
 
 
 def _parameter_set(text: str) -> cpsat.Parameters:
@@ -126,67 +130,65 @@ def _parameter_set(text: str) -> cpsat.Parameters:
     return parameters
 
 
-def _report(race: Race, wanted: int, output: str | None, plot: str | None, as_json: bool) -> None:
+def _report(
+    runs: list[Run], wanted: int, output: str | None, plot: str | None, as_json: bool
+) -> None:
+    table = as_table([_with_printable_names(run) for run in runs], wanted)
     if output:
-        save_first(write_atomically, output, _csv(race.heats))
+        save_first(write_atomically, output, _csv(table))
     if plot:
-        save_first(_save_plot, race, plot)
+        save_first(_save_plot, table, plot)
     if as_json:
-        for heat in race.heats:
-            show_json(heat._asdict())
-        return
-    _print_table([HEADINGS.get(name, name) for name in Heat._fields], race.heats)
-    say()
-    headings = ["model", "parameters", "finished", "seconds", "conflicts", "det. time"]
-    _print_table(headings, _totals(race.heats, wanted))
+        for run in runs:
+            show_json(run._asdict())
+    else:
+        _print_table(table)
+        say()
+        _print_table(_totals(table))
 
 
-def _totals(heats: Sequence[Heat], wanted: int) -> list[tuple[object, ...]]:
-    entrants: dict[tuple[str, str], list[Heat]] = {}
-    for heat in heats:
-        entrants.setdefault((heat.model, heat.parameters), []).append(heat)
-    return [
-        (
-            *entrant,
-            f"{sum(run.status not in unfinished_statuses(wanted) for run in runs)} of {len(runs)}",
-            sum(run.seconds for run in runs),
-            sum(run.conflicts for run in runs),
-            sum(run.deterministic_time for run in runs),
-        )
-        for entrant, runs in entrants.items()
-    ]
+def _with_printable_names(run: Run) -> Run:
+    return run._replace(
+        puzzle=printable(run.puzzle),
+        model=printable(run.model),
+        parameters=printable(run.parameters),
+    )
 
 
-def _print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """Text on the left of its column, and numbers on the right."""
+def _totals(table: DataFrame) -> DataFrame:
+    """A row for each model and set of parameters."""
+    groups = table.assign(finished=is_finished(table)).groupby(["model", "parameters"], sort=False)
+    totals = groups[["finished", "seconds", "conflicts", "deterministic_time"]].sum()
+    totals["finished"] = totals["finished"].astype(str) + " of " + groups.size().astype(str)
+    return totals.reset_index()
+
+
+def _print_table(table: DataFrame) -> None:
+    """Print text on the left of its column, and numbers on the right."""
     from rich.cells import cell_len
 
-    forms: dict[type, str] = {int: ",", float: ",.3f"}
-    texts = [[printable(format(cell, forms.get(type(cell), ""))) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(headings, *texts, strict=True)]
-    for row in (headings, *texts):
-        cells = []
-        for text, width, sample in zip(row, widths, rows[0], strict=True):
-            padding = " " * (width - cell_len(text))
-            cells.append(text + padding if isinstance(sample, str) else padding + text)
-        say("  ".join(cells).rstrip())
+    columns = []
+    for name, column in table.items():
+        form = NUMBER_FORMS.get(column.dtype.kind, "")
+        texts = [HEADINGS.get(name, name), *(format(cell, form) for cell in column)]
+        width = max(map(cell_len, texts))
+        padded = ((text, " " * (width - cell_len(text))) for text in texts)
+        columns.append([padding + text if form else text + padding for text, padding in padded])
+    for row in zip(*columns, strict=True):
+        say("  ".join(row).rstrip())
 
 
-def _csv(heats: Sequence[Heat]) -> str:
-    writer = csv.writer(text := io.StringIO())
-    writer.writerows([Heat._fields, *(map(_csv_cell, heat) for heat in heats)])
-    return text.getvalue()
+def _csv(table: DataFrame) -> str:
+    safe = table.assign(**{name: table[name].map(_as_text) for name in NAME_COLUMNS})
+    return str(safe.to_csv(index=False, float_format="%.6f", lineterminator="\r\n"))
 
 
-def _csv_cell(cell: object) -> object:
-    if not isinstance(cell, str):
-        return f"{cell:.6f}" if isinstance(cell, float) else cell
-    text = printable(cell)
-    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
+def _as_text(name: str) -> str:
+    return f"'{name}" if name.lstrip().startswith(FORMULA_STARTS) else name
 
 
-def _save_plot(race: Race, path: str) -> None:
+def _save_plot(table: DataFrame, path: str) -> None:
     figure = matplotlib("figure").Figure(layout="constrained")
-    cactus_plot(race.table(), axes=figure.subplots())
+    cactus_plot(table, axes=figure.subplots())
     figure.savefig(file := io.BytesIO(), format=Path(path).suffix[1:].lower(), dpi=PLOT_DPI)
     write_atomically(path, file.getvalue())

@@ -5,9 +5,8 @@ import tempfile
 import warnings
 from typing import BinaryIO
 
-from cpmodels.nonogram.batch.checked import Checked
-from cpmodels.nonogram.batch.journal import GrowingFile
-from cpmodels.nonogram.batch.tasks import Task
+from cpmodels.nonogram.batch.growing_file import GrowingFile
+from cpmodels.nonogram.batch.tasks import Outcome, Task
 from cpmodels.text import counted
 
 SAMPLE_BYTES = 4096  # enough of a file to tell its kind
@@ -20,12 +19,12 @@ class Answers:
     def __init__(self, file: GrowingFile, *, may_replace: bool) -> None:
         file.require_kind("solutions", _is_answers, may_reuse=may_replace)
         self._file = file
-        self._spare = tempfile.TemporaryFile() if file.size else None  # noqa: SIM115
+        self._draft = tempfile.TemporaryFile() if file.size else None  # noqa: SIM115
         self._left_out = 0
 
-    def write(self, task: Task, checked: Checked) -> None:
+    def write(self, task: Task, outcome: Outcome) -> None:
         """Add a puzzle's answer, under its own `$` number or else its place in the batch."""
-        record = checked.to_dict()
+        record = outcome.checked.to_dict()
         if not record.get("solutions") or len(record.get("palette", ())) > 2:
             self._left_out += 1
             return
@@ -34,16 +33,16 @@ class Answers:
         rows = ["\t".join(row.translate(bits)) for row in record["solutions"][0]]
         heading = f"${task.number + 1 if task.label is None else task.label}"
         answer = "\n".join([heading, *rows, ""]).encode()
-        if self._spare is None:
+        if self._draft is None:
             self._file.append(answer)
         else:
-            self._spare.write(answer)
+            self._draft.write(answer)
 
     def finish(self) -> None:
         """End a complete batch."""
-        if self._spare is not None:
-            self._spare.seek(0)
-            self._file.replace(self._spare)
+        if self._draft is not None:
+            self._draft.seek(0)
+            self._file.replace(self._draft)
         if self._left_out:
             puzzles = counted(self._left_out, "puzzle")
             message = f"{self._file.path} leaves out {puzzles} with no black-and-white solution"
@@ -51,8 +50,8 @@ class Answers:
 
     def close(self) -> None:
         """End the batch, complete or not."""
-        if self._spare is not None:
-            self._spare.close()
+        if self._draft is not None:
+            self._draft.close()
 
 
 def _is_answers(stream: BinaryIO) -> bool:

@@ -1,19 +1,18 @@
 """What a batch reports for one puzzle."""
 
+import copy
 import json
-import traceback
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, get_args
 
 from cpmodels.budget import Stats
 from cpmodels.errors import InputError, ModelError, VerificationError
+from cpmodels.nonogram.batch.user_models import ModelTraceback
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, as_palette
 from cpmodels.nonogram.picture import Picture, as_picture
 
 Status = Literal["unique", "multiple", "solved", "impossible", "unknown", "error"]
 STATUSES: tuple[Status, ...] = get_args(Status)
-TRACEBACK = "\nTraceback (most recent call last):\n"
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,13 +28,13 @@ class Checked:
     error: str | None
     confirmed: bool | None
     """With `confirm=True`: True if the other model agreed, False if it ran out of time."""
-    _json: str
-    """The whole record. As text it is small, and quick to pass between processes."""
+    _record: dict[str, Any] = field(hash=False)
+    _traceback: ModelTraceback | None = None
 
     @property
     def solutions(self) -> tuple[Picture, ...]:
         """The solutions that were found."""
-        record = self.to_dict()
+        record = self._record
         palette = as_palette(record["palette"]) if "palette" in record else BLACK_AND_WHITE
         return tuple(as_picture(rows, palette) for rows in record.get("solutions", ()))
 
@@ -47,15 +46,14 @@ class Checked:
 
     def to_dict(self) -> dict[str, Any]:
         """The line that `--json` prints."""
-        record: dict[str, Any] = json.loads(self._json)
-        return record
+        return copy.deepcopy(self._record)
 
     def __repr__(self) -> str:
         detail = self.error or self.reason
         return f"<Checked {self.name!r}: {self.status}{f' ({detail})' if detail else ''}>"
 
 
-def from_record(record: Mapping[str, Any]) -> Checked:
+def from_dict(record: dict[str, Any]) -> Checked:
     """The inverse of `Checked.to_dict`."""
     return Checked(
         record["name"],
@@ -65,13 +63,13 @@ def from_record(record: Mapping[str, Any]) -> Checked:
         record.get("reason"),
         record.get("error"),
         record.get("confirmed"),
-        json.dumps(record),
+        record,
     )
 
 
 def json_line(checked: Checked) -> str:
-    """`checked.to_dict()` as one line of ASCII, at no cost."""
-    return checked._json
+    """`checked.to_dict()` as one line of ASCII."""
+    return json.dumps(checked._record)
 
 
 def failure(name: str, cause: Exception) -> Checked:
@@ -85,32 +83,35 @@ def failure(name: str, cause: Exception) -> Checked:
     else:
         problem = str(cause) if isinstance(cause, VerificationError) else repr(cause)
         message = f"{name}: {problem}. This is a bug; please report it."
-    return from_record({"name": name, "status": "error", "error": message})
+    return _error(name, message)
 
 
-def model_failure(
-    name: str, model: str, cause: Exception, frames: Sequence[traceback.FrameSummary]
-) -> Checked:
+def crash(name: str, cause: str) -> Checked:
+    """The report of a puzzle whose worker died."""
+    return _error(name, f"{name}: the worker crashed ({cause})", crashed=True)
+
+
+def model_failure(name: str, model: str, traceback: ModelTraceback) -> Checked:
     """The report of a puzzle on which the user's model raised. `with_traceback` completes it."""
-    ending = "".join(traceback.format_exception_only(cause)).rstrip()
-    message = f"{name}: the model {model} raised {ending.splitlines()[0]}"
-    places = [(frame.filename, frame.lineno, frame.name, None) for frame in frames]
-    return from_record(
-        {"name": name, "status": "error", "error": message, "raised": [places, ending]}
-    )
+    message = f"{name}: the model {model} raised {traceback.exception.splitlines()[0]}"
+    return replace(_error(name, message), _traceback=traceback)
 
 
 def with_traceback(checked: Checked) -> Checked:
-    """Add a model's traceback to its error. No worker can: only we have a notebook's source."""
-    if not checked.error or "raised" not in (record := checked.to_dict()):
+    """The report, with any traceback written out in its `error`.
+
+    A worker cannot do this, since only the caller's process has the source of a notebook's cells.
+    """
+    if checked._traceback is None:
         return checked
-    places, ending = record.pop("raised")
-    frames = "".join(traceback.format_list(list(map(tuple, places))))
-    record["error"] += TRACEBACK + frames + ending
-    return from_record(record)
+    message = f"{checked.error}\n{checked._traceback}"
+    return replace(_error(checked.name, message), _traceback=checked._traceback)
 
 
-def crash(name: str, cause: str | None) -> Checked:
-    """The report of a puzzle whose worker died."""
-    message = f"{name}: the worker crashed ({cause})"
-    return from_record({"name": name, "status": "error", "error": message, "crashed": True})
+def traceback_of(checked: Checked) -> ModelTraceback | None:
+    """Where the user's model raised, if it did."""
+    return checked._traceback
+
+
+def _error(name: str, message: str, **details: object) -> Checked:
+    return from_dict({"name": name, "status": "error", "error": message, **details})

@@ -1,4 +1,4 @@
-"""A caller's `concurrent.futures.Executor` as a crew, and a Dask cluster as such an executor."""
+"""Running a batch on a caller's `concurrent.futures.Executor`, or on a Dask cluster."""
 
 import contextlib
 import time
@@ -9,86 +9,69 @@ from functools import partial
 from importlib import import_module
 
 from cpmodels.errors import InputError
-from cpmodels.nonogram.batch.checked import Checked, crash
-from cpmodels.nonogram.batch.dispatch import Progress
-from cpmodels.nonogram.batch.tasks import SLICE_SECONDS, Settings, Task, perform
+from cpmodels.nonogram.batch.dispatch import Crash, Report
+from cpmodels.nonogram.batch.tasks import SLICE_SECONDS, Outcome, Settings, Task, perform
 
 CHUNKS_PER_JOB = 2  # one running and one queued, so that no worker waits for a round trip
 CONNECT_SECONDS = 10  # Dask's own 30 is long to wait on a mistyped port
 
-Outcomes = tuple[list[Checked], float]
+Outcomes = tuple[list[Outcome], float]
 
 
-class ExecutorCrew:
-    """Keeps `jobs` of the executor's workers busy. It never shuts the executor down."""
+class ExecutorPool:
+    """Runs a batch's tasks on the caller's Executor, which it never shuts down.
+
+    One crash there may fail many futures, so a chunk is alone only when no other is running.
+    """
 
     def __init__(self, executor: Executor, jobs: int, settings: Settings) -> None:
         self._executor = executor
-        self._room = jobs * CHUNKS_PER_JOB
+        self._most_chunks = jobs * CHUNKS_PER_JOB
         self._settings = settings
         self._running: dict[Future[Outcomes], list[Task]] = {}
-        # One crash may fail many futures, so a task is blamed only if it fails with none beside it.
-        self._suspects: list[Task] = []
-        self._on_trial: Future[Outcomes] | None = None
+        self._is_alone = False  # whether the latest chunk was submitted to run alone
 
-    def has_room(self) -> bool:
-        return len(self._running) < self._room and not self._suspects and not self._on_trial
+    def has_room(self, alone: bool) -> bool:
+        return len(self._running) < (1 if alone or self._is_alone else self._most_chunks)
 
-    def assign(self, chunk: list[Task]) -> None:
-        self._submit(chunk)
+    def submit(self, chunk: list[Task], alone: bool) -> None:
+        self._running[self._start(chunk)] = chunk
+        self._is_alone = alone
 
-    def collect(self, timeout: float) -> Progress:
-        if self._suspects and not self._running:
-            self._on_trial = self._submit([self._suspects.pop(0)])
+    def collect(self, timeout: float) -> Report | Crash:
         wait(self._running, timeout, FIRST_COMPLETED)
         # `wait` overlooks the futures that a shutdown has cancelled.
         future = next((future for future in self._running if future.done()), None)
-        return Progress() if future is None else self._account_for(future)
+        if future is None:
+            return Report()
+        chunk = self._running.pop(future)
+        if future.cancelled():
+            raise _stopped("its work was cancelled")
+        if (error := future.exception()) is None:
+            outcomes, seconds = future.result()
+            return Report(list(zip(chunk, outcomes, strict=False)), seconds, chunk[len(outcomes) :])
+        if isinstance(error, BrokenExecutor):
+            raise _stopped(error) from error
+        # If even an empty chunk fails, as where cpmodels is missing, no puzzle is at fault.
+        if self._is_alone and (defect := self._start([]).exception()):
+            raise _stopped(defect) from defect
+        return Crash(chunk, type(error).__name__, self._is_alone)
 
     def close(self) -> None:
         self._settings.budget.cancel()
         for future in self._running:
             future.cancel()
 
-    def _submit(self, chunk: list[Task]) -> Future[Outcomes]:
+    def _start(self, chunk: list[Task]) -> Future[Outcomes]:
         try:
-            # As a partial, the chunk is opaque to Dask, which would search it for futures.
-            future = self._executor.submit(partial(_perform_some, chunk, self._settings))
+            # Inside a partial, the chunk is hidden from Dask, which would search it for futures.
+            return self._executor.submit(partial(_perform_some, chunk, self._settings))
         except Exception as error:
-            raise _lost(error) from error
-        self._running[future] = chunk
-        return future
-
-    def _account_for(self, future: Future[Outcomes]) -> Progress:
-        chunk = self._running.pop(future)
-        was_alone, self._on_trial = future is self._on_trial, None
-        if future.cancelled():
-            raise _lost("its work was cancelled")
-        if (error := future.exception()) is None:
-            outcomes, seconds = future.result()
-            done = list(zip(chunk, outcomes, strict=False))
-            return Progress(done, seconds, chunk[len(done) :])
-        if isinstance(error, BrokenExecutor):
-            raise _lost(error) from error
-        if not was_alone:
-            self._suspects += chunk
-            return Progress()
-        self._require_working()
-        (task,) = chunk
-        return Progress([(task, crash(task.name, type(error).__name__))])
-
-    def _require_working(self) -> None:
-        """If even an empty chunk fails, as where cpmodels is missing, no puzzle is at fault."""
-        future = self._submit([])
-        del self._running[future]
-        try:
-            future.result()
-        except Exception as error:
-            raise _lost(error) from error
+            raise _stopped(error) from error
 
 
-def _lost(cause: object) -> Exception:
-    """The executor can do no more. No puzzle is known to be at fault, so none is reported."""
+def _stopped(cause: object) -> Exception:
+    """The error for an executor that can do no more, through no known fault of a puzzle."""
     kind = BrokenExecutor if isinstance(cause, BrokenExecutor) else ConnectionError
     return kind(f"the executor stopped working: {cause}")
 

@@ -8,21 +8,20 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import cloudpickle
-
 from cpmodels import cpsat
 from cpmodels.budget import MAX_WORKERS, Budget
 from cpmodels.errors import InputError, whole_number
 from cpmodels.files import PathLike
 from cpmodels.nonogram.batch.answers import Answers
 from cpmodels.nonogram.batch.checked import Checked
-from cpmodels.nonogram.batch.dispatch import Crew, Dispatcher
-from cpmodels.nonogram.batch.executors import ExecutorCrew
-from cpmodels.nonogram.batch.journal import GrowingFile, Journal
-from cpmodels.nonogram.batch.processes import ProcessCrew
+from cpmodels.nonogram.batch.dispatch import Dispatcher, Pool
+from cpmodels.nonogram.batch.executors import ExecutorPool
+from cpmodels.nonogram.batch.growing_file import GrowingFile
+from cpmodels.nonogram.batch.journal import Journal
+from cpmodels.nonogram.batch.processes import ProcessPool
 from cpmodels.nonogram.batch.sources import Reader, Sources
 from cpmodels.nonogram.batch.tasks import Done, Settings, Task
-from cpmodels.nonogram.models import ModelLike, as_model, name_of
+from cpmodels.nonogram.models import ModelLike, as_model
 
 
 def check(
@@ -54,30 +53,19 @@ def check(
     `output` names a JSON Lines file of results, and `solutions` a file in the tournaments' format.
     If they exist, ask to `resume` or to `overwrite`. Closing the iterator stops the workers.
     """
-    Budget(time_limit)  # refuses a bad limit now, and not once a puzzle
+    Budget(time_limit)  # refuses a bad limit now, rather than at each puzzle
     wanted = whole_number("max_solutions", max_solutions, 1)
     as_model(model)
-    method = model, bool(presolve), cpsat.is_logging()
-    settings = Settings(wanted, time_limit, bool(confirm), Budget(None, workers, seed), *method)
+    budget, log = Budget(None, workers, seed), cpsat.is_logging()
+    settings = Settings(wanted, time_limit, bool(confirm), budget, model, bool(presolve), log)
     jobs = _default_jobs(settings) if jobs is None else whole_number("jobs", jobs, 1)
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise InputError(f"executor: expected a concurrent.futures.Executor, not {executor!r:.40}")
     outputs = Outputs(output, solutions, resume, overwrite)
     tasks = Reader(format, outputs.paths).tasks(puzzles)
     if executor is None:
-        _require_portable(model)
-        return _run(tasks, ProcessCrew(min(jobs, MAX_WORKERS), settings), settings, outputs)
-    return _run(tasks, ExecutorCrew(executor, jobs, settings), settings, outputs)
-
-
-def _require_portable(model: ModelLike) -> None:
-    try:
-        cloudpickle.dumps(model)
-    except Exception as error:
-        raise InputError(
-            f"model: {name_of(model)} uses something that cannot be sent to a worker process "
-            f"({error}). Make that inside the function, or pass a ThreadPoolExecutor"
-        ) from error
+        return _run(tasks, ProcessPool(min(jobs, MAX_WORKERS), settings), settings, outputs)
+    return _run(tasks, ExecutorPool(executor, jobs, settings), settings, outputs)
 
 
 @dataclass(frozen=True)
@@ -111,6 +99,7 @@ class Outputs:
         if self.results is not None:
             file = stack.enter_context(closing(GrowingFile(self.results)))
             journal = Journal(file, settings, resume=self.resume, overwrite=self.overwrite)
+            stack.callback(journal.close)
         if self.solutions is not None:
             file = stack.enter_context(closing(GrowingFile(self.solutions)))
             answers = Answers(file, may_replace=self.resume or self.overwrite)
@@ -119,18 +108,18 @@ class Outputs:
 
 
 def _run(
-    tasks: Iterator[Task], crew: Crew, settings: Settings, outputs: Outputs
+    tasks: Iterator[Task], pool: Pool, settings: Settings, outputs: Outputs
 ) -> Generator[Checked, None, None]:
     with ExitStack() as stack:
         journal, answers = outputs.open(settings, stack)
         writers = [writer for writer in (journal, answers) if writer]
-        dispatcher = Dispatcher(journal.recall(tasks) if journal else tasks, crew)
+        dispatcher = Dispatcher(journal.recall(tasks) if journal else tasks, pool)
         try:
             with closing(dispatcher):
-                for task, checked in _outlasting_executor(dispatcher, settings):
+                for task, outcome in _finished_tasks(dispatcher, settings):
                     for writer in writers:
-                        writer.write(task, checked)
-                    yield checked
+                        writer.write(task, outcome)
+                    yield outcome.checked
         except (KeyboardInterrupt, GeneratorExit, ConnectionError):
             if journal:
                 journal.rescue(dispatcher.finished.values())
@@ -139,13 +128,13 @@ def _run(
             writer.finish()
 
 
-def _outlasting_executor(dispatcher: Dispatcher, settings: Settings) -> Iterator[Done]:
-    """One crash breaks a `ProcessPoolExecutor` for good, but must not cost the batch."""
+def _finished_tasks(dispatcher: Dispatcher, settings: Settings) -> Iterator[Done]:
+    """The tasks in order. A crash breaks a `ProcessPoolExecutor`, so our own pool takes over."""
     try:
         yield from dispatcher
     except BrokenExecutor as error:
         warnings.warn(f"{error} Going on in local processes.", stacklevel=1)
-        dispatcher.change_crew(ProcessCrew(_default_jobs(settings), settings))
+        dispatcher.change_pool(ProcessPool(_default_jobs(settings), settings))
         yield from dispatcher
 
 

@@ -9,14 +9,13 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
 from cpmodels.errors import InputError, one_of
 from cpmodels.files import EXAMPLE, STANDARD_INPUT, PathLike, contents_of, read_bytes
 from cpmodels.nonogram.batch.checked import Checked, failure
-from cpmodels.nonogram.batch.tasks import Task
+from cpmodels.nonogram.batch.tasks import Task, digest_of_bytes, digest_of_puzzle
 from cpmodels.nonogram.examples import example
 from cpmodels.nonogram.formats.catalogue import FORMATS, SUFFIXES
 from cpmodels.nonogram.formats.reading import entries_in, path_name
@@ -38,6 +37,7 @@ class _Item(NamedTuple):
     name: str
     work: Callable[[], Puzzle] | Checked
     digest: str = ""
+    file: str | None = None
     label: str | None = None
     format: str | None = None
 
@@ -52,7 +52,7 @@ class Reader:
         self._outputs = outputs
 
     def tasks(self, sources: Sources) -> Iterator[Task]:
-        """A task for each puzzle, and one that has failed for each path that cannot be read."""
+        """A task for each puzzle. A path that cannot be read gives one task, with its error."""
         if isinstance(sources, str | bytes | os.PathLike) or not isinstance(sources, Iterable):
             sources = [sources]
         items = (
@@ -70,9 +70,8 @@ class Reader:
 
     def _items(self, source: Source, place: int) -> Iterator[_Item]:
         if isinstance(source, Puzzle):
-            yield _Item(
-                source.title or f"puzzle {place}", partial(_itself, source), _digest_of(source)
-            )
+            name = source.title or f"puzzle {place}"
+            yield _Item(name, partial(_itself, source), digest_of_puzzle(source))
         elif not isinstance(source, str | os.PathLike):
             raise InputError(f"puzzle {place}: expected a path or a Puzzle, not {source!r:.40}")
         elif source == "-":
@@ -98,12 +97,12 @@ class Reader:
         digest = ""
         try:
             data = read()
-            digest = _digest(data, self._format or "")
+            digest = digest_of_bytes(data, self._format or "")
             for entry in entries_in(data, name, self._format):
                 place = f"#{entry.index + 1}" if entry.several else ""
-                yield _Item(name + place, entry.load, digest, entry.label, entry.format)
+                yield _Item(name + place, entry.load, digest, name, entry.label, entry.format)
         except Exception as error:
-            yield _Item(name, failure(name, error), digest)
+            yield _Item(name, failure(name, error), digest, name)
 
     def _is_puzzle(self, path: str) -> bool:
         return self._format is not None or path.lower().endswith(_SUFFIXES)
@@ -120,29 +119,14 @@ def _itself(puzzle: Puzzle) -> Puzzle:
     return puzzle
 
 
-def _digest(data: bytes, format: str) -> str:
-    """Results files hold these, so how they are made must never change."""
-    return blake2b(data, digest_size=8, person=format.encode()[: blake2b.PERSON_SIZE]).hexdigest()
-
-
-def _digest_of(puzzle: Puzzle) -> str:
-    clues = [
-        [block if isinstance(block, int) else (block.length, block.colour) for block in clue]
-        for clue in puzzle.rows + puzzle.columns
-    ]
-    givens = None if puzzle.givens is None else puzzle.givens.cells
-    chars = [colour.char for colour in puzzle.palette]
-    return _digest(ascii((puzzle.height, clues, givens, chars)).encode(), "")
-
-
 def _walk(
-    folder: str, is_puzzle: Callable[[str], bool], is_own: Callable[[str], bool]
+    folder: str, is_puzzle: Callable[[str], bool], is_output: Callable[[str], bool]
 ) -> Iterator[Found]:
-    """The puzzle files at any depth, by name. A warning counts the others, unless `is_own`."""
+    """The puzzle files at any depth, by name. A warning counts the files skipped."""
     skipped: Counter[str] = Counter()
     is_empty = True
     for path, error in _descend(folder, frozenset(), skipped):
-        if is_own(path):
+        if is_output(path):
             continue
         if error or is_puzzle(path):
             is_empty = False

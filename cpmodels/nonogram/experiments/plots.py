@@ -1,4 +1,4 @@
-"""The cactus plot of a race: how many runs each entrant finishes within a given effort."""
+"""The cactus plot of a race: how many runs each model finishes within a given effort."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from cpmodels.text import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from pandas import DataFrame
+    from pandas import DataFrame, Series
 
 MEASURES = {"seconds": 0.001, "deterministic_time": 0.001, "conflicts": 1, "branches": 1}
-"""Each with where its scale turns logarithmic, since a run may need no effort at all."""
+"""For each measure, the value below which its scale is linear, since a run may score 0."""
 
 MARKERS = "os^Dv"  # colour alone does not survive printing
 
@@ -29,13 +29,13 @@ def cactus_plot(table: DataFrame, measure: str = "seconds", axes: Axes | None = 
         raise InputError(f"table: expected what `compare` returns, not {table!r:.40}")
     axes = axes or matplotlib("pyplot").subplots(figsize=(6.4, 4), layout="constrained")[1]
     names = ["model", "parameters"] if table["parameters"].nunique() > 1 else ["model"]
-    unfinished = unfinished_statuses(table.attrs.get("max_solutions", 2))
+    table = table.assign(finished=is_finished(table))
     curves: list[Any] = []
     labels = []
-    for (entrant, runs), marker in zip(table.groupby(names, sort=False), cycle(MARKERS)):
-        efforts = sorted(runs[measure][~runs["status"].isin(unfinished)])
+    for (label, runs), marker in zip(table.groupby(names, sort=False), cycle(MARKERS)):
+        efforts = sorted(runs[measure][runs["finished"]])
         curves += axes.plot(range(1, len(efforts) + 1), efforts, marker=marker, markersize=4)
-        labels.append(printable(f"{', '.join(map(str, entrant))}: {len(efforts)} of {len(runs)}"))
+        labels.append(printable(f"{', '.join(map(str, label))}: {len(efforts)} of {len(runs)}"))
     axes.set_yscale("symlog", linthresh=MEASURES[measure])
     axes.set_ylim(bottom=max(0, axes.get_ylim()[0]))
     axes.set(xlabel="runs finished", ylabel=f"{measure.replace('_', ' ')} for each")
@@ -46,9 +46,10 @@ def cactus_plot(table: DataFrame, measure: str = "seconds", axes: Axes | None = 
     return axes
 
 
-def unfinished_statuses(max_solutions: int) -> list[str]:
-    """Those of a run that was cut short. One solution is enough only if no more were wanted."""
-    return ["unknown"] if max_solutions == 1 else ["unknown", "solved"]
+def is_finished(table: DataFrame) -> Series:
+    """Whether each run finished. One solution is enough only if no more were wanted."""
+    wanted_one = table.attrs.get("max_solutions") == 1
+    return ~table["status"].isin(["unknown"] if wanted_one else ["unknown", "solved"])
 
 
 def matplotlib(module: str) -> Any:

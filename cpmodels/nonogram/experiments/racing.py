@@ -1,13 +1,15 @@
 """Racing models: puzzles × models × parameter sets × seeds, one run at a time.
 
-The race must be fair. So every model is built through `CpModel`'s own methods and searched by
-solving and forbidding, although `solve` has shorter ways for the built-in ones.
+To be fair, every model is built through `CpModel`'s own methods, and searched by solving,
+forbidding the picture and solving again. `solve` has shortcuts for the built-in ones.
 """
 
 from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
 from itertools import count, product
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -17,7 +19,6 @@ from cpmodels.errors import InputError, ModelError, VerificationError, whole_num
 from cpmodels.nonogram import engine
 from cpmodels.nonogram.batch.checked import Checked
 from cpmodels.nonogram.batch.sources import Reader, Source, Sources
-from cpmodels.nonogram.experiments.progress import progress_bar
 from cpmodels.nonogram.models import (
     MODEL_NAMES,
     ModelLike,
@@ -26,10 +27,12 @@ from cpmodels.nonogram.models import (
     name_of,
     restricted,
 )
+from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
-from cpmodels.nonogram.solving import claim
+from cpmodels.nonogram.solving import claim, vetted
 from cpmodels.process import running_as
+from cpmodels.progress import Bar, progress_bar
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -41,10 +44,10 @@ ParameterSets = cpsat.Parameters | Sequence[cpsat.Parameters]
 TUNED, DEFAULTS = "lean", "defaults"  # what a table calls our parameters, and CP-SAT's own
 
 SHUFFLED = {"preferred_variable_order": "IN_RANDOM_ORDER"}
-"""For every seed but 0. A lean search makes no random choice, so seeds alone would all be alike."""
+"""Added for every seed but 0. Our parameters make no random choice, so all seeds would be alike."""
 
 
-class Heat(NamedTuple):
+class Run(NamedTuple):
     """One run of a race, which is one row of its table."""
 
     puzzle: str
@@ -59,6 +62,11 @@ class Heat(NamedTuple):
     conflicts: int
     branches: int
     deterministic_time: float
+
+
+Pictures = tuple[Picture, ...]
+Claims = dict[tuple[str, Pictures], Run]
+"""Each status and solutions that were reported for one puzzle, with the first run to do so."""
 
 
 def compare(
@@ -80,16 +88,18 @@ def compare(
     or a dictionary that names them. `seeds` is how many, or a list. `time_limit` is for each run,
     building included, and a run that reaches it has the status `unknown` or `solved`.
 
-    Raises `VerificationError` if two runs disagree on a verdict. Ctrl-C returns the rows so far.
+    Our own model checks each verdict of yours, outside the timing. Raises `VerificationError` if
+    it finds a picture that yours lost, or if two runs disagree. Ctrl-C returns the rows so far.
     """
+    reader = Reader(format, outputs=[])
     race = Race(
-        puzzles, models, parameters, seeds, time_limit, max_solutions, presolve, workers, format
+        puzzles, models, parameters, seeds, time_limit, max_solutions, presolve, workers, reader
     )
     try:
         race.run(progress)
     except KeyboardInterrupt:
         warnings.warn(race.interruption, stacklevel=2)
-    return race.table()
+    return as_table(race.runs, max_solutions)
 
 
 class Race:
@@ -105,92 +115,118 @@ class Race:
         max_solutions: int,
         presolve: bool,
         workers: int,
-        format: str | None,
+        reader: Reader,
     ) -> None:
-        Budget(time_limit, workers)  # refuses a bad one now
+        Budget(time_limit, workers)  # refuses bad values now
         self._time_limit, self._workers = time_limit, workers
         self._wanted = whole_number("max_solutions", max_solutions, 1)
         self._presolve = presolve
         self._models = _labelled("models", _models(models))
         self._parameters = _labelled("parameters", _parameter_sets(parameters))
         self._seeds = _seeds(seeds)
-        self._puzzles = _labelled("puzzles", _puzzles(puzzles, Reader(format, [])))
+        self._puzzles = _labelled("puzzles", _puzzles(puzzles, reader))
         self._total = len(self._puzzles) * len(self._models) * len(self._parameters)
         self._total *= len(self._seeds)
-        self.heats: list[Heat] = []
+        self.runs: list[Run] = []
 
     @property
     def interruption(self) -> str:
         """What to say after Ctrl-C."""
-        return f"interrupted: the table has {len(self.heats):,} of {self._total:,} runs"
-
-    def table(self) -> DataFrame:
-        """The runs so far."""
-        from pandas import DataFrame
-
-        table = DataFrame(self.heats, columns=Heat._fields)
-        table.attrs["max_solutions"] = self._wanted
-        return table
+        return f"interrupted: the table has {len(self.runs):,} of {self._total:,} runs"
 
     def run(self, progress: bool) -> None:
-        """Fill `heats`, a puzzle at a time, so that an unfinished table is still fair."""
-        with progress_bar(self._total, progress) as show:
+        """Fill `runs`, a puzzle at a time, so that an unfinished table is still fair."""
+        with progress_bar() if progress else nullcontext(Bar()) as bar:
+            bar.total = self._total
             self._warm_up()
             for name, puzzle in self._puzzles.items():
-                claims: dict[object, tuple[Heat, Result]] = {}  # the first run to make each
-                for entry in product(self._models, self._parameters, self._seeds):
-                    show(len(self.heats), f"{name}, {entry[0]}")
-                    result = self._solve(puzzle, *entry)
-                    self.heats.append(heat := _heat(name, *entry, result))
-                    for earlier in claims.values():
-                        self._require_agreement(earlier, (heat, result))
-                        self._require_agreement((heat, result), earlier)
-                    claims.setdefault((result.status, result.solutions), (heat, result))
+                claims: Claims = {}
+                for model, parameters, seed in product(self._models, self._parameters, self._seeds):
+                    bar.update(len(self.runs), f"{name}, {model}")
+                    result = self._solve(puzzle, model, parameters, seed)
+                    if (result.status, result.solutions) not in claims:
+                        result = self._vetted(name, model, result)
+                    self.runs.append(run := _row(name, model, parameters, seed, result))
+                    _add_claim(claims, run, result)
 
     def _warm_up(self) -> None:
-        """Or the first run would spend its time limit on loading."""
-        engine.prepare(engine.Method("automaton", self._presolve), Budget())
+        """Load the solver now, so that no run spends its time limit on that."""
+        has_users_model = not all(map(is_built_in, self._models.values()))
+        vets_in_limited_time = has_users_model and self._time_limit is not None
+        engine.prepare(engine.Method("automaton", self._presolve or vets_in_limited_time), Budget())
 
     def _solve(self, puzzle: Puzzle, model: str, parameters: str, seed: int) -> Result:
-        as_anyones = restricted(self._models[model], lambda _: True, model)
         settings = {**(SHUFFLED if seed else {}), **self._parameters[parameters]}
-        method = engine.Method(as_anyones, self._presolve, settings)
+        method = engine.Method(self._as_users_model(model), self._presolve, settings)
         budget = Budget(self._time_limit, self._workers, seed)
         with running_as("program"):  # so that the command gives the same table
             return claim(puzzle, budget, self._wanted, method)
 
-    def _require_agreement(self, prover: tuple[Heat, Result], finder: tuple[Heat, Result]) -> None:
-        """Every picture has been checked, so a proof that overlooks one is what is wrong."""
-        (proof, proved), (find, found) = prover, finder
-        if proof.status in ("unique", "impossible") and {*found.solutions} - {*proved.solutions}:
-            other = "another solution" if proved.solutions else "a solution"
-            dispute = (
-                f"{proof.puzzle}: the runs disagree. {_described(proof)} says {proof.status}, "
-                f"but {_described(find)} found {other}"
-            )
-            if is_built_in(self._models[proof.model]):
-                raise VerificationError(dispute)
-            raise ModelError(
-                f"{dispute}. The model {proof.model} is at fault: it forbids too much. "
-                "`nonogram.validate` shows the smallest such case"
-            )
+    def _as_users_model(self, model: str) -> ModelLike:
+        """The model under its label, and with none of the shortcuts that ours would get."""
+        return restricted(self._models[model], lambda _: True, model)
+
+    def _vetted(self, puzzle: str, model: str, result: Result) -> Result:
+        """The result once our own model agrees, with the figures of the timed run alone."""
+        if is_built_in(self._models[model]):
+            return result
+        budget = Budget(self._time_limit, self._workers)
+        try:
+            agreed = vetted(result, self._as_users_model(model), budget, self._wanted)
+        except ModelError as error:
+            raise ModelError(f"{puzzle}: {error}") from None
+        return replace(result, status=agreed.status)
 
 
-def _heat(puzzle: str, model: str, parameters: str, seed: int, result: Result) -> Heat:
+def as_table(runs: Sequence[Run], max_solutions: int) -> DataFrame:
+    """The table that `compare` returns."""
+    from pandas import DataFrame
+
+    table = DataFrame(runs, columns=Run._fields)
+    table.attrs["max_solutions"] = max_solutions
+    return table
+
+
+def _row(puzzle: str, model: str, parameters: str, seed: int, result: Result) -> Run:
     stats = result.stats
-    return Heat(
-        *(puzzle, model, parameters, seed, result.status),
-        *(result.seconds, stats.stages.get("building", 0.0), stats.variables, stats.constraints),
-        *(stats.conflicts, stats.branches, stats.deterministic_time),
+    return Run(
+        puzzle,
+        model,
+        parameters,
+        seed,
+        result.status,
+        result.seconds,
+        stats.stages.get("building", 0.0),
+        stats.variables,
+        stats.constraints,
+        stats.conflicts,
+        stats.branches,
+        stats.deterministic_time,
     )
 
 
-def _described(heat: Heat) -> str:
-    return f"{heat.model} ({heat.parameters}, seed {heat.seed})"
+def _add_claim(claims: Claims, run: Run, result: Result) -> None:
+    """Raises if one run has proved that there are no more solutions, and another has found one."""
+    for (_, pictures), earlier in claims.items():
+        _require_agreement(earlier, pictures, run, result.solutions)
+        _require_agreement(run, result.solutions, earlier, pictures)
+    claims.setdefault((result.status, result.solutions), run)
+
+
+def _require_agreement(prover: Run, proved: Pictures, finder: Run, found: Pictures) -> None:
+    if prover.status in ("unique", "impossible") and set(found) - set(proved):
+        raise VerificationError(
+            f"{prover.puzzle}: the runs disagree. {_described(prover)} says {prover.status}, "
+            f"but {_described(finder)} found {'another' if proved else 'a'} solution"
+        )
+
+
+def _described(run: Run) -> str:
+    return f"{run.model} ({run.parameters}, seed {run.seed})"
 
 
 def _labelled(argument: str, pairs: Iterable[tuple[object, Item]]) -> dict[str, Item]:
-    """Namesakes are numbered, or their rows could not be told apart."""
+    """The items by name. A repeated name gets a number, so that its rows can be told apart."""
     items: dict[str, Item] = {}
     for name, item in pairs:
         labels = (f"{name} ({number})" if number > 1 else str(name) for number in count(1))
@@ -228,7 +264,7 @@ def _parameter_sets(sets: Any) -> Iterator[tuple[object, cpsat.Parameters]]:
 
 
 def _summary(given: cpsat.Parameters) -> str:
-    """`lean`, `defaults`, or the nearer of them with what was changed."""
+    """A label for the parameters: `lean` or `defaults`, followed by any changes to it."""
     label, base = (TUNED, cpsat.LEAN) if given.keys() >= cpsat.LEAN.keys() else (DEFAULTS, {})
     changes = [f"{name}={value}" for name, value in given.items() if base.get(name) != value]
     return ",".join([label, *changes])

@@ -13,9 +13,8 @@ from pathlib import Path
 import pytest
 
 from cpmodels import InputError, nonogram
-from cpmodels.nonogram.batch.fingerprints import fingerprint
 from cpmodels.nonogram.models import automaton
-from tests.nonogram.batch.props import AMBIGUOUS, easy, records
+from tests.nonogram.batch.props import AMBIGUOUS, easy, non, records
 from tests.nonogram.experiments import students
 
 CELL = """
@@ -28,6 +27,32 @@ def mine(cp, line, cells):
     add_line(cp, line, cells)
     helper(cp, line, cells)
 """
+
+
+MODEL_FILE = """
+import functools, os
+from cpmodels.nonogram.models.automaton import add_line
+from tests.nonogram.experiments.students import packs_left
+
+log = open("model.log", "w")
+print("heading", file=log)
+
+@functools.cache
+def late_log(depth):
+    return late_log(depth - 1) if depth else open(f"late-{os.getpid()}.log", "w")
+
+def logs(cp, line, cells):
+    print(line, file=log)
+    print(line, file=late_log(1))
+    add_line(cp, line, cells)
+"""
+
+
+@pytest.fixture
+def model_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)  # so that the path is put back
+    Path("mine.py").write_text(MODEL_FILE)
 
 
 def in_a_cell(corner, name="cell-1.py"):
@@ -48,7 +73,8 @@ def test_a_cells_model_is_used_and_its_exception_has_its_source():
     used, raised, last = nonogram.check(
         [AMBIGUOUS, blank, easy(1)], model=in_a_cell(1), presolve=False, jobs=1
     )
-    assert [used.status, raised.status, last.decided_by] == ["unique", "error", "cpsat"]
+    assert [used.status, raised.status, last.decided_by] == ["error", "error", "cpsat"]
+    assert used.error.endswith("forbids this picture, which meets the clues:\n.#\n#.")
     assert raised.error.startswith("puzzle 2: the model mine raised IndexError")
     assert 'File "cell-1.py", line 6, in helper\n    cp.add(cells[0] >= CORNER' in raised.error
     assert "cpmodels" not in raised.error
@@ -59,7 +85,7 @@ def test_a_cells_model_is_used_and_its_exception_has_its_source():
 def test_a_cells_model_reaches_a_standard_pool():
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         (checked,) = nonogram.check(AMBIGUOUS, model=in_a_cell(1), executor=pool, presolve=False)
-    assert checked.status == "unique"
+    assert "the model mine is at fault" in checked.error
 
 
 def test_a_wrong_picture_is_blamed_on_the_model():
@@ -79,37 +105,33 @@ def test_a_model_that_cannot_travel_is_refused_but_runs_in_threads(tmp_path):
     assert in_threads(AMBIGUOUS, model=locked, output=tmp_path / "r")[0].status == "multiple"
 
 
-@pytest.mark.filterwarnings("ignore:verdicts in")
-def test_resuming_reuses_a_users_verdicts_for_that_model_alone(tmp_path):
+def test_a_mended_model_redoes_its_errors_and_no_verdict(tmp_path):
     def resumed(model):
         options = {"output": tmp_path / "r", "resume": True, "presolve": False}
-        return in_threads(AMBIGUOUS, model=model, **options)[0].to_dict()
+        return in_threads([easy(1), AMBIGUOUS], model=model, **options)
 
-    first = resumed(in_a_cell(1))
-    assert first["status"] == "unique"
-    assert resumed(in_a_cell(1, "cell-2.py")) == first
-    with pytest.warns(UserWarning, match="another model"):
-        ours = resumed("runs")
-    assert ours["status"] == "multiple"
-    assert resumed("automaton") == ours
-    assert resumed(in_a_cell(1))["status"] == "unique"
-    assert resumed(in_a_cell(0))["status"] == "multiple"
-    assert len(records(tmp_path / "r")) == 1
+    verdict, error = resumed(in_a_cell(1))
+    assert [verdict.status, error.status] == ["unique", "error"]
+    kept, redone = resumed(in_a_cell(0))
+    assert (kept, redone.status) == (verdict, "multiple")
+    assert len(records(tmp_path / "r")) == 2
 
 
-def test_a_fingerprint_outlasts_the_process_but_not_an_edit(tmp_path):
-    script = (
-        "import mine; from cpmodels.nonogram.batch.fingerprints import fingerprint\n"
-        f"exec({CELL.format(corner=1)!r}, cell := {{'__name__': '__main__'}})\n"
-        "print(fingerprint(cell['mine']), fingerprint(mine.model), sep='/')"
-    )
-    found = []
-    for body in ("pass", "return"):
-        (tmp_path / "mine.py").write_text(f"def model(cp, line, cells): {body}")
-        printed = subprocess.check_output([sys.executable, "-Bc", script], cwd=tmp_path, text=True)
-        found.append(printed.split("/"))
-    assert found[0][0] == found[1][0] == fingerprint(in_a_cell(1))
-    assert found[0][1] != found[1][1]
+def test_the_command_shows_the_picture_that_a_model_lost(cli, model_file):
+    Path("two.non").write_text(non(AMBIGUOUS))
+    done = cli("nonogram", "check", "two.non", "--model", "mine.py:packs_left", "--no-presolve")
+    assert done.out.startswith("error       two.non: the model packs_left is at fault")
+    assert (done.code, done.out.count("\n"), done.err) == (2, 2, ".#\n#.\n")
+
+
+def test_a_model_may_cache_and_all_workers_write_to_its_files(cli, model_file):
+    paths = ["example:p98"] * 2
+    done = cli("nonogram", "check", *paths, "--model", "mine.py:logs", "--no-presolve", "-j", 2)
+    assert done.code == 0
+    lines = [str(line) for line in nonogram.example("p98").lines] * 2
+    assert sorted(Path("model.log").read_text().splitlines()) == sorted(["heading", *lines])
+    late = "".join(path.read_text() for path in Path().glob("late-*.log"))
+    assert sorted(late.splitlines()) == sorted(lines)
 
 
 def test_the_command_takes_a_model_and_shows_a_traceback_once(cli, monkeypatch, tmp_path):

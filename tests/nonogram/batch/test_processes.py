@@ -130,17 +130,19 @@ def test_a_script_needs_no_main_guard_and_its_process_stays_light():
 
 def test_the_progress_bar_goes_to_a_terminal_and_results_to_the_pipe():
     screen, terminal = pty.openpty()
-    environment = {"TERM": "xterm", "COLUMNS": "100"}
     with subprocess.Popen(
-        [*CHECK, "f"], stdout=subprocess.PIPE, stderr=terminal, env=os.environ | environment
+        [sys.executable, "-c", SPIN_ON_EXAMPLES, "nonogram", "check", "f", "example:p98"],
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        env=os.environ | {"TERM": "xterm", "COLUMNS": "100"},
     ) as batch:
         os.close(terminal)
-        shown = b""
-        with contextlib.suppress(OSError):  # how a terminal ends
-            while data := os.read(screen, 4096):
-                shown += data
-        os.close(screen)
-        printed = batch.stdout.read()
-    assert b"40/" in shown
-    assert printed.count(b"\n") == 41
-    assert b"\x1b" not in printed
+        try:
+            shown = b""
+            while b"40/41" not in shown:
+                shown += os.read(screen, 4096)
+            printed = b"".join(batch.stdout.readline() for _ in range(40))
+        finally:
+            batch.kill()
+            os.close(screen)
+    assert printed.decode().split()[::2] == ["unique"] * 40

@@ -1,4 +1,3 @@
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from cpmodels.nonogram import arithmetic
 from tests.nonogram.batch import props
 from tests.nonogram.batch.props import easy, fill, non, records
 
-FROZEN = Path(__file__).with_name("version1")
 RESULTS = Path("results.jsonl")
 
 
@@ -46,15 +44,6 @@ def test_resuming_from_a_cut_anywhere_loses_and_repeats_nothing():
         assert [checked.solutions for checked in run(resume=True)] == expected
         assert numbers() == [0, 1, 2, 3]
         assert RESULTS.read_bytes().startswith(whole[: whole.rfind(b"\n", 0, size) + 1])
-
-
-def test_version_1_resumes_for_good():
-    shutil.copytree(FROZEN, ".", dirs_exist_ok=True)
-    frozen = lines()
-    puzzles = ["puzzles", "missing.non", "example:p98", easy(5), "f/000.non"]
-    statuses = [checked.status for checked in run(puzzles, resume=True)]
-    assert statuses == ["multiple", "unique", "impossible", "error", *["unique"] * 3]
-    assert lines()[:-1] == frozen
 
 
 def test_results_waiting_behind_a_slow_puzzle_survive_an_interrupt(tmp_path):

@@ -8,12 +8,10 @@ from pathlib import Path
 
 import pytest
 from matplotlib.figure import Figure
-from rich.console import Console
 
 from cpmodels import InputError, VerificationError, nonogram
-from cpmodels.nonogram.experiments import progress
-from cpmodels.nonogram.models import automaton, runs
-from tests.nonogram.batch.props import AMBIGUOUS, IMPOSSIBLE, non
+from cpmodels.nonogram.models import MODELS, automaton, runs
+from tests.nonogram.batch.props import AMBIGUOUS, IMPOSSIBLE, fill, non
 from tests.nonogram.experiments import students
 
 P98 = nonogram.example("p98")
@@ -77,15 +75,17 @@ def test_a_time_out_is_a_row_even_in_building():
     assert len(calls) <= 1
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_runs_that_disagree_raise_and_blame_the_prover(order):
-    def falling(cp, line, cells):
-        automaton.add_line(cp, line, cells)
-        if (line.axis, line.index) == ("row", 0):
-            cp.add(cells[0] == 1)
+@pytest.mark.parametrize("others", [[], ["runs"]])
+def test_a_model_that_loses_a_picture_is_blamed_even_with_no_other_in_the_race(others):
+    lost = r"puzzle 1: the model packs_left is at fault.*\n\.#\n#\.$"
+    with pytest.raises(VerificationError, match=lost):
+        nonogram.compare(AMBIGUOUS, [*others, students.packs_left])
 
-    with pytest.raises(VerificationError, match=r"says unique.*model falling is at fault"):
-        nonogram.compare(AMBIGUOUS, ["runs", falling][::order])
+
+def test_runs_of_our_own_models_that_disagree_raise(monkeypatch):
+    monkeypatch.setitem(MODELS, "automaton", lambda cp, *_: cp.add_bool_or([]))  # a bug of ours
+    with pytest.raises(VerificationError, match=r"automaton .* says impossible, but runs"):
+        nonogram.compare(AMBIGUOUS)
 
 
 def test_ctrl_c_returns_the_rows_so_far():
@@ -128,14 +128,6 @@ def test_the_cactus_plot_sorts_finished_runs(wanted, efforts):
     figure.savefig(io.BytesIO())
 
 
-def test_the_bar_shows_names_as_text():
-    console = Console(file=io.StringIO(), force_terminal=True, width=80)
-    with progress._in_terminal(4, console) as show:
-        show(3, "[/bold]\x1b]0;x")
-    assert "3/4" in console.file.getvalue()
-    assert "[/bold] ]0;x" in console.file.getvalue()
-
-
 @pytest.fixture
 def compare(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -162,6 +154,13 @@ def test_the_command_prints_a_table_and_saves_csv_and_a_plot(compare):
     assert Path("race.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_second_race_does_not_read_the_firsts_files(compare):
+    fill(Path("f"), 1)
+    for _ in range(2):
+        assert compare("f", "--model", "runs", "-o", "f/race.csv", "--plot", "f/race.png").code == 0
+    assert [row["puzzle"] for row in rows_of("f/race.csv")] == ["f/000.non"]
+
+
 def test_parameters_are_read_from_the_command_line(compare):
     sets = ["defaults,cp_model_presolve=false", "search_branching=FIXED_SEARCH, symmetry_level=1"]
     options = [word for text in sets for word in ("--parameters", text)]
@@ -177,7 +176,7 @@ def test_parameters_are_read_from_the_command_line(compare):
     [
         ("stop", 130, "has 1 of 2 runs", 1),
         ("crashes_on_empty_clues", 2, "line.blocks[0].length", 1),
-        ("packs_left", 2, "the runs disagree", 2),
+        ("packs_left", 2, "it forbids this picture", 1),
     ],
 )
 def test_whatever_ends_the_command_the_rows_are_kept(compare, function, code, message, kept):
@@ -191,7 +190,7 @@ def test_whatever_ends_the_command_the_rows_are_kept(compare, function, code, me
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["-o", "mine.py"], "ends in .csv"),
+        (["-o", "race.xls"], "ends in .csv"),
         (["-o", "lost/race.csv"], "no such folder"),
         (["--plot", "race.gif"], ".png"),
         (["--model", "mine"], "FILE.py:FUNCTION"),
