@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFont
 
 from cpmodels.drawing.colours import blend, ink_on
 from cpmodels.nonogram import Puzzle
@@ -35,6 +35,17 @@ OVERSAMPLING = 2
 
 
 @dataclass(frozen=True)
+class Cursor:
+    """A game's highlight on one cell, and usually along its row and its column too."""
+
+    row: int
+    column: int
+    colour: str = "#ffdd00"
+    opacity: float = 0.35
+    has_lines: bool = True
+
+
+@dataclass(frozen=True)
 class Style:
     """How a puzzle is printed. Lengths are in cells, but for `cell` itself."""
 
@@ -45,6 +56,7 @@ class Style:
     rule: float = 0.04
     theme: tuple[str, str, str] = LIGHT[0]  # paper, ink and thin rules
     is_cluttered: bool = False
+    cursor: Cursor | None = None
 
 
 @cache
@@ -128,6 +140,8 @@ class _Printer:
         for line in self.puzzle.lines:
             self._clue(line)
         self._rules()
+        if self.style.cursor:
+            self._highlight(self.style.cursor)
         return self.image.reduce(OVERSAMPLING)
 
     def _at(self, x, y):
@@ -153,6 +167,14 @@ class _Printer:
         for x in np.arange(left, right, 2.5):
             box = self._at(x, bottom + 1.8) + self._at(x + 2, bottom + 2.6)
             self.pen.rounded_rectangle(box, self.cell / 5, outline=self.faint, width=2)
+
+    def _highlight(self, cursor):
+        x, y, (right, bottom) = cursor.column, cursor.row, self.ends
+        lines = [(-self.before, y, right, y + 1), (x, -self.above, x + 1, bottom)]
+        tint = (*ImageColor.getrgb(cursor.colour), round(255 * cursor.opacity))
+        for left, top, right, bottom in lines if cursor.has_lines else [(x, y, x + 1, y + 1)]:
+            box = self._at(left, top) + self._at(right, bottom)
+            ImageDraw.Draw(self.image, "RGBA").rectangle(box, tint)
 
     def _givens(self):
         for y, row in enumerate(self.puzzle.givens or ()):
@@ -217,6 +239,23 @@ class _Printer:
             self.pen.line(self._at(x, y) + self._at(to_x, to_y), colour, thickness)
 
 
+def together(first, second, gap, is_stacked=False):
+    """Two clean pages as one, with `gap` pixels between their ink, and their grids in line."""
+    paper = first.getpixel((0, 0))
+    a, b = (
+        page.crop(ImageChops.difference(page, Image.new("RGB", page.size, paper)).getbbox())
+        for page in (first, second)
+    )
+    margin = 30
+    width = max(a.width, b.width) if is_stacked else a.width + gap + b.width
+    height = a.height + gap + b.height if is_stacked else max(a.height, b.height)
+    page = Image.new("RGB", (width + 2 * margin, height + 2 * margin), paper)
+    right, bottom = margin + width, margin + height
+    page.paste(a, (right - a.width, margin) if is_stacked else (margin, bottom - a.height))
+    page.paste(b, (right - b.width, bottom - b.height))
+    return page
+
+
 def photographed(page, rng, size=None):
     """On a desk, bent, in perspective, tilted or turned, shadowed, blurred, grainy and in JPEG."""
     flat = np.asarray(page.convert("RGB"))
@@ -261,7 +300,7 @@ def as_jpeg(image, quality):
 
 
 def is_same(read, printed):
-    """Whether two puzzles have the same clues and givens, whatever they call their colours."""
+    """Whether two puzzles have the same clues and marks, whatever they call their colours."""
 
     def plain(puzzle):
         order = {EMPTY: EMPTY, UNKNOWN: UNKNOWN}
@@ -269,6 +308,7 @@ def is_same(read, printed):
             (line.axis, [(length, order.setdefault(c, len(order))) for length, c in line.blocks])
             for line in puzzle.lines
         ]
-        return clues, [[order.get(cell) for cell in row] for row in puzzle.givens or ()]
+        marks = puzzle.givens or puzzle.saved or ()
+        return clues, [[order.get(cell) for cell in row] for row in marks]
 
     return plain(read) == plain(printed)

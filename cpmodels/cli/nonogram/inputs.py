@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from cpmodels.cli.options import Command
-from cpmodels.cli.output import error_fields
+from cpmodels.cli.output import error_fields, note
 from cpmodels.errors import InputError
 from cpmodels.files import EXAMPLE, contents_of, name_of
 from cpmodels.nonogram.examples import example
@@ -16,7 +17,11 @@ from cpmodels.nonogram.formats.detection import is_image, is_pdf
 from cpmodels.nonogram.formats.reading import Entry, ReadAs, entries_in, pick
 from cpmodels.nonogram.puzzle import Puzzle
 
+if TYPE_CHECKING:
+    from cpmodels.nonogram.scanning.scans import Marks
+
 ARGUMENT = "<argument>"
+_MARKS = f"{__name__}.marks"  # the key of `--marks` in click's context
 
 # A game ID, a URL or two lists, where no file has that name.
 _SPELLED_OUT = r"\s*(?:\d+(?:x\d+)?[:#]|https?://|[\[({]|\w+\s*=\s*\[)|.*\?nonogram"
@@ -35,20 +40,51 @@ _index_option = click.option(
 )
 
 
+def _keep_marks(context: click.Context, _: click.Parameter, marks: str) -> None:
+    context.meta[_MARKS] = marks
+
+
+marks_option = click.option(
+    "--marks",
+    type=click.Choice(["saved", "givens"]),
+    default="saved",
+    show_default=True,
+    expose_value=False,
+    callback=_keep_marks,
+    help="What the fills and crosses on a scanned page are: a player's saved game, or printed "
+    "givens that every solution must have.",
+)
+
+
+def chosen_marks() -> "Marks":
+    """The value of this command's `--marks`."""
+    marks: Marks = click.get_current_context().meta[_MARKS]
+    return marks
+
+
 def puzzle_argument(command: Command) -> Command:
-    """Add PUZZLE, `--format` and `--index`, which are passed as `source`, `format` and `index`."""
-    return click.argument("source", metavar="PUZZLE")(format_option(_index_option(command)))
+    """Add PUZZLE and the options for reading it. `source`, `format` and `index` are passed on."""
+    command = format_option(_index_option(marks_option(command)))
+    return click.argument("source", metavar="PUZZLE")(command)
+
+
+class _OnePuzzle(NamedTuple):
+    """The puzzle of an example or an image, which cannot hold several."""
+
+    format: str
+    puzzle: Puzzle
 
 
 def load(source: str, format: str | None, index: int | None) -> tuple[str, Puzzle]:
     """The name to call a puzzle by, and the puzzle. `index` counts from 1."""
     name = error_fields["name"] = name_of(source)
-    if source.startswith(EXAMPLE):
+    found = _open(source, format)
+    if isinstance(found, _OnePuzzle):
         if index not in (None, 1):
-            raise InputError(f"{source}: holds 1 puzzle; expected --index 1, not {index}")
-        format, puzzle = "example", example(source.removeprefix(EXAMPLE))
+            raise InputError(f"{name}: holds 1 puzzle; expected --index 1, not {index}")
+        format, puzzle = found
     else:
-        entry = pick(_entries(source, format), index, "--index", base=1)
+        entry = pick(found, index, "--index", base=1)
         format, puzzle = entry.format, entry.load()
     click.get_current_context().meta[__name__] = ReadAs(format, puzzle.width, puzzle.height)
     return name, puzzle
@@ -68,17 +104,23 @@ def read_as_field(is_impossible: bool) -> dict[str, object]:
 def load_all(source: str, format: str | None) -> list[Puzzle]:
     """Every puzzle that PUZZLE holds."""
     error_fields["name"] = name_of(source)
+    found = _open(source, format)
+    return [found.puzzle] if isinstance(found, _OnePuzzle) else [entry.load() for entry in found]
+
+
+def _open(source: str, format: str | None) -> _OnePuzzle | Iterator[Entry]:
+    found: _OnePuzzle | Iterator[Entry]
     if source.startswith(EXAMPLE):
-        return [load(source, format, None)[1]]
-    return [entry.load() for entry in _entries(source, format)]
+        found = _OnePuzzle("example", example(source.removeprefix(EXAMPLE)))
+    elif re.match(_SPELLED_OUT, source) and not os.path.lexists(source):
+        found = entries_in(source, ARGUMENT, format)
+    else:
+        data, name = contents_of(source), name_of(source)
+        if format is None and (is_pdf(data) or is_image(data)):
+            from cpmodels.cli.nonogram.pages import read_image  # loads Pillow
 
-
-def _entries(source: str, format: str | None) -> Iterator[Entry]:
-    if re.match(_SPELLED_OUT, source) and not os.path.lexists(source):
-        return entries_in(source, ARGUMENT, format)
-    data, name = contents_of(source), name_of(source)
-    if format is None and (is_pdf(data) or is_image(data)):
-        from cpmodels.cli.nonogram.pages import entries_of_image  # loads Pillow
-
-        return entries_of_image(data, name)
-    return entries_in(data, name, format)
+            return _OnePuzzle(*read_image(data, name, chosen_marks()))
+        found = entries_in(data, name, format)
+    if chosen_marks() == "givens":
+        note("note: --marks has no effect, since PUZZLE is not a scanned page")
+    return found

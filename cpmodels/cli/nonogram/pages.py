@@ -1,7 +1,6 @@
-"""An image or a PDF as PUZZLE: a printed page is scanned, and anything else read as it stands."""
+"""An image or a PDF as PUZZLE: a printed page is scanned, and any other image is a picture."""
 
 import shlex
-from collections.abc import Iterator
 
 import click
 
@@ -10,36 +9,43 @@ from cpmodels.cli.output import note
 from cpmodels.errors import InputError
 from cpmodels.nonogram.formats.bitmaps import open_image
 from cpmodels.nonogram.formats.detection import is_pdf
-from cpmodels.nonogram.formats.printed import SMALLEST_PAGE
-from cpmodels.nonogram.formats.reading import Entry, entries_in
-from cpmodels.nonogram.formats.writing import serialise
+from cpmodels.nonogram.formats.reading import entries_in
+from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.scanning import scans
 
+SMALLEST_PAGE = 48  # pixels a side: three cells and their clues, in the smallest legible digits
 
-def entries_of_image(data: bytes, name: str) -> Iterator[Entry]:
-    """The one puzzle of an image or a PDF. A reading that does not convince is an error."""
+
+def read_image(data: bytes, name: str, marks: scans.Marks) -> tuple[str, Puzzle]:
+    """How an image or a PDF was read, and its puzzle. An unconvincing reading is an error."""
     is_small = not is_pdf(data) and min(open_image(data, name).size) < SMALLEST_PAGE
     if is_small or not (is_pdf(data) or scans.is_installed()):
-        return entries_in(data, name)
+        return _as_picture(data, name)
     budget = Budget(click.get_current_context().params.get("time_limit"))
-    scan = scans.find_puzzle(data, name, None, budget, wanted=1)
+    scan = scans.find_puzzle(data, name, None, marks, budget, wanted=1)
     if scan is None:
-        return _as_bitmap(data, name)
+        return _fall_back(data, name)
     for remark in (scan.summary(), *scan.remarks()):
         note(f"note: {name}: {remark}")
     if not scan.convincing:
-        command = shlex.join(["cpmodels", "nonogram", "scan", name, "-o", "read.json"])
+        options = ["--marks", marks] if marks == "givens" else []
+        command = shlex.join(["cpmodels", "nonogram", "scan", name, *options, "-o", "read.json"])
         raise InputError(f"{name}: {scan.result.reason}. To save what was read, run: {command}")
-    return entries_in(serialise([scan.puzzle], "json", name), name)
+    return "page", scan.puzzle
 
 
-def _as_bitmap(data: bytes, name: str) -> Iterator[Entry]:
+def _fall_back(data: bytes, name: str) -> tuple[str, Puzzle]:
+    """An image in which scanning found no puzzle, as a picture if it can be one."""
     if is_pdf(data):
         raise scans.no_nonogram(name)
-    entry = next(entries_in(data, name))
     try:
-        entry.load()
+        return _as_picture(data, name)
     except InputError as error:
         cause = str(error).removeprefix(f"{name}: ")
         raise InputError(f"{name}: found no printed nonogram; as a picture, {cause}") from None
-    return iter([entry])
+
+
+def _as_picture(data: bytes, name: str) -> tuple[str, Puzzle]:
+    """The image with one pixel for each cell."""
+    entry = next(entries_in(data, name))
+    return entry.format, entry.load()

@@ -7,14 +7,17 @@ import click
 
 from cpmodels.budget import Budget
 from cpmodels.cli import exits
+from cpmodels.cli.nonogram.inputs import chosen_marks, marks_option
 from cpmodels.cli.nonogram.outputs import check_answer_path
 from cpmodels.cli.nonogram.solve import report
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import error_fields, note, save_first, say, show_json
 from cpmodels.drawing import PICTURE_SUFFIXES
+from cpmodels.errors import InputError
 from cpmodels.files import contents_of, name_of
 from cpmodels.nonogram import display
 from cpmodels.nonogram.formats.catalogue import FORMATS, WRITABLE
+from cpmodels.nonogram.formats.detection import is_pdf
 from cpmodels.nonogram.formats.writing import write
 from cpmodels.nonogram.scanning.result import Scan, spelled
 from cpmodels.nonogram.scanning.scans import find_puzzle, no_nonogram
@@ -34,6 +37,7 @@ SUFFIXES = (*(suffix for name in WRITABLE for suffix in FORMATS[name].suffixes),
 @click.option(
     "--page", type=click.IntRange(min=1), metavar="N", help="Which page of a PDF, counting from 1."
 )
+@marks_option
 @click.option(
     "-o",
     "--output",
@@ -63,10 +67,12 @@ def command(
     budget = Budget(time_limit, workers, seed)
     name = error_fields["name"] = name_of(source)
     if output:
-        check_answer_path(output, source, suffixes=SUFFIXES)
-    scan = find_puzzle(contents_of(source), name, page, budget)
+        check_answer_path(output, suffixes=SUFFIXES)
+    data = contents_of(source)
+    scan = find_puzzle(data, name, page, chosen_marks(), budget)
     if scan is None:
-        raise no_nonogram(name)
+        advice = ". `scan` reads printed puzzles; for one pixel a cell, use `solve --format png`"
+        raise InputError(f"{no_nonogram(name)}{'' if is_pdf(data) else advice}")
     if output:
         save_first(_save, scan, output)
     if as_json:

@@ -1,4 +1,4 @@
-"""What the cells of a lattice hold: which of them are the grid, and which are given in print."""
+"""What the cells of a lattice hold: which of them are the grid, and which are marked."""
 
 import cv2
 import numpy as np
@@ -27,16 +27,21 @@ class Swatches:
         greys = insides.mean(axis=-1, dtype=np.float32)
         ink = np.abs(greys - np.median(greys, axis=(2, 3), keepdims=True))
         strength = np.percentile(ink[:, :, 2:-2, 2:-2], 95, axis=(2, 3))
-        self.marked: Array = strength > MARK_CONTRAST * max(np.median(greys), 100)
-        self.written: Array = strength > 2 * MARK_CONTRAST * max(np.median(greys), 100)
+        self.marked: Array = strength > MARK_CONTRAST * max(float(np.median(greys)), 100)
+        self.written: Array = strength > 2 * MARK_CONTRAST * max(float(np.median(greys)), 100)
         """Marked more boldly than by a speck."""
         self.crossed: Array = self.marked.copy()
         self.crossed[self.marked] = _crosses((ink > strength[..., None, None] / 2)[self.marked])
 
     def filled(self) -> Array:
         """Which cells are of another colour than the paper around them."""
+        tinted, paper = self.tinted()
+        return np.asarray(tinted & (contrast(self.colours, paper) > FILL_CONTRAST))
+
+    def tinted(self) -> tuple[Array, Array]:
+        """Which cells are not bare paper, and the colour that bare paper would have in each."""
         light = self.colours.mean(axis=-1)
-        usual, palest = np.percentile(light, [50, 95], method="higher")
+        usual, palest = _commonest(light), np.percentile(light, 95, method="higher")
         # A picture that is mostly filled has pale paper. A dark theme has few pale cells.
         is_mostly_filled = usual < 0.45 * palest and np.mean(light > 0.85 * palest) > 0.3
         level = palest if is_mostly_filled else usual
@@ -44,7 +49,7 @@ class Swatches:
         # Follow the paper into shadows. They fall gradually, where a fill starts at a rule.
         above, below, left, right = self._rims
         down, across = (
-            _contrast(far, near) < SHADOW_STEP
+            contrast(far, near) < SHADOW_STEP
             for near, far in ((below[:-1], above[1:]), (right[:, :-1], left[:, 1:]))
         )
         for _ in range(sum(light.shape)):
@@ -54,10 +59,19 @@ class Swatches:
             blank[:, :-1] |= blank[:, 1:] & across
         paper = spread(self.colours, blank)
         is_whiter = (level > 100) & (self.colours >= paper).all(axis=-1)  # glare, or marked empty
-        return np.asarray((_contrast(self.colours, paper) > FILL_CONTRAST) & ~blank & ~is_whiter)
+        return ~blank & ~is_whiter, paper
 
 
-def _contrast(colours: Array, paper: Array) -> Array:
+def _commonest(light: Array) -> float:
+    """The usual lightness. The plain median could be a highlight, between fill and paper."""
+    levels = np.sort(light, axis=None)
+    ends = np.searchsorted(levels, 1.3 * levels + 1)
+    start = np.argmax(ends - np.arange(len(levels)))
+    return float(np.median(levels[start : ends[start]]))
+
+
+def contrast(colours: Array, paper: Array) -> Array:
+    """The largest difference in any channel, as a share of the brightness."""
     brightness = np.maximum(np.maximum(colours, paper).max(axis=-1), 100)
     return np.asarray(np.abs(colours - paper).max(axis=-1) / brightness)
 

@@ -1,7 +1,8 @@
 """Choosing among the readings of a page: the puzzle checks them.
 
 All that is asked of a reading is that it has a solution. Whether it has only one never counts,
-since an ambiguous puzzle may be just what was printed.
+since an ambiguous puzzle may be just what was printed. Nor do the marks in the grid count, since a
+player's mistake would then pass for a misread number.
 """
 
 import math
@@ -27,6 +28,7 @@ from cpmodels_reference.nonogram import meets
 
 MOST_GRIDS = 4  # on one page; the rest are smaller, and are patterns or letters
 MOST_IGNORED_SHARE = 0.15  # of the cells; a grid with more writing in it is a sudoku or a table
+LEAST_OTHER = 1 / 9
 MOST_PALETTES = 3
 PRICE = 4  # CP-SAT's whole units to one of log odds
 MARGIN = 3.0  # log odds: a rival that is not twenty times less likely leaves the question open
@@ -42,7 +44,9 @@ class _Decision(NamedTuple):
     convincing: bool
 
 
-def best_scan(page: Array, name: str, budget: Budget, wanted: int) -> Scan | None:
+def best_scan(
+    page: Array, name: str, budget: Budget, wanted: int, *, marks_are_givens: bool
+) -> Scan | None:
     """The largest grid on the page that has clues, read and solved."""
     with budget.stage("scanning"):
         grids = lattices(page)[:MOST_GRIDS]
@@ -55,11 +59,16 @@ def best_scan(page: Array, name: str, budget: Budget, wanted: int) -> Scan | Non
     if not convincing and transcript.ignored > MOST_IGNORED_SHARE * math.prod(grid.shape):
         return None
     numbers = tuple(transcript.numbers(chosen))
-    others = [g for g in grids if g is not first and g.trusted.sum() > first.trusted.sum() / 9]
-    if any(not other.excess for lattice in others for other in _transcripts_of(lattice)):
+    others = [other for other in grids if other is not first] + [transcript.layout.rest()]
+    large = (other for other in others if other.trusted.sum() > LEAST_OTHER * math.prod(grid.shape))
+    if any(not found.excess for other in large for found in _transcripts_of(other)):
         message = "has several puzzles; reading the largest. Crop the page to pick another"
         warnings.warn(f"{name}: {message}", stacklevel=2)
-    if transcript.ignored and result.status == "multiple":
+    if marks_are_givens:
+        result, convincing = _with_givens(result, convincing, budget, wanted)
+    elif convincing and (remark := _remark_on_marks(result, budget)):
+        warnings.warn(f"{name}: {remark}", stacklevel=2)
+    if marks_are_givens and transcript.ignored and result.status == "multiple":
         marks = counted(transcript.ignored, "mark")
         warnings.warn(f"{name}: ignored {marks} in the grid, neither fill nor cross", stacklevel=2)
     result = replace(result, stats=budget.stats)
@@ -91,14 +100,12 @@ def _with_another_line(transcript: Transcript) -> Iterator[Transcript]:
 def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision:
     as_read = [line.readings[0] for line in transcript.lines]
     puzzle = transcript.puzzle(as_read)
-    result = solve_within(puzzle, budget.part(), wanted)
+    result = _solve(puzzle, budget, wanted)
     if result.status != "impossible":
         return _Decision(transcript, as_read, result, bool(result.solutions))
 
     def unconvinced(why: str) -> _Decision:
-        reason = f"no convincing reading: as read, {result.reason}; {why}"
-        open_result = replace(result, status="unknown", decided_by=None, reason=reason)
-        return _Decision(transcript, as_read, open_result, False)
+        return _Decision(transcript, as_read, _without_verdict(result, why), False)
 
     choices = {
         line: Choices({variant.blocks: round(PRICE * variant.cost) for variant in read.readings})
@@ -109,8 +116,6 @@ def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision
     if budget.expired:
         return unconvinced(OUT_OF_TIME)
     if best.reading is None:
-        if puzzle.givens and _has_solution(replace(puzzle, givens=None), budget):
-            return unconvinced("the clues have a solution, but not with the cells that are marked")
         return unconvinced("no other likely reading of the numbers has a solution")
     changed = len(best.reading.changed)
     if best.reading.cost > PRICE * MOST_TOTAL_COST or changed > max(
@@ -128,9 +133,52 @@ def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision
         next(variant for variant in read.readings if meets(along(line, cells), variant.blocks))
         for line, read in zip(puzzle.lines, transcript.lines, strict=True)
     ]
-    mended = solve_within(transcript.puzzle(chosen), budget.part(), wanted)
+    mended = _solve(transcript.puzzle(chosen), budget, wanted)
     return _Decision(transcript, chosen, mended, True)
 
 
-def _has_solution(puzzle: Puzzle, budget: Budget) -> bool:
-    return bool(solve_within(puzzle, budget.part(), 1).solutions)
+def _with_givens(
+    result: Result, convincing: bool, budget: Budget, wanted: int
+) -> tuple[Result, bool]:
+    """The result once the marks are taken as givens, and whether the reading still convinces."""
+    if result.puzzle.saved is None:
+        return result, convincing
+    puzzle = _marks_as_givens(result.puzzle)
+    if not convincing:
+        return replace(result, puzzle=puzzle), False
+    result = _solve(puzzle, budget, wanted)
+    if result.status == "impossible":
+        why = "the clues have a solution, but not with the cells that are marked"
+        return _without_verdict(result, why), False
+    return result, bool(result.solutions)
+
+
+def _remark_on_marks(result: Result, budget: Budget) -> str | None:
+    """What to tell the user if the marks, taken as givens, would change the verdict."""
+    if result.puzzle.saved is None:
+        return None
+    with_marks = _solve(_marks_as_givens(result.puzzle), budget, 2).status
+    if with_marks == "impossible":
+        return "the marks in the grid fit no solution of the clues as read; `hint` shows why"
+    if with_marks == "unique" and result.status == "solved":
+        result = _solve(result.puzzle, budget, 2)
+    if with_marks == "unique" and result.status == "multiple":
+        return (
+            "the clues have several solutions, but the marks in the grid leave one. If they are "
+            'printed givens, add --marks givens, or marks="givens" in Python'
+        )
+    return None
+
+
+def _marks_as_givens(puzzle: Puzzle) -> Puzzle:
+    return replace(puzzle, givens=puzzle.saved, saved=None)
+
+
+def _without_verdict(impossible: Result, why: str) -> Result:
+    """The result as `unknown`. A page that has no solution was more likely misread."""
+    reason = f"no convincing reading: as read, {impossible.reason}; {why}"
+    return replace(impossible, status="unknown", decided_by=None, reason=reason)
+
+
+def _solve(puzzle: Puzzle, budget: Budget, wanted: int) -> Result:
+    return solve_within(puzzle, budget.part(), wanted)

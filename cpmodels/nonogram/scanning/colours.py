@@ -55,9 +55,19 @@ def colourings(tints: Array, pens: Array, signed_lengths: Array, tinted: bool) -
 
 def nearest_inks(rgbs: Array, palette: Palette) -> Array:
     """The palette's index for each of these colours."""
+    return np.asarray(1 + _distances(rgbs, palette).argmin(axis=-1))
+
+
+def is_an_ink(rgbs: Array, palette: Palette) -> Array:
+    """Which of these colours could be one of the palette's inks, in some light."""
+    return np.asarray(_distances(rgbs, palette).min(axis=-1) < WIDEST)
+
+
+def _distances(rgbs: Array, palette: Palette) -> Array:
+    """From each colour to each of the palette's inks."""
     inks = np.array([channels(colour.rgb) for colour in palette[1:]]) / 255
     gaps = _coordinates(rgbs)[..., None, :] - _coordinates(inks)
-    return np.asarray(1 + np.linalg.norm(gaps, axis=-1).argmin(axis=-1))
+    return np.asarray(np.linalg.norm(gaps, axis=-1))
 
 
 def _coordinates(rgbs: Array, lightness_weight: float = LIGHTNESS_WEIGHT) -> Array:

@@ -17,13 +17,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmodels.nonogram.formats.printed import SMALLEST_CELL
-
 Array = NDArray[Any]
 
 FINE_SIDE, COARSE_SIDE = 2000, 900  # pixels; thin rules need the one, and grain goes at the other
 RULE_CONTRASTS = (0.03, 0.08, 0.2)  # of the paper's brightness, from an app's rules to a print's
 RULE_WINDOW = 15  # pixels; wider than a thin rule
+SMALLEST_CELL = 9  # pixels; no digit is legible in less
 SMALLEST_HOLE = 25  # square pixels
 WHOLE_RING = 0.6  # the share of its holes that show; digits that touch the rules spoil some
 STEP_TOLERANCE = 0.25  # of a cell: how far a neighbour may lie from where it is expected
@@ -91,6 +90,12 @@ class Lattice:
         rows[top:bottom] = columns[left:right] = True
         trusted = _in_squares(self.found & np.outer(rows, columns))
         return replace(self, trusted=trusted) if trusted.any() else self
+
+    def without(self, span: Extent) -> Lattice:
+        """The same lattice with no holes in `span`, to look for another grid in the rest."""
+        centres = self.centres.copy()
+        centres[max(span.top, 0) : span.bottom, max(span.left, 0) : span.right] = np.nan
+        return Lattice(self.page, centres, self.trusted & ~np.isnan(centres))
 
     def shrunk(self, cell: int) -> Lattice:
         """The same on a page with about `cell` pixels to a cell, since more would alias."""

@@ -1,6 +1,7 @@
 """Which way up a grid is, and the numerals on each side of it."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,15 @@ class Layout(NamedTuple):
     lattice: Lattice
     grid: Extent
     sides: dict[Side, list[list[Numeral]]]
+
+    def rest(self) -> Lattice:
+        """The lattice outside this grid and its clues. Puzzles that are close share a lattice."""
+        rows = self.sides.get("left") or self.sides["right"]
+        columns = self.sides.get("top") or self.sides["bottom"]
+        cells = np.floor([numeral.centre for numeral in chain(*rows, *columns)]).astype(int)
+        first = np.minimum(cells.min(axis=0), self.grid[:2])
+        last = np.maximum(cells.max(axis=0) + 1, self.grid[2:])
+        return self.lattice.without(Extent(*first, *last))
 
 
 def layout_of(lattice: Lattice) -> Layout | None:
@@ -125,16 +135,29 @@ def _side(lattice: Lattice, grid: Extent, side: Side, cell: int) -> list[list[Nu
 
 
 def _trimmed(layout: Layout) -> Layout:
-    """Without last lines that have no clue and few blank cells: a drop shadow, or mere grain."""
+    """The layout without any last lines that have no clue and are not an empty line of the grid.
+
+    They are a drop shadow or grain if few cells are blank, and a neighbouring puzzle's clues if
+    something is written in them.
+    """
     cells = Swatches(layout.lattice, layout.grid)
-    blank = (layout.lattice.holes(layout.grid) | cells.crossed) & ~cells.filled()
+    filled = cells.filled()
+    blank = (layout.lattice.holes(layout.grid) | cells.crossed) & ~filled
+    written = cells.written & ~cells.crossed & ~filled
     top, left, _, _ = layout.grid
-    rows, columns = layout.grid.shape
     sides = layout.sides
-    across, down = sides.get("left") or sides["right"], sides.get("top") or sides["bottom"]
-    while rows > 2 and not across[rows - 1] and blank[rows - 1].mean() < WHOLE_RING:
-        rows -= 1
-    while columns > 2 and not down[columns - 1] and blank[:, columns - 1].mean() < WHOLE_RING:
-        columns -= 1
+    rows = _length(sides.get("left") or sides["right"], blank, written)
+    columns = _length(sides.get("top") or sides["bottom"], blank.T, written.T)
     kept = {s: lines[: rows if s in ("left", "right") else columns] for s, lines in sides.items()}
     return Layout(layout.lattice, Extent(top, left, top + rows, left + columns), kept)
+
+
+def _length(clues: list[list[Numeral]], blank: Array, written: Array) -> int:
+    """How many of these lines belong to the grid."""
+    clued = max(index for index, clue in enumerate(clues) if clue) + 1
+    length = len(clues)
+    if not written[:clued].any():  # or else the writing is a player's way to mark empty cells
+        length = next((line for line in range(clued, length) if written[line].any()), length)
+    while length > max(clued, 2) and blank[length - 1].mean() < WHOLE_RING:
+        length -= 1
+    return length

@@ -70,7 +70,8 @@ def draw(scan: Scan) -> Drawing:
 def _page(scan: Scan) -> Image.Image:
     image, above, before = scan.backdrop
     pixels = np.asarray(image, np.float32) * (1 - WASH) + 255 * WASH
-    picture = scan.result.solutions[0] if scan.result.solutions else scan.puzzle.givens
+    marks = scan.puzzle.givens or scan.puzzle.saved
+    picture = scan.result.solutions[0] if scan.result.solutions else marks
     if picture:
         cells = np.array(picture.cells).repeat(CELL, axis=0).repeat(CELL, axis=1)
         colours = np.array([channels(colour.rgb) for colour in picture.palette], np.float32)

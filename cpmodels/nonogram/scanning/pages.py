@@ -1,7 +1,9 @@
 """A page as pixels, from an image or a PDF."""
 
 import math
+import threading
 import warnings
+from contextlib import closing
 
 import numpy as np
 import pypdfium2
@@ -16,6 +18,9 @@ from cpmodels.text import counted
 
 MOST_PIXELS = min(16_000_000, MAX_IMAGE_PIXELS)  # leaves 25 to a cell of a 150-cell page
 PDF_SIDE = 3500  # pixels: A4 at 300 dots an inch
+
+# PDFium is not thread-safe, even for different documents.
+_PDFIUM_LOCK = threading.Lock()
 
 
 def pixels_of(source: bytes | Image.Image, name: str, page: int | None) -> Array:
@@ -39,7 +44,7 @@ def pixels_of(source: bytes | Image.Image, name: str, page: int | None) -> Array
 
 def _rendered(data: bytes, name: str, number: int, is_chosen: bool) -> Array:
     try:
-        with pypdfium2.PdfDocument(data) as document:
+        with _PDFIUM_LOCK, pypdfium2.PdfDocument(data) as document:
             holds = f"{name}: holds {counted(len(document), 'page')}"
             if number > len(document):
                 raise InputError(f"{holds}, so there is no page {number}")
@@ -47,7 +52,9 @@ def _rendered(data: bytes, name: str, number: int, is_chosen: bool) -> Array:
                 warnings.warn(f"{holds}; reading the first. `scan --page` picks", stacklevel=2)
             page = document[number - 1]
             # The scale follows from the paper's size, so no paper can ask for more pixels.
-            bitmap = page.render(scale=PDF_SIDE / max(page.get_size()))
-            return np.array(bitmap.to_pil().convert("RGB"))
+            scale = PDF_SIDE / max(page.get_size())
+            # Left to the garbage collector, the bitmap could be freed outside the lock.
+            with closing(page.render(scale=scale)) as bitmap:
+                return np.array(bitmap.to_pil().convert("RGB"))
     except pypdfium2.PdfiumError as error:
         raise InputError(f"{name}: cannot read the PDF: {error}") from None

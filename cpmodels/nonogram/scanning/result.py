@@ -88,6 +88,7 @@ class Scan:
             f"read {puzzle.width}x{puzzle.height}",
             counted(len(puzzle.palette) - 1, "colour") if puzzle.is_coloured else "",
             counted(cells - puzzle.givens.undecided, "given cell") if puzzle.givens else "",
+            counted(cells - puzzle.saved.undecided, "marked cell") if puzzle.saved else "",
             counted(len(self.numbers), "number"),
         ]
         checks = f"{len(self.corrected)} corrected, {len(self.doubtful)} doubtful"
@@ -105,6 +106,7 @@ class Scan:
             "rows": [_plain(clue, puzzle.palette) for clue in puzzle.rows],
             "columns": [_plain(clue, puzzle.palette) for clue in puzzle.columns],
             **({"givens": puzzle.givens.to_strings()} if puzzle.givens else {}),
+            **({"saved": puzzle.saved.to_strings()} if puzzle.saved else {}),
             "convincing": self.convincing,
             "corrected": [number.to_dict(puzzle.palette) for number in self.corrected],
             "doubtful": [number.to_dict(puzzle.palette) for number in self.doubtful],

@@ -3,32 +3,44 @@
 from __future__ import annotations
 
 from importlib.util import find_spec
+from typing import Literal, get_args
 
 from PIL import Image
 
 from cpmodels.budget import Budget
-from cpmodels.errors import InputError
+from cpmodels.errors import InputError, one_of
 from cpmodels.files import PathLike, read_bytes
 from cpmodels.nonogram.formats.reading import path_name
 from cpmodels.nonogram.scanning.result import Scan
 
 LIBRARIES = ("cv2", "onnxruntime", "pypdfium2", "rapidocr")
 
+Marks = Literal["saved", "givens"]
+"""What the marks in a grid become: the puzzle's saved game, or its givens."""
+
 
 def scan(
-    image: PathLike | Image.Image, *, page: int | None = None, time_limit: float | None = None
+    image: PathLike | Image.Image,
+    *,
+    page: int | None = None,
+    marks: Marks = "saved",
+    time_limit: float | None = None,
 ) -> Scan:
     """Read the nonogram in a photo, a screenshot or a PDF, and solve it.
 
-    `page` picks a page of a PDF, counting from 1. Raises `InputError` if there is no nonogram on
-    the page. Check `corrected` and `doubtful`; a reading that does not convince is `unknown`.
+    `page` picks a page of a PDF, counting from 1. Fills and crosses in the grid become the puzzle's
+    `saved` game, which has no effect on the verdict. `marks="givens"` takes them as printed givens.
+
+    Raises `InputError` if there is no nonogram on the page. A reading that does not convince is
+    `unknown`. Check `corrected` and `doubtful` against the page.
     """
+    one_of("marks", marks, get_args(Marks))
     budget = Budget(time_limit)
     if isinstance(image, Image.Image):
-        name, found = "image", find_puzzle(image, "image", page, budget)
+        name, found = "image", find_puzzle(image, "image", page, marks, budget)
     else:
         name = path_name(image)
-        found = find_puzzle(read_bytes(name), name, page, budget)
+        found = find_puzzle(read_bytes(name), name, page, marks, budget)
     if found is None:
         raise no_nonogram(name)
     return found
@@ -42,14 +54,19 @@ def is_installed() -> bool:
 def no_nonogram(name: str) -> InputError:
     """The error for a page on which `find_puzzle` found nothing."""
     return InputError(
-        f"{name}: found no nonogram; expected a whole grid with numbers beside rows and columns"
+        f"{name}: found no nonogram; expected a ruled grid with numbers beside rows and columns"
     )
 
 
 def find_puzzle(
-    source: bytes | Image.Image, name: str, page: int | None, budget: Budget, wanted: int = 2
+    source: bytes | Image.Image,
+    name: str,
+    page: int | None,
+    marks: Marks,
+    budget: Budget,
+    wanted: int = 2,
 ) -> Scan | None:
-    """`scan`, for callers that share a budget, and that may have another use for the image."""
+    """Like `scan`, but within the caller's budget, and None if the page has no nonogram."""
     if not is_installed():
         raise InputError(
             f'{name}: to scan a page, install the extra cpmodels[scan]: run pip install ".[scan]" '
@@ -58,4 +75,5 @@ def find_puzzle(
     from cpmodels.nonogram.scanning.choosing import best_scan
     from cpmodels.nonogram.scanning.pages import pixels_of
 
-    return best_scan(pixels_of(source, name, page), name, budget, wanted)
+    pixels = pixels_of(source, name, page)
+    return best_scan(pixels, name, budget, wanted, marks_are_givens=marks == "givens")

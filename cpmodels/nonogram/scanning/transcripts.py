@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from cpmodels.nonogram.clues import Axis, Block, clue_of_blocks
-from cpmodels.nonogram.palette import EMPTY, UNKNOWN, Palette
+from cpmodels.nonogram.palette import Palette
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.scanning.cells import Swatches, paper_around, spread
-from cpmodels.nonogram.scanning.colours import colourings, nearest_inks
+from cpmodels.nonogram.scanning.colours import colourings
 from cpmodels.nonogram.scanning.lattice import Array
 from cpmodels.nonogram.scanning.layout import Layout
+from cpmodels.nonogram.scanning.marks import marks_in
 from cpmodels.nonogram.scanning.numerals import Numeral
 from cpmodels.nonogram.scanning.recogniser import Recognition, pooled, recognise
 from cpmodels.nonogram.scanning.result import Number
@@ -69,9 +70,10 @@ class Transcript(NamedTuple):
     layout: Layout
     lines: list[ReadLine]
     palette: Palette
-    givens: Picture
+    marks: Picture
+    """The fills and crosses in the grid."""
     ignored: int
-    """The marks in the grid that are not givens."""
+    """How many cells have something else written in them."""
 
     @property
     def excess(self) -> int:
@@ -83,9 +85,11 @@ class Transcript(NamedTuple):
         )
 
     def puzzle(self, chosen: Sequence[Variant]) -> Puzzle:
-        """The puzzle with these readings of the lines."""
-        clues, height = [clue_of_blocks(r.blocks) for r in chosen], self.givens.height
-        return Puzzle(clues[:height], clues[height:], palette=self.palette, givens=self.givens)
+        """The puzzle with these readings of the lines, and with the marks as its saved game."""
+        clues, height = [clue_of_blocks(r.blocks) for r in chosen], self.marks.height
+        is_blank = self.marks.undecided == self.marks.width * height
+        saved = None if is_blank else self.marks
+        return Puzzle(clues[:height], clues[height:], palette=self.palette, saved=saved)
 
     def numbers(self, chosen: Sequence[Variant]) -> Iterator[Number]:
         """Every number, as read and as chosen."""
@@ -145,10 +149,9 @@ def transcripts(layout: Layout) -> list[Transcript]:
             for axis, clues in axes
             for index, line in enumerate(clues)
         ]
-        givens = np.where(cells.crossed, EMPTY, UNKNOWN)
-        givens[filled] = nearest_inks(cells.colours / paper, palette)[filled]
-        picture = Picture(tuple(map(tuple, givens.tolist())), palette)
-        found.append(Transcript(layout, lines, palette, picture, ignored))
+        totals = [sum(block.shortest for block in line.readings[0].blocks) for line in lines]
+        marks = marks_in(cells, paper, palette, totals)
+        found.append(Transcript(layout, lines, palette, marks, ignored))
     return found
 
 

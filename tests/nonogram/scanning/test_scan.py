@@ -1,9 +1,15 @@
 """Pages of every kind are read right, and a misread one never gets a confident verdict."""
 
 import random
+import threading
+import time
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+import pypdfium2
 import pytest
 from PIL import ExifTags, Image, ImageDraw
 
@@ -16,6 +22,7 @@ from benchmarks.pages import (
     photographed,
     printed,
     random_puzzle,
+    together,
 )
 from cpmodels import InputError, nonogram
 from cpmodels.nonogram.scanning import transcripts
@@ -31,7 +38,7 @@ def test_every_layout(seed):
     puzzle = random_puzzle(rng, 12, 5, 3 if layout.endswith("tiles") else 1, givens=seed % 3 == 0)
     page = printed(puzzle, Style(layout, faces()[seed % len(faces())], is_cluttered=True))
     page = page if seed % 2 else photographed(page, rng)
-    scan = nonogram.scan(page)
+    scan = nonogram.scan(page, marks="givens")
     assert scan.convincing
     assert is_same(scan.puzzle, puzzle)
 
@@ -71,7 +78,7 @@ def test_our_own_page_with_colours_and_givens(suffix, tmp_path):
     cells = np.asarray(nonogram.solve(flower).solution)
     puzzle = replace(flower, givens=np.where(np.eye(*cells.shape, dtype=bool), cells, -1))
     nonogram.save(puzzle, tmp_path / f"page{suffix}")
-    scan = nonogram.scan(tmp_path / f"page{suffix}")
+    scan = nonogram.scan(tmp_path / f"page{suffix}", marks="givens")
     assert is_same(scan.puzzle, puzzle)
     assert {c.rgb for c in scan.puzzle.palette} == {c.rgb for c in flower.palette}
 
@@ -99,6 +106,42 @@ def test_the_larger_of_two_puzzles_is_read_with_a_notice():
     page.paste(printed(STAIRS, Style(cell=24)), (450, 0))
     with pytest.warns(UserWarning, match="several puzzles"):
         assert is_same(nonogram.scan(page).puzzle, P98)
+
+
+def test_a_neighbouring_puzzles_clues_are_no_column_of_the_grid():
+    with pytest.warns(UserWarning, match="several puzzles"):
+        scan = nonogram.scan(Path(__file__).with_name("two-on-a-page.png"))
+    assert (scan.puzzle.width, scan.puzzle.height, scan.result.status) == (12, 10, "unique")
+
+
+def test_a_puzzle_that_touches_the_one_above_it():
+    pages = [printed(puzzle, Style(cell=24)) for puzzle in (P98, STAIRS)]
+    with pytest.warns(UserWarning, match="several puzzles"):
+        assert is_same(nonogram.scan(together(*pages, gap=0, is_stacked=True)).puzzle, P98)
+
+
+def test_threads_take_turns_in_pdfium(tmp_path, monkeypatch):
+    """Two threads in PDFium at once can crash the process, but not reliably, so watch for two."""
+    inside, counts = set(), []
+
+    class Watched(pypdfium2.PdfDocument):
+        def __init__(self, data):
+            inside.add(threading.get_ident())
+            time.sleep(0.02)  # lets any other thread in
+            super().__init__(data)
+
+        def close(self):
+            super().close()
+            counts.append(len(inside))
+            inside.remove(threading.get_ident())
+
+    nonogram.save(STAIRS, path := tmp_path / "page.pdf")
+    monkeypatch.setattr(pypdfium2, "PdfDocument", Watched)
+    with ThreadPoolExecutor(4) as pool:
+        scan, *missing = [pool.submit(nonogram.scan, path, page=page) for page in (1, 2, 3, 4)]
+    assert is_same(scan.result().puzzle, STAIRS)
+    assert all("there is no page" in str(future.exception()) for future in missing)
+    assert counts == [1, 1, 1, 1]
 
 
 def test_a_page_with_no_nonogram():
@@ -129,18 +172,11 @@ def test_a_clear_misprint_is_not_mended():
     assert (scan.convincing, scan.corrected) == (False, ())
 
 
-def test_a_wrong_mark_in_the_grid_is_blamed():
-    givens = ["#" + "?" * 7] + ["?" * 8] * 8
-    scan = nonogram.scan(printed(replace(P98, givens=givens), Style(cell=24)))
-    assert not scan.convincing
-    assert "not with the cells that are marked" in scan.result.reason
-
-
 @pytest.fixture
 def misread(monkeypatch):
     """Scans a puzzle with other chances for some numbers, counted through rows and then columns."""
 
-    def scan(puzzle, chances):
+    def scan(puzzle, chances, **options):
         real, count = transcripts.recognise, iter(range(1000))
 
         def recognise(inks):
@@ -148,7 +184,7 @@ def misread(monkeypatch):
             return [Recognition(chances[n], 1) if n in chances else guess for guess, n in pairs]
 
         monkeypatch.setattr(transcripts, "recognise", recognise)
-        return nonogram.scan(printed(puzzle, Style(cell=24)))
+        return nonogram.scan(printed(puzzle, Style(cell=24)), **options)
 
     return scan
 
@@ -187,3 +223,13 @@ def test_an_ambiguous_puzzle_is_not_bent_to_be_unique(misread):
     scan = misread(diagonal, {n: {"1": 0.6, "3": 0.4} for n in (0, 1, 3, 4)})
     assert is_same(scan.puzzle, diagonal)
     assert (scan.result.status, len(scan.corrected), len(scan.doubtful)) == ("multiple", 0, 4)
+
+
+@pytest.mark.parametrize("marks", ["saved", "givens"])
+def test_marks_do_not_choose_the_reading(misread, marks):
+    # With the first row and the second column one longer, the player's mistake would be right.
+    played = replace(STAIRS, givens=["##??", "????", "????", "????"])
+    with warnings.catch_warnings(action="ignore"):
+        scan = misread(played, {0: {"1": 0.6, "2": 0.4}, 5: {"3": 0.6, "4": 0.4}}, marks=marks)
+    assert is_same(scan.puzzle, played)
+    assert scan.result.status == {"saved": "unique", "givens": "unknown"}[marks]

@@ -88,6 +88,15 @@ def test_what_cannot_scan_names_scan(cli, page, monkeypatch):
     assert 'pip install ".[scan]"' in done.err
 
 
+@pytest.mark.parametrize("command", ["scan", "solve"])
+def test_pages_of_one_bit_are_no_pixel_art(cli, command):
+    assert cli("nonogram", command, HERE / "one-bit-tilted.png").out.split()[:4] == PICTURE
+    done = cli("nonogram", command, HERE / "one-bit-page.png")  # its thin rules are lost
+    assert done.code == 2
+    assert "scan`" in done.err
+    assert "--format png" in done.err
+
+
 def test_an_image_with_one_pixel_a_cell_reads_as_it_did(cli, tmp_path):
     Image.radial_gradient("L").resize((60, 50)).point(lambda x: 255 * (x > 99)).save(
         path := tmp_path / "disc.png"
