@@ -75,9 +75,9 @@ def command(
     budget = Budget(time_limit)
     name, puzzle = load(source, format, index)
     if output and number:
-        check_puzzle_path(output, source, puzzle)
+        check_puzzle_path(output, puzzle)
     elif output:
-        check_answer_path(output, source)
+        check_answer_path(output)
     elif number:
         raise click.UsageError("--apply needs -o, with the file to save the mended puzzle in")
     answer = explain_within(puzzle, trust, budget.part(workers=workers, seed=seed))

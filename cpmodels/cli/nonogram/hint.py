@@ -74,11 +74,9 @@ def command(
         raise InputError("--progress: standard input already holds the puzzle")
     budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
-    grid, is_just_a_grid = (None, False) if progress is None else _load_progress(progress, puzzle)
+    grid = None if progress is None else _load_progress(progress, puzzle)
     if output:
-        may_replace = is_just_a_grid and output.suffix.lower() == GRID_SUFFIX
-        suffixes = (GRID_SUFFIX, *display.PICTURE_SUFFIXES)
-        check_answer_path(output, source, None if may_replace else progress, suffixes=suffixes)
+        check_answer_path(output, suffixes=(GRID_SUFFIX, *display.PICTURE_SUFFIXES))
     to_the_end |= hard_only
     hints: Iterable[Hint] = islice(walk(puzzle, grid, budget), None if to_the_end else 1)
     if output:
@@ -102,11 +100,11 @@ def command(
     return EXIT_CODES.get(answer.kind, exits.FOUND)
 
 
-def _load_progress(source: str, puzzle: Puzzle) -> tuple[Picture, bool]:
-    """A player's progress, and whether the file is just a grid or a puzzle with a saved game."""
+def _load_progress(source: str, puzzle: Puzzle) -> Picture:
+    """A player's progress, from a file with a grid or with a puzzle that has a saved game."""
     name, data = name_of(source), contents_of(source)
     try:
-        return as_progress(puzzle, decode(data), name), True
+        return as_progress(puzzle, decode(data), name)
     except InputError as not_a_grid:
         is_named_as_a_game = Path(name).suffix.lower() in SAVED_GAME_SUFFIXES
         try:
@@ -121,7 +119,7 @@ def _load_progress(source: str, puzzle: Puzzle) -> tuple[Picture, bool]:
         raise InputError(f"{name}: expected a saved game, but this puzzle has none")
     if (game.rows, game.columns) != (puzzle.rows, puzzle.columns):
         raise InputError(f"{name}: the saved game is of a puzzle with other clues")
-    return fitting_picture(puzzle, game.saved, name), False
+    return fitting_picture(puzzle, game.saved, name)
 
 
 def _save(answer: Hint, output: Path) -> None:
@@ -140,7 +138,7 @@ def _report(answer: Hint, label: str = "") -> None:
 
 
 def _report_step(answer: Hint, step: int) -> None:
-    """One line's sentence stands alone. Any other argument needs the grid that it starts from."""
+    """Print one step of a walk. Only those that take more than one line get a grid."""
     if answer.kind == "line":
         _tell(answer, f"{step}. ")
     else:
@@ -160,7 +158,7 @@ def _tell(answer: Hint, label: str) -> None:
 
 
 def _summary(kinds: Counter[Kind], from_blank: bool) -> str:
-    """What a finished walk shows: forced steps are a proof of uniqueness."""
+    """The count of a finished walk's steps, and whether they prove the solution unique."""
     hard = [f"{kinds[kind]:,} by {kind}" for kind in BEYOND_LINE_LOGIC if kinds[kind]]
     made = f"{counted(kinds.total() - 1, 'step')}, {', '.join(hard) or 'none beyond line logic'}."
     if kinds["choice"]:

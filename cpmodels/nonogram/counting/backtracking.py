@@ -1,4 +1,4 @@
-"""Every solution once, lazily: backtracking over line logic, which asks the solver when lost.
+"""Lists every solution once, on demand, by backtracking over line logic.
 
 Most solutions lie a few cells from the one before, and backtracking reaches those many times
 sooner than CP-SAT's own enumeration. But backtracking can wander for ever in a branch that has no
@@ -17,12 +17,12 @@ from cpmodels.nonogram import lines
 from cpmodels.nonogram.board import Board, Masks, positions
 from cpmodels.nonogram.engine import deduce
 from cpmodels.nonogram.picture import Cell, Picture
-from cpmodels.nonogram.reasoning.chains import ends_in_contradiction, follow
+from cpmodels.nonogram.reasoning.chains import survives
 from cpmodels.nonogram.solving import solve_within
 from cpmodels_reference.nonogram import agrees, meets
 
 PROBE_AFTER = 2  # dead ends in one branch
-PATIENCE = 30  # dead ends in one branch, which take about as long as a call to the solver
+SOLVE_AFTER = 30  # dead ends in one branch; so many take about as long as a call to the solver
 BAND_WIDTHS = (2, 4, 6)  # wider bands leave nearly all of a hard puzzle open, and tell nothing
 MOST_BANDS = 32  # of each width and direction, so that a large board is only sampled
 LINES_REMEMBERED = 2**14
@@ -33,7 +33,7 @@ class _Branch(NamedTuple):
     touched: list[int]
     """The lines that line logic has yet to look at."""
     place: int = 0
-    """In the order of cells. All before it are decided."""
+    """A position in the order of cells. All cells before it are decided."""
 
 
 def other_solutions(start: Board, known: Sequence[Picture], budget: Budget) -> Iterator[Picture]:
@@ -61,9 +61,11 @@ def other_solutions(start: Board, known: Sequence[Picture], budget: Budget) -> I
 
 
 class _Backtracker:
+    """Depth-first search that tries the colours of a known solution, the guide, first."""
+
     def __init__(self, start: Board, solution: Picture, budget: Budget) -> None:
         self._start, self._guide, self._budget = start, solution, budget
-        self._order = _stiffest_first(start, solution, budget)
+        self._order = _cell_order(start, solution, budget)
 
     def __iter__(self) -> Iterator[Board]:
         pending = [_Branch(self._start, [])]
@@ -81,7 +83,7 @@ class _Backtracker:
                     pending += stack
                     return board
                 stack += branches
-            elif (dead_ends := dead_ends + 1) == PATIENCE and stack:
+            elif (dead_ends := dead_ends + 1) == SOLVE_AFTER and stack:
                 stack = [root] if self._find_guide(root.board) else []
         return None
 
@@ -89,7 +91,7 @@ class _Backtracker:
         """Narrow a branch. Probing costs more, so it is kept for those that lead to dead ends."""
         if probe:
             return deduce(board, self._budget, probe=True)
-        return not ends_in_contradiction(list(follow(board, touched, self._budget)))
+        return survives(board, touched, self._budget)
 
     def _split(self, board: Board, first_place: int) -> list[_Branch]:
         """A branch for each colour of the next open cell, if there is one."""
@@ -99,7 +101,7 @@ class _Backtracker:
         return []
 
     def _branches(self, board: Board, cell: Cell, place: int) -> Iterator[_Branch]:
-        """The guide's colour comes last, to be tried first."""
+        """A branch for each colour. The guide's comes last, so that the stack tries it first."""
         row, column = cell
         for colour in sorted(board.colours(row, column), key=self._guide[row][column].__eq__):
             branch = board.copy()
@@ -117,22 +119,24 @@ class _Backtracker:
         return bool(result.solutions)
 
 
-def _stiffest_first(start: Board, solution: Picture, budget: Budget) -> list[tuple[int, int]]:
-    """The open cells, as (row, bit mask), with those that can change in a small way last.
+def _cell_order(start: Board, solution: Picture, budget: Budget) -> list[tuple[int, int]]:
+    """The order in which to branch on the open cells, as pairs of a row and a bit mask.
 
-    Then each solution that is hard to find is followed by all its easy variations.
+    Cells that can change within a narrow band of lines come last. So each solution that is hard to
+    find is followed by all its easy variations. On random grids that are 30% filled, plain reading
+    order takes 1.7 times as long.
     """
     rows = range(start.puzzle.height)
     solved = Board.of_picture(start.puzzle, solution)
-    stiff = [start.open_cells(row) for row in rows]
+    fixed = [start.open_cells(row) for row in rows]
     tiers = []
     for width in BAND_WIDTHS:
-        before = stiff
+        before = fixed
         for band in _bands(start, width):
             board = _reopened(start, solved, band, budget)
-            stiff = [stiff[row] & ~board.open_cells(row) for row in rows]
-        tiers.append([before[row] & ~stiff[row] for row in rows])
-    return [(row, tier[row]) for tier in (stiff, *reversed(tiers)) for row in rows if tier[row]]
+            fixed = [fixed[row] & ~board.open_cells(row) for row in rows]
+        tiers.append([before[row] & ~fixed[row] for row in rows])
+    return [(row, tier[row]) for tier in (fixed, *reversed(tiers)) for row in rows if tier[row]]
 
 
 def _bands(board: Board, width: int) -> Iterator[list[int]]:

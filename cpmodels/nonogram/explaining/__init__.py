@@ -1,5 +1,7 @@
 """Which lines clash, and which slips in typing them would explain that.
 
-`diagnosis.py` is the entry. `typos.py` lists every fix of one clue, and `closest.py` looks for
-several slips. `readings.py` is the CP-SAT search under both, and under the scanning of a page.
+A slip is one mistake in copying the clues, and an edit undoes it. `diagnosis.py` is the entry.
+`reversals.py` tries the clues in reverse order, `typos.py` lists every fix of one clue, and
+`closest.py` looks for several slips. The last two use the CP-SAT model in `readings.py`, and so
+does the scanning of a page.
 """

@@ -36,15 +36,16 @@ from cpmodels_reference.nonogram import meets
 
 MOST_SHIFT = 2  # lines by which skips or repeats may put a clue out of place
 SHIFTS = range(-MOST_SHIFT, MOST_SHIFT + 1)
-MOST_PLACES = 150_000  # for the blocks of all the clues one slip away: some 3 s to build
+MOST_PLACES = 150_000  # block positions in all the clues one slip away; about 3 s to build
 
 OneOf = Mapping[int, Literal]
 """A number, as a literal for each of its values. Exactly one is true."""
 
 
 class SlipModel(ReadingModel):
-    """Every slip costs 1. The grid has room to grow, and what it does not use stays empty.
+    """A model of the pictures that some slips would explain, in which every slip costs 1.
 
+    The grid has spare rows and columns for skipped lines. Those that are not used stay empty.
     Each typed line has cells of its own, which show its clue or one that is a slip away. Where the
     line lies is a separate choice, which ties those cells to a line of the grid.
     """
@@ -79,8 +80,8 @@ class SlipModel(ReadingModel):
         """The literals for a picture with so many more rows and columns than were typed."""
         return [self._growth["row"][rows], self._growth["column"][columns]]
 
-    def nothing_rare(self, rows: int, columns: int) -> list[Literal]:
-        """At that size, no clue has two slips and no skip cancels a repeat."""
+    def no_rare_slips(self, rows: int, columns: int) -> list[Literal]:
+        """The literals that forbid two slips in one clue, and a skip that cancels a repeat."""
         rare = list(self._rewrites)
         for axis, more in zip(AXES, (rows, columns), strict=True):
             rare += self._skips[axis] if more <= 0 else []
@@ -100,7 +101,7 @@ class SlipModel(ReadingModel):
         return Cells([row[:width] for row in self._grid.literals[:height]], self._grid.palette)
 
     def _choices(self, lines: Sequence[Line]) -> dict[Line, Choices]:
-        """If the clues one slip away are too many to spell out, one slip may do anything."""
+        """The clues one slip from each line's. If they are too many, any change counts as one."""
         choices, places = {}, 0
         for line in lines:
             if (line.axis, line.index) in self._trusted:
@@ -120,7 +121,10 @@ class SlipModel(ReadingModel):
     def _add_places(
         self, lines: Sequence[Line], own: Cells, places: Sequence[Sequence[CellLiterals]]
     ) -> OneOf:
-        """Each line lies as far from its index as the slips before it say. Returns the growth."""
+        """Tie each typed line to its place in the grid. Returns how many lines the grid gains.
+
+        A line is shifted by one for each skip before it, and back by one for each repeat.
+        """
         shift: OneOf = {0: TRUE}
         back = FALSE  # this line was exchanged with the one before
         for index, line in enumerate(lines):
@@ -184,7 +188,7 @@ def edits_between(puzzle: Puzzle, picture: Picture, trusted: Set[Place]) -> list
 def _align(
     lines: Sequence[Line], shown: Sequence[Sequence[int]], colours: int, trusted: Set[Place]
 ) -> list[Edit] | None:
-    """Dijkstra's shortest path through the pairs (typed lines used, shown lines used)."""
+    """The cheapest edits of one axis, by Dijkstra's search over (typed, shown) lines used."""
     axis = lines[0].axis
 
     def matches(index: int, place: int) -> list[list[Edit]]:

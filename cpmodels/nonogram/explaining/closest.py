@@ -1,7 +1,8 @@
 """The solvable puzzle that the fewest slips would have turned into the one that was typed.
 
-One slip is found by trying each. For more, CP-SAT finds one answer with the fewest. There are
-usually others as close, so each of its slips in turn is put back, to see what else mends that.
+A single slip is found by trying every one. For several, CP-SAT finds an answer with the fewest.
+There are usually others as close. To find them, each of its edits is left out in turn, and the
+search for single slips looks for another edit to take its place.
 """
 
 import math
@@ -22,7 +23,7 @@ from cpmodels.nonogram.explaining.edits import AXES, Edit, Place, lines_of, may_
 from cpmodels.nonogram.explaining.likelihood import ROUND
 from cpmodels.nonogram.explaining.plausible import filled, plausible_moves, surplus
 from cpmodels.nonogram.explaining.readings import Choices, ReadingModel
-from cpmodels.nonogram.explaining.result import Closest, Mending, ranked
+from cpmodels.nonogram.explaining.result import Answer, Closest, ranked
 from cpmodels.nonogram.explaining.typos import FixSearch
 from cpmodels.nonogram.findings import solves, verify
 from cpmodels.nonogram.models.clauses import Literal
@@ -32,13 +33,13 @@ from cpmodels.nonogram.puzzle import Puzzle
 MOST_SLIPS = 10  # further off than this, the closest puzzle is unlikely to be the one on the page
 
 MOST_CELLS = 100 * 100  # for several slips: a larger model takes too long even to build
-MOST_CLUES = 5  # further ones to look for, for a line skipped at one place
+MOST_CLUES = 5  # alternatives to look for, for the clue of one skipped line
 
-# In work. At a magazine's size, a short turn is enough unless the puzzle itself needs search.
+# Limits on work. At a magazine's size, a short turn is enough unless the puzzle needs search.
 SHORT_TURN, LONG_TURN = 0.6, 3.0
 TRIAL_WORK = 0.15  # for the single slips of one puzzle, beyond what line logic settles
 PROOF_WORK = 0.5  # to show that no answer is closer
-RIVAL_WORK = 0.15  # to find another as close, or to show that there is none
+TIE_WORK = 0.15  # to find another as close, or to show that there is none
 UNIQUENESS_WORK = 0.3
 
 # For guessing the size, in slips.
@@ -48,15 +49,16 @@ CELLS_A_SLIP = 12  # of difference in the totals, since the skipped line's own t
 
 def find_closest(
     puzzle: Puzzle,
-    fixes: Sequence[Mending],
+    fixes: Sequence[Answer],
     complete: bool,
     trusted: Set[Place],
     budget: Budget,
     briefly: bool,
 ) -> Closest | None:
-    """Carry on from the `fixes` of one clue, which are `complete` if there are no others.
+    """The likeliest answer with the fewest slips, or None if none is found.
 
-    `briefly` is for a puzzle that has a likelier explanation than several slips.
+    The `fixes` of one clue are known already, and are `complete` if there are no others.
+    `briefly` shortens the search, for a puzzle that has a likelier explanation than several slips.
     """
     search = _ClosestSearch(puzzle, fixes, trusted, budget)
     with suppress(GaveUpError):
@@ -79,13 +81,13 @@ class _ClosestSearch:
     """The closest answers so far. They stay valid if time runs out."""
 
     def __init__(
-        self, puzzle: Puzzle, fixes: Sequence[Mending], trusted: Set[Place], budget: Budget
+        self, puzzle: Puzzle, fixes: Sequence[Answer], trusted: Set[Place], budget: Budget
     ) -> None:
         self._puzzle, self._trusted, self._budget = puzzle, trusted, budget
         self.answers = {(fix.puzzle.rows, fix.puzzle.columns): fix for fix in fixes}
         self._varied: set[tuple[Edit, ...]] = set()
         self.at_least = 1
-        """Slips that are proved to be needed."""
+        """It is proved that no answer has fewer slips than this."""
         self.is_alone = False
         """Whether it is proved that there are no other answers."""
 
@@ -99,7 +101,7 @@ class _ClosestSearch:
         return any(_is_round(answer.puzzle) for answer in self.answers.values())
 
     def move_one_line(self, puzzle: Puzzle, trusted: Set[Place], may_resize: bool = True) -> bool:
-        """Try each way to add, drop or move one line. True if each was decided."""
+        """Try each way to add, drop or move one line. True if none was left undecided."""
         budget, is_all = self._budget.part(workers=1), may_resize
         for edit in plausible_moves(puzzle, trusted, budget, may_resize):
             if budget.spent > TRIAL_WORK:
@@ -110,7 +112,9 @@ class _ClosestSearch:
             model = ReadingModel(budget)
             cells = model.add_puzzle(moved, choices)
             first = model.within(0, TRIAL_WORK)
-            more = model.rivals(first, 0, TRIAL_WORK) if choices else ()  # other skipped clues
+            more = (
+                model.alternatives(first, 0, TRIAL_WORK) if choices else ()
+            )  # other skipped clues
             for outcome in chain([first], islice(more, MOST_CLUES)):
                 if outcome.found:
                     self._offer(cells.picture(outcome.values))
@@ -128,7 +132,7 @@ class _ClosestSearch:
             return  # only a favoured size could outweigh a single slip
         model = SlipModel(typed, self._trusted, self._budget)
         size = model.growing(*growth)
-        usual = size + model.nothing_rare(*growth)
+        usual = size + model.no_rare_slips(*growth)
         turns = [
             (LONG_TURN if is_round else SHORT_TURN, usual),
             (SHORT_TURN, []),
@@ -147,17 +151,17 @@ class _ClosestSearch:
             if self.at_least < self._slips:
                 self._seek_closer(model)
             self._vary()
-            self._seek_rival(model, outcome, usual)
+            self._seek_tie(model, outcome, usual)
             if self.at_least == self._slips:
-                self.is_alone = self._seek_rival(model, outcome, [])
+                self.is_alone = self._seek_tie(model, outcome, [])
 
-    def _seek_rival(self, model: SlipModel, known: cpsat.Outcome, held: Sequence[Literal]) -> bool:
+    def _seek_tie(self, model: SlipModel, known: cpsat.Outcome, held: Sequence[Literal]) -> bool:
         """Unless there is a tie already, look for one. True if it is proved that there is none."""
-        rivals = model.rivals(known, self._slips, RIVAL_WORK, held)
-        while len(self.answers) == 1 and (rival := next(rivals, None)):
-            if not rival.found:
-                return rival.status == "infeasible"
-            self._offer(model.picture(rival))
+        outcomes = model.alternatives(known, self._slips, TIE_WORK, held)
+        while len(self.answers) == 1 and (outcome := next(outcomes, None)):
+            if not outcome.found:
+                return outcome.status == "infeasible"
+            self._offer(model.picture(outcome))
             self._vary()
         return False
 
@@ -180,10 +184,10 @@ class _ClosestSearch:
             else:
                 return
             self._varied.add(rest)
-            hunt = FixSearch(base := mended(self._puzzle, rest), self._budget)
-            hunt.deduce(())
-            hunt.solve_each(TRIAL_WORK)
-            for answer in hunt.answers:
+            fixes = FixSearch(base := mended(self._puzzle, rest), self._budget)
+            fixes.deduce(())
+            fixes.solve_each(TRIAL_WORK)
+            for answer in fixes.answers:
                 self._offer(answer.solution, answer.unique)
             if edit.moves_lines:
                 self.move_one_line(base, frozenset())
@@ -213,7 +217,7 @@ class _ClosestSearch:
         if excess:
             self.answers, self.is_alone = {}, False
         if (clues := (puzzle.rows, puzzle.columns)) not in self.answers:
-            answer = self.answers[clues] = Mending(tuple(edits), puzzle, picture, unique)
+            answer = self.answers[clues] = Answer(tuple(edits), puzzle, picture, unique)
             if unique is None:
                 board, work = Board.start(puzzle), UNIQUENESS_WORK
                 found = solutions(board, self._budget, 2, LIGHT, known=[picture], work=work)

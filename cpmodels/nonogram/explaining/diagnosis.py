@@ -6,17 +6,19 @@ from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.engine import solutions
 from cpmodels.nonogram.explaining.closest import find_closest
 from cpmodels.nonogram.explaining.edits import lines_of
-from cpmodels.nonogram.explaining.result import Cause, Explanation, Fix, line_names, ranked
+from cpmodels.nonogram.explaining.result import Cause, Explanation, Fix, ranked
 from cpmodels.nonogram.explaining.reversals import find_reversals
 from cpmodels.nonogram.explaining.trust import Trust, trusted_places
 from cpmodels.nonogram.explaining.typos import find_fixes
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.reasoning.unsatisfiable_cores import Core, find_core
-from cpmodels.nonogram.reasoning.wording import cell_names
+from cpmodels.nonogram.reasoning.wording import cell_names, line_names
 from cpmodels.nonogram.solving import solve_within
 
-SHARE = 0.8  # of the time that is left, so that each search leaves some for the next
-REVERSAL_SHARE = 0.25  # of that time: slips are far more common
+# Shares of the time that is left, so that each search leaves some for the next.
+REVERSAL_SHARE = 0.25
+SLIP_SHARE = 0.8
+
 UNIQUENESS_WORK = 6.0  # a proof can take far longer than a solution, and `solve` is there for it
 
 
@@ -51,10 +53,9 @@ def explain_within(puzzle: Puzzle, trust: Trust, budget: Budget) -> Explanation:
         return Explanation(puzzle, "unknown", str(result.reason), budget.solving_time)
 
     reversals = find_reversals(puzzle, trusted, budget.part(budget.remaining * REVERSAL_SHARE))
-    answers, complete = find_fixes(puzzle, trusted, budget.part(budget.remaining * SHARE))
-    closest = find_closest(
-        puzzle, answers, complete, trusted, budget.part(budget.remaining * SHARE), bool(reversals)
-    )
+    answers, complete = find_fixes(puzzle, trusted, budget.part(budget.remaining * SLIP_SHARE))
+    share = budget.part(budget.remaining * SLIP_SHARE)
+    closest = find_closest(puzzle, answers, complete, trusted, share, briefly=bool(reversals))
     fixes = tuple(Fix(one.edits, one.puzzle, one.solution, one.unique) for one in ranked(answers))
     cause: Cause
     if overlong := arithmetic.overlong_line(puzzle):

@@ -14,7 +14,7 @@ Blocks = tuple[Block, ...]
 Place = tuple[Axis, int]
 
 AXES: tuple[Axis, Axis] = ("row", "column")
-REWRITING = 2  # slips: a clue that no one slip explains has had at least so many
+REWRITING = 2  # the slips counted for a clue that no single slip explains
 
 Lengths = Callable[[Blocks, int], Iterable[int | None]]
 """The lengths to try for a block, given the line's other blocks and this one's colour."""
@@ -22,10 +22,10 @@ Lengths = Callable[[Blocks, int], Iterable[int | None]]
 
 @dataclass(frozen=True)
 class Edit:
-    """What undoes one slip. Its `index` counts the lines as they were typed.
+    """The change that undoes one slip. Its `index` counts the lines as they were typed.
 
-    A `skipped` line goes in before that line, a `repeated` one goes out, and an `exchanged` one
-    changes places with the next.
+    A `skipped` line is inserted before that line, a `repeated` one is deleted, and an `exchanged`
+    one changes places with the next.
     """
 
     slip: Slip
@@ -95,7 +95,7 @@ def may_skip(lines: Sequence[Line], index: int, trusted: Set[Place]) -> bool:
 
 
 def may_drop(lines: Sequence[Line], index: int, trusted: Set[Place]) -> bool:
-    """Whether the line could be a copy of the one before or, if that one is trusted, the next."""
+    """Whether the line could be a copy: it equals the line before, or a trusted line after."""
     axis = lines[index].axis
     twins = [index - 1, *([index + 1] if (axis, index + 1) in trusted else [])]
     is_copy = any(twin >= 0 and lines[twin].blocks == lines[index].blocks for twin in twins)
@@ -115,7 +115,7 @@ def lines_of(puzzle: Puzzle, axis: Axis) -> Sequence[Line]:
 
 
 def arranged(count: int, axis: Axis, edits: Iterable[Edit]) -> list[int | Edit]:
-    """What stands at each place once lines are moved: a typed line's index, or a skipped line."""
+    """The order of the lines after the edits: each is a typed line's index, or a skipped line."""
     slots: list[list[int | Edit]] = [[index] for index in range(count)]
     slots.append([])  # for lines skipped at the end
     for edit in reversed([edit for edit in edits if edit.axis == axis]):

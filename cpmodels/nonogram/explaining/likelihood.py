@@ -27,13 +27,13 @@ SLIP_COSTS: dict[Slip, float] = {
     "split": 1.0,
     "rewritten": 8.0,
 }
-FAR_OFF = 1.5  # more for a number that is out by over 1, or an extra one unlike its neighbours
+FAR_OFF = 1.5  # added for a number that is out by more than 1, or an extra one that is no repeat
 ROUND = 5  # cells: most published puzzles have sides that are multiples of this
 NOT_ROUND = 12.0  # more than a picture saves by having a line fewer to describe
 
 
 def surprise(edits: Iterable[Edit], solution: Picture) -> float:
-    """The lower, the likelier it is that this was the puzzle on the page."""
+    """How unlikely it is that this was the puzzle on the page."""
     sides = sum(NOT_ROUND for side in (solution.width, solution.height) if side % ROUND)
     return sum(map(slip_cost, edits)) + picture_cost(solution) + sides
 
@@ -57,9 +57,10 @@ def picture_cost(picture: Picture) -> float:
 
 
 def _code_length(rows: Sequence[Sequence[int]], colours: int) -> float:
-    """Each cell is predicted from four neighbours, by the Krichevsky-Trofimov estimator.
+    """The nats needed to encode the cells, each predicted from four neighbours.
 
-    That learns from the picture itself, so it suits thin lines and solid shapes alike.
+    The Krichevsky-Trofimov estimator learns from the picture itself, so it suits thin lines and
+    solid shapes alike.
     """
     framed = [(EMPTY,) * (len(rows[0]) + 2), *((EMPTY, *row, EMPTY) for row in rows)]
     seen: Counter[tuple[int, ...]] = Counter()

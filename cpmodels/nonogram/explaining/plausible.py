@@ -28,13 +28,13 @@ from cpmodels.nonogram.explaining.edits import (
     slips_of,
 )
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.reasoning.chains import ends_in_contradiction, follow
+from cpmodels.nonogram.reasoning.chains import survives
 
 
 def plausible_edits(
     puzzle: Puzzle, trusted: Container[Place], budget: Budget
 ) -> Iterator[tuple[Edit, Board]]:
-    """Each edit of a clue that survives, with what line logic makes of the mended puzzle."""
+    """Each edit of one clue that line logic does not refute, with the board that it leaves."""
     numbers = range(len(puzzle.lines))
     overlong = [number for number in numbers if puzzle.lines[number].slack < 0]
     places = [(line.axis, line.index) for line in puzzle.lines]
@@ -51,7 +51,7 @@ def plausible_edits(
             budget.check()
             if lines.narrow(edit.blocks, without.masks[number], line.size):
                 board = Board(mended(puzzle, [edit]), list(without.masks))
-                if not ends_in_contradiction(list(follow(board, [number], budget))):
+                if survives(board, [number], budget):
                     yield edit, board
 
 
@@ -60,9 +60,10 @@ def _each_left_out(
 ) -> Iterator[tuple[int, Board]]:
     """Each suspect line, with what line logic finds without it, unless that is a contradiction.
 
-    Halving shares the work: a contradiction without any of the suspects clears them all.
+    If line logic fails with all the suspects left out, no edit to one of them can help. Otherwise
+    each half is tried in turn, starting from what has been deduced so far.
     """
-    if ends_in_contradiction(list(follow(board, others, budget, set(suspects)))):
+    if not survives(board, others, budget, set(suspects)):
         return
     if len(suspects) == 1:
         yield suspects[0], board
@@ -83,11 +84,11 @@ def _balanced_edits(line: Line, along: Sequence[range], across: Sequence[range])
         edited = replace(line, blocks=blocks)
         if blocks not in seen and edited.slack >= 0:
             seen.add(blocks)
-            if all(map(_meet, totals((edited,), len(along)), wanted)):
+            if all(map(_overlap, totals((edited,), len(along)), wanted)):
                 yield Edit(slip, line.axis, line.index, blocks, line.blocks)
 
 
-def _meet(one: range, other: range) -> bool:
+def _overlap(one: range, other: range) -> bool:
     return one.start < other.stop and other.start < one.stop
 
 
@@ -103,7 +104,10 @@ def _lengths(wanted: Sequence[range], size: int, others: Blocks, colour: int) ->
 def plausible_moves(
     puzzle: Puzzle, trusted: Set[Place], budget: Budget, may_resize: bool
 ) -> Iterator[Edit]:
-    """Each edit that adds, drops or moves a line, and survives. A skipped line is left empty."""
+    """Each edit that adds, drops or moves a line, and that line logic does not refute.
+
+    The clue of a skipped line is not known yet, so its edit has no blocks.
+    """
     if any(line.slack < -1 for line in puzzle.lines):
         return  # not even a skipped line would make room for that clue
     may_resize &= not puzzle.givens  # they fix the size
@@ -129,12 +133,16 @@ def plausible_moves(
 def _surviving(
     puzzle: Puzzle, moves: Sequence[Edit], known: list[Masks] | None, budget: Budget
 ) -> Iterator[Edit]:
-    """Halving again: moves of one kind agree on the lines before the first and after the last."""
+    """Those of the `moves`, all of one kind, that line logic does not refute.
+
+    They give the same clues outside the stretch from the first to the last, so a contradiction
+    there refutes them all. Otherwise each half is tried in turn.
+    """
     moved, first, last = mended(puzzle, moves[:1]), moves[0], moves[-1]
     board = Board(moved, list(known)) if known else Board.start(moved)
     offset = moved.height if first.axis == "column" else 0
     between = range(offset + first.index, offset + last.index + 1 + (first.slip == "exchanged"))
-    if ends_in_contradiction(list(follow(board, range(len(moved.lines)), budget, between))):
+    if not survives(board, range(len(moved.lines)), budget, between):
         return
     if len(moves) == 1:
         yield first

@@ -16,27 +16,27 @@ from cpmodels import cpsat
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.clues import Line, blocks_of_cells, clue_of_blocks
-from cpmodels.nonogram.explaining.edits import Blocks
+from cpmodels.nonogram.clues import Line, blocks_of_cells
+from cpmodels.nonogram.explaining.edits import Blocks, Edit, mended
 from cpmodels.nonogram.findings import verify
 from cpmodels.nonogram.models.cells import Cells, add_cells, along
 from cpmodels.nonogram.models.clauses import FALSE, Clauses, Literal
 from cpmodels.nonogram.models.encoding import add_runs, check_model_size
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.reasoning.chains import ends_in_contradiction, follow
+from cpmodels.nonogram.reasoning.chains import survives
 from cpmodels_reference.nonogram import meets
 
-# A puzzle that lacks some lines is far harder than the whole. By default CP-SAT solves many such
-# to shrink and to exhaust each core, which takes ten times as long as the search itself.
+# By default CP-SAT shrinks and exhausts each core, by solving the puzzle without some of its lines.
+# Those puzzles are far harder than the whole, and take ten times as long as the search itself.
 CORE_GUIDED: cpsat.Parameters = {
     **cpsat.LEAN,
     "optimize_with_core": True,
     "core_minimization_level": 1,
     "cover_optimization": False,
-    "num_workers": 1,  # a team would run other searches instead
+    "num_workers": 1,  # with more, CP-SAT would run other kinds of search instead
 }
-LEAST_WORK = 0.04  # that a run counts as, so that many quick ones come to an end too
+LEAST_WORK = 0.04  # charged for each run, so that a series of quick runs also ends
 
 
 class Choices(NamedTuple):
@@ -65,8 +65,13 @@ class Cheapest(NamedTuple):
     """Whether none is cheaper or, without a `reading`, that none has a solution."""
     tied: bool | None = None
     """Whether another reading is as cheap, within the margin. None if that was not decided."""
-    rival: Reading | None = None
-    """If so, one such."""
+    runner_up: Reading | None = None
+    """The other reading, if there is a tie."""
+
+    @property
+    def rival(self) -> Reading | None:
+        """The `runner_up`."""
+        return self.runner_up
 
 
 def cheapest_reading(
@@ -76,9 +81,10 @@ def cheapest_reading(
     margin: int = 0,
     work: float = math.inf,
 ) -> Cheapest:
-    """Choose clues for some of `puzzle.lines`; the others stand. Running out of time is no error.
+    """The cheapest choice of clues that has a solution. Lines with no `choices` keep their clues.
 
-    A rival may cost up to `margin` more. `work` limits the search for each of the two.
+    A runner-up may cost up to `margin` more. `work` limits the search for each of the two. If time
+    runs out, the result holds what was found by then.
     """
     best = Cheapest(None, False)
     with suppress(GaveUpError):
@@ -89,35 +95,35 @@ def cheapest_reading(
             return Cheapest(None, outcome.status == "infeasible")
         reading = _reading(puzzle, choices, cells.picture(outcome.values))
         best = Cheapest(reading, outcome.status == "optimal")
-        for other in model.rivals(outcome, reading.cost + margin, work):
+        for other in model.alternatives(outcome, reading.cost + margin, work):
             best = best._replace(tied=False if other.status == "infeasible" else None)
             if other.found:
-                rival = _reading(puzzle, choices, cells.picture(other.values))
-                if rival.changed != reading.changed:
-                    return best._replace(tied=True, rival=rival)
+                runner_up = _reading(puzzle, choices, cells.picture(other.values))
+                if runner_up.changed != reading.changed:
+                    return best._replace(tied=True, runner_up=runner_up)
     return best
 
 
 class ReadingModel:
-    """Guarded clues and their costs. Once it has been solved, it can only be narrowed."""
+    """A model of guarded clues with costs. After its first run, no variables can be added."""
 
     def __init__(self, budget: Budget) -> None:
         self.clauses = Clauses()
         self.costs: dict[Literal, int] = {}
         """What each of these variables costs if it is true."""
         self.open_cells: dict[Literal, list[Literal]] = {}
-        """For each guard that leaves a clue open, the cells that then say what it is."""
+        """For each guard that does not fix its line's clue, the cells that determine that clue."""
         self._budget = budget
         self._guards: dict[Line, Literal] = {}
         self._options: list[Literal] = []
         self._cp: cpsat.BareModel | None = None
 
     def add_puzzle(self, puzzle: Puzzle, choices: Mapping[Line, Choices]) -> Cells:
-        """The cells and every line, less what line logic makes of the lines that are sure."""
+        """Add the cells and the lines. Line logic first runs on the lines that have no choices."""
         check_model_size(puzzle, "runs")
         board, numbers = Board.start(puzzle), range(len(puzzle.lines))
         doubted = {n for n in numbers if puzzle.lines[n] in choices or puzzle.lines[n].slack < 0}
-        if ends_in_contradiction(list(follow(board, numbers, self._budget, doubted))):
+        if not survives(board, numbers, self._budget, doubted):
             self.clauses.add_bool_or([])
             return Cells([], puzzle.palette)
         cells = add_cells(self.clauses, puzzle, self._budget, board)
@@ -130,7 +136,7 @@ class ReadingModel:
         return cells
 
     def add_line(self, line: Line, cells: Cells, choices: Choices) -> Literal:
-        """The line's cells show one of its clues, or it is given up. Returns the guard of that."""
+        """Require the line to meet one of its clues, or be given up. Returns the latter's guard."""
         costs: dict[Literal, int] = {}
         own = [literal for cell in along(line, cells.literals) for literal in cell]
         for blocks, cost in choices.clues.items():
@@ -155,7 +161,8 @@ class ReadingModel:
     def choose_one(self, costs: Mapping[Literal, int]) -> None:
         """Exactly one guard is true, and its cost is paid.
 
-        It is paid in steps, "this much or more", so that a core blames a choice as a whole.
+        Each level of cost has a literal that means "this much or more". A core then needs only one
+        literal for the whole choice, and not one for each guard.
         """
         costs = {guard: cost for guard, cost in costs.items() if guard != FALSE}
         self.clauses.add_exactly_one(list(costs))
@@ -171,7 +178,7 @@ class ReadingModel:
     def cheapest(
         self, work: float = math.inf, most: int | None = None, held: Sequence[Literal] = ()
     ) -> cpsat.Outcome:
-        """Search for the cheapest reading that costs at `most` so much, with some literals true."""
+        """Search for the cheapest reading, up to the cost `most`, with the `held` literals true."""
         cpsat.minimise(cp := cpsat.BareModel(self._loaded()), self.costs, most)
         cpsat.require_all(cp, held)
         return cpsat.run(cp, self._budget, CORE_GUIDED, work)
@@ -188,20 +195,20 @@ class ReadingModel:
         return [line for line, guard in self._guards.items() if outcome.values[guard]]
 
     def rule_out(self, lines: Iterable[Line]) -> None:
-        """These lines may no longer have these clues."""
+        """Forbid each of these lines to take the clue that it has here."""
         cpsat.require_all(self._loaded(), [~self._guards[line] for line in lines])
 
-    def rivals(
+    def alternatives(
         self, outcome: cpsat.Outcome, cost: int, work: float, held: Sequence[Literal] = ()
     ) -> Iterator[cpsat.Outcome]:
-        """Runs for other readings within a cost, until one finds none. Clues may come again."""
+        """Search again and again for another reading within the cost. It may repeat some clues."""
         while outcome.found and work > 0:
             self._forbid(outcome)
             yield (outcome := self.cheapest(work, cost, held))
             work -= max(outcome.work, LEAST_WORK)
 
     def _forbid(self, outcome: cpsat.Outcome) -> None:
-        """Some choice differs from this solution's, or a cell of a line with an open clue does."""
+        """Require a different guard from this solution's, or a change in its `open_cells`."""
         values = outcome.values
         held = [guard for guard in self._options if values[guard]]
         held += [literal for guard in held for literal in self.open_cells.get(guard, ())]
@@ -213,16 +220,8 @@ class ReadingModel:
         return self._cp
 
 
-def with_lines(puzzle: Puzzle, lines: Iterable[Line]) -> Puzzle:
-    """The puzzle with new clues for some lines."""
-    clues = {"row": list(puzzle.rows), "column": list(puzzle.columns)}
-    for line in lines:
-        clues[line.axis][line.index] = clue_of_blocks(line.blocks)
-    return replace(puzzle, rows=tuple(clues["row"]), columns=tuple(clues["column"]))
-
-
 def _reading(puzzle: Puzzle, choices: Mapping[Line, Choices], solution: Picture) -> Reading:
-    """The clues and the cost are read from the picture, and need no trust in the model."""
+    """The reading that a picture shows. Its cost is worked out afresh, as a check on the model."""
     cost, changed = 0, []
     for line, (clues, give_up) in choices.items():
         cells = along(line, solution.cells)
@@ -230,5 +229,6 @@ def _reading(puzzle: Puzzle, choices: Mapping[Line, Choices], solution: Picture)
         cost += min(met if give_up is None else [*met, give_up])
         if not meets(cells, line.blocks):
             changed.append(replace(line, blocks=blocks_of_cells(cells)))
-    verify(mended := with_lines(puzzle, changed), solution)
-    return Reading(mended, solution, cost, tuple(changed))
+    edits = [Edit("rewritten", line.axis, line.index, line.blocks) for line in changed]
+    verify(as_read := mended(puzzle, edits), solution)
+    return Reading(as_read, solution, cost, tuple(changed))

@@ -12,7 +12,7 @@ from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.palette import Palette
 from cpmodels.nonogram.picture import Cell, Picture, SelfDrawing
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.reasoning.wording import capitalised, clue_name, numbered
+from cpmodels.nonogram.reasoning.wording import capitalised, clue_name, line_names, numbered
 from cpmodels.nonogram.result import palette_field
 from cpmodels.text import counted
 
@@ -21,7 +21,7 @@ Order = Literal["rows", "columns", "row_clues", "column_clues"]
 """What can be copied backwards: the list of rows or of columns, or the blocks in their clues."""
 
 MOST_SHOWN = 20  # answers: nobody checks more than this against a magazine
-MOST_OTHERS_SHOWN = 4  # of several slips each, which take longer to read
+MOST_CLOSEST_SHOWN = 5  # fewer, since an answer with several slips takes longer to read
 _SLIPS: dict[Slip, str] = {
     "changed": "a wrong number",
     "recoloured": "a wrong colour",
@@ -56,8 +56,8 @@ _UNIQUENESS = {
 
 
 @dataclass(frozen=True, repr=False)
-class Mending(SelfDrawing):
-    """Edits that make the puzzle solvable."""
+class Answer(SelfDrawing):
+    """One way to make the puzzle solvable: the edits, the mended puzzle and a solution."""
 
     edits: tuple[Edit, ...]
     puzzle: Puzzle
@@ -93,13 +93,13 @@ class Mending(SelfDrawing):
         return Figure(self.puzzle, self.solution, caption=capitalised(str(self)))
 
 
-def ranked(answers: Iterable[Mending]) -> list[Mending]:
-    """The likeliest first. A published puzzle has one solution, so that counts most."""
+def ranked(answers: Iterable[Answer]) -> list[Answer]:
+    """The answers, likeliest first. Unique ones lead, since a published puzzle is unique."""
     return sorted(answers, key=lambda one: ([True, None, False].index(one.unique), one.surprise))
 
 
 @dataclass(frozen=True, repr=False)
-class Fix(Mending):
+class Fix(Answer):
     """A new clue for one line that makes the puzzle solvable."""
 
     @property
@@ -128,15 +128,15 @@ class Fix(Mending):
 
 
 @dataclass(frozen=True, repr=False)
-class Closest(Mending):
+class Closest(Answer):
     """The likeliest of the answers found that take the fewest slips."""
 
     fewest: bool
     """Whether it is proved that fewer slips will not do."""
     tied: bool | None
     """Whether another answer takes as few. None if that was not decided."""
-    others: tuple[Mending, ...]
-    """Those that were found, the likeliest first."""
+    others: tuple[Answer, ...]
+    """The other answers found with as few slips, the likeliest first."""
 
     def to_dict(self) -> dict[str, Any]:
         """The answer as `--json` prints it."""
@@ -149,7 +149,7 @@ class Closest(Mending):
 
 
 @dataclass(frozen=True, repr=False)
-class Reversal(Mending):
+class Reversal(Answer):
     """Clues that have a solution in reverse order. No one line is wrong, so it has no `edits`."""
 
     reversed: tuple[Order, ...]
@@ -188,17 +188,6 @@ def _worded(edit: Edit, palette: Palette) -> str:
     return f"{axis} {index + 1}: {clue_name(palette, edit.typed)} -> {clue}"
 
 
-def line_names(lines: Iterable[Line]) -> str:
-    """`rows 1 and 4, and column 2`."""
-    places = sorted((line.axis, line.index) for line in lines)
-    groups = [
-        numbered(axis, indices)
-        for axis in AXES
-        if (indices := [index for own, index in places if own == axis])
-    ]
-    return (", and " if len(places) > 2 else " and ").join(groups)
-
-
 @dataclass(frozen=True, repr=False)
 class Explanation(SelfDrawing):
     """Why a puzzle is `impossible`. There is nothing to explain if it is `solvable`."""
@@ -226,7 +215,7 @@ class Explanation(SelfDrawing):
     _trusted: frozenset[Place] = frozenset()
 
     @property
-    def answers(self) -> tuple[Mending, ...]:
+    def answers(self) -> tuple[Answer, ...]:
         """The list that `--apply` counts from 1: `reversals`, `fixes`, other closest answers."""
         fixed = {fix.edits for fix in self.fixes}
         return (
@@ -241,10 +230,10 @@ class Explanation(SelfDrawing):
         return self._lines_of((*self._closest_answers, *self.fixes))
 
     @property
-    def _closest_answers(self) -> tuple[Mending, ...]:
+    def _closest_answers(self) -> tuple[Answer, ...]:
         return (self.closest, *self.closest.others) if self.closest else ()
 
-    def _lines_of(self, answers: Iterable[Mending]) -> tuple[Line, ...]:
+    def _lines_of(self, answers: Iterable[Answer]) -> tuple[Line, ...]:
         typed = {(line.axis, line.index): line for line in self.puzzle.lines}
         doubted = typed.keys() - self._trusted
         places = (place for answer in answers for edit in answer.edits for place in edit.places)
@@ -277,8 +266,8 @@ class Explanation(SelfDrawing):
             yield from [_UNIQUENESS[self.unique]] if self.status == "solvable" else []
             return
         if self.cause == "conflict":
-            proved = "Without any one of them, the rest can be met."
-            yield proved if self.minimal else "It is not proved that the clash needs them all."
+            proved = "Removing any one of them ends the clash."
+            yield proved if self.minimal else "Some of them may not be needed for the clash."
         listed = list(enumerate(self.answers, 1))
         reversals, listed = listed[: len(self.reversals)], listed[len(self.reversals) :]
         if reversals:
@@ -300,7 +289,7 @@ class Explanation(SelfDrawing):
         yield f"Check against the page: {line_names(first)}{then}."
         if others := listed[len(self.fixes) :]:
             yield _introduction(closest, self.fixes)
-            yield from _listing(others, 1 + MOST_OTHERS_SHOWN)
+            yield from _listing(others, MOST_CLOSEST_SHOWN)
         if self.fixes:
             found = counted(len(self.fixes), "edit")
             more = "no other does" if self.complete else "the search for more did not finish"
@@ -342,7 +331,7 @@ class Explanation(SelfDrawing):
 def _introduction(closest: Closest, fixes: tuple[Fix, ...]) -> str:
     if fixes and closest.slips == 1:
         return "One slip of a whole line would also explain it:"
-    fewest = "no fewer will do" if closest.fewest else "fewer might do"
+    fewest = "none is closer" if closest.fewest else "a closer one may exist"
     tied = {
         True: "Others are as close",
         False: "No other is as close",
@@ -352,7 +341,7 @@ def _introduction(closest: Closest, fixes: tuple[Fix, ...]) -> str:
     return f"The closest solvable puzzle is {slips} away, and {fewest}. {tied[closest.tied]}:"
 
 
-def _listing(answers: list[tuple[int, Mending]], most: int) -> Iterator[str]:
+def _listing(answers: list[tuple[int, Answer]], most: int) -> Iterator[str]:
     yield from (f"  {number}. {answer}" for number, answer in answers[:most])
     if rest := answers[most:]:
         yield f"  and {len(rest):,} more, which --json lists, and in Python `answers`"

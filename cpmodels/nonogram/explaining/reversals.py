@@ -55,7 +55,7 @@ def _solvable(
     budget: Budget,
     is_note: bool = False,
 ) -> Iterator[Reversal]:
-    """Those reversals of one group for which a solution is found."""
+    """The reversals of one group for which a solution is found. A note gets a shorter search."""
     known: Reversal | None = None
     for orders in group:
         turned = _reversed(puzzle, orders)

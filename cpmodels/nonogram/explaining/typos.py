@@ -19,7 +19,7 @@ from cpmodels.nonogram.engine import LIGHT
 from cpmodels.nonogram.explaining.edits import Blocks, Edit, Place, lines_of
 from cpmodels.nonogram.explaining.plausible import plausible_edits
 from cpmodels.nonogram.explaining.readings import Choices, ReadingModel
-from cpmodels.nonogram.explaining.result import Mending
+from cpmodels.nonogram.explaining.result import Answer
 from cpmodels.nonogram.findings import Findings, verify
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
@@ -27,13 +27,13 @@ from cpmodels.nonogram.puzzle import Puzzle
 LIGHT_WORK = 0.5  # shared among all the edits; it settles most puzzles that line logic nearly does
 SHORT_WORK, LONGER_WORK = 2 * MICROSECOND, 36 * MICROSECOND  # for each cell, to search one edit
 PATIENCE = 6  # edits in a row at which a longer search fails, before they are screened together
-RENEWED_PATIENCE = 30  # once screening has shown that fixes remain; as dear as one of its runs
-GROUP_CELLS = 8000  # in the edited lines of one model: more take longer to load than they save
+RENEWED_PATIENCE = 30  # once screening has found a fix; this costs about as much as its next run
+GROUP_CELLS = 8000  # in the edited lines of one model; a larger one is too slow to load
 
 
 def find_fixes(
     puzzle: Puzzle, trusted: Container[Place], budget: Budget
-) -> tuple[list[Mending], bool]:
+) -> tuple[list[Answer], bool]:
     """The answers that edit one clue, and whether it is proved that there are no more."""
     search = FixSearch(puzzle, budget)
     with suppress(GaveUpError):
@@ -42,13 +42,13 @@ def find_fixes(
         search.probe_each()
         search.try_the_nearest(PATIENCE)
         search.check_uniqueness()
-        search.screen()
+        search.screen(GROUP_CELLS)
         search.check_uniqueness()
     return search.answers, search.is_complete
 
 
 class FixSearch:
-    """Each stage settles some of the `pending` edits. The answers stay valid if time runs out."""
+    """Decides which of the `pending` edits work. Its answers stay valid if time runs out."""
 
     def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
         self._puzzle, self._budget = puzzle, budget
@@ -56,7 +56,7 @@ class FixSearch:
         self._has_every_edit = False
         self._boards: dict[Edit, Board] = {}
         self.pending: dict[Edit, None] = {}
-        self.answers: list[Mending] = []
+        self.answers: list[Answer] = []
 
     @property
     def is_complete(self) -> bool:
@@ -83,10 +83,11 @@ class FixSearch:
         """Give each edit a very short search, and then probing."""
         for edit in list(self.pending):
             self._try(edit, SHORT_WORK)
-            board = self._boards[edit]
-            if edit in self.pending and not engine.deduce(board, self._budget, probe=True):
+            if edit not in self.pending:
+                continue
+            if not engine.deduce(board := self._boards[edit], self._budget, probe=True):
                 del self.pending[edit]
-            elif edit in self.pending and board.is_decided:
+            elif board.is_decided:
                 self._add(edit, board.picture(), unique=True)
 
     def try_the_nearest(self, patience: int) -> None:
@@ -100,9 +101,9 @@ class FixSearch:
                 failures = failures + 1 if edit in self.pending else 0
             del self._wrong_lines[edit]
 
-    def screen(self) -> None:
-        """Let CP-SAT decide the rest."""
-        size = GROUP_CELLS // max(self._puzzle.width, self._puzzle.height)
+    def screen(self, group_cells: int) -> None:
+        """Decide the remaining edits with CP-SAT, many in one model."""
+        size = group_cells // max(self._puzzle.width, self._puzzle.height)
         while group := list(self.pending)[:size]:
             for edit, solution in _those_that_work(self._puzzle, group, self.pending, self._budget):
                 self._add(edit, solution)
@@ -111,7 +112,7 @@ class FixSearch:
                 self.pending.pop(edit, None)
 
     def check_uniqueness(self) -> None:
-        """Decide it for the answers so far. That can take a search, so finding them comes first."""
+        """Decide whether each answer so far is unique. This can be slow, so it comes late."""
         for number, answer in enumerate(self.answers):
             if answer.unique is None:
                 board = self._boards[answer.edits[0]]
@@ -135,7 +136,7 @@ class FixSearch:
     def _add(self, edit: Edit, solution: Picture, unique: bool | None = None) -> None:
         verify(puzzle := self._boards[edit].puzzle, solution)
         del self.pending[edit]
-        self.answers.append(Mending((edit,), puzzle, solution, unique))
+        self.answers.append(Answer((edit,), puzzle, solution, unique))
 
 
 def _those_that_work(
@@ -143,8 +144,8 @@ def _those_that_work(
 ) -> Iterator[tuple[Edit, Picture]]:
     """Edits that make the puzzle solvable, each with a solution.
 
-    The caller takes each out of `wanted`, with any others that it has no more use for. The end is
-    a proof that none of those still wanted works.
+    The caller must remove each from `wanted`, and may remove others. When the iterator ends, it
+    is proved that none of those still wanted works.
     """
     clues: dict[Line, dict[Blocks, int]] = {}
     edited: dict[Line, Edit] = {}

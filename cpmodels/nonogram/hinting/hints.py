@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError, VerificationError
@@ -10,7 +9,7 @@ from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.counting.backbone import SolutionSpace
 from cpmodels.nonogram.engine import deduce
 from cpmodels.nonogram.hinting.progress import as_progress
-from cpmodels.nonogram.hinting.result import Hint
+from cpmodels.nonogram.hinting.result import Hint, Kind
 from cpmodels.nonogram.hinting.tutor import Tutor
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Picture, PictureLike, painted
@@ -21,14 +20,7 @@ from cpmodels.nonogram.reasoning.wording import capitalised, cell_name, cell_nam
 from cpmodels.nonogram.solving import solve_within
 from cpmodels_reference.nonogram import is_solution
 
-CHECKING_SHARE = 0.8  # of the time limit; the rest is kept for a hint from unchecked progress
-
-
-class Mistakes(NamedTuple):
-    """Cells that no solution allows, or else cells that no solution allows together."""
-
-    paints: list[Paint]
-    each_is_wrong: bool
+CHECKING_SHARE = 0.8  # of the time, to check for mistakes; the rest is for a hint if that fails
 
 
 def hint(
@@ -64,7 +56,7 @@ def steps(
 
 
 def walk(puzzle: Puzzle, progress: PictureLike | None, budget: Budget) -> Iterator[Hint]:
-    """The `steps`, for callers that share a budget. The last is `solved`, if they get so far."""
+    """`steps`, for callers that share a budget. A finished grid gets a last hint, `solved`."""
     require_puzzle(puzzle)
     blank = Picture(((UNKNOWN,) * puzzle.width,) * puzzle.height, puzzle.palette)
     start = (puzzle.saved or blank) if progress is None else as_progress(puzzle, progress)
@@ -99,7 +91,8 @@ def _corrections_then_deductions(
             checking = budget.part(budget.remaining * CHECKING_SHARE)
             solution = _completion(puzzle, progress, checking)
         except GaveUpError:
-            yield from _unchecked_deductions(Tutor(puzzle, progress, budget))
+            for step in iter(Tutor(puzzle, progress, budget).from_one_line, None):
+                yield replace(step, proved=False)
             raise
         if solution:
             yield from _deductions(Tutor(puzzle, progress, budget), solution)
@@ -110,14 +103,9 @@ def _corrections_then_deductions(
         if solution is None:
             yield Hint(puzzle, "impossible", "The puzzle has no solution.", progress)
             return
-        step = _correction(puzzle, progress, _find_mistakes(puzzle, progress, solution, budget))
+        step = _correction(puzzle, progress, solution, budget)
         progress = step.picture
         yield step
-
-
-def _unchecked_deductions(tutor: Tutor) -> Iterator[Hint]:
-    while step := tutor.from_one_line():
-        yield replace(step, proved=False)
 
 
 def _deductions(tutor: Tutor, solution: Picture) -> Iterator[Hint]:
@@ -132,18 +120,19 @@ def _deductions(tutor: Tutor, solution: Picture) -> Iterator[Hint]:
         yield step
 
 
-def _correction(puzzle: Puzzle, progress: Picture, mistakes: Mistakes) -> Hint:
-    cells = tuple((row, column) for row, column, _ in mistakes.paints)
-    rubbed_out = _with_givens(puzzle, painted(progress, dict.fromkeys(cells, UNKNOWN)))
-    if not mistakes.each_is_wrong:
+def _correction(puzzle: Puzzle, progress: Picture, solution: Picture, budget: Budget) -> Hint:
+    """The hint for progress that cannot be finished, given one `solution` of the puzzle."""
+    marks, kind = _find_mistakes(puzzle, progress, solution, budget)
+    cells = tuple((row, column) for row, column, _ in marks)
+    if kind == "clash":
         sentence = f"These {len(cells)} cells cannot all be right: {cell_names(cells)}."
-        return Hint(puzzle, "clash", sentence, rubbed_out, cells)
-    if len(cells) == 1:
-        state = colour_name(puzzle.palette, mistakes.paints[0][2])
+    elif len(cells) == 1:
+        state = colour_name(puzzle.palette, marks[0][2])
         sentence = capitalised(f"{cell_name(*cells[0])} is wrong: it cannot be {state}.")
     else:
         sentence = f"{len(cells):,} cells are wrong: {cell_names(cells)}."
-    return Hint(puzzle, "mistake", sentence, rubbed_out, cells)
+    rubbed_out = _with_givens(puzzle, painted(progress, dict.fromkeys(cells, UNKNOWN)))
+    return Hint(puzzle, kind, sentence, rubbed_out, cells)
 
 
 def _disagreements(progress: Picture, other: Picture) -> list[Paint]:
@@ -172,17 +161,17 @@ def _completion(puzzle: Puzzle, progress: Picture | None, budget: Budget) -> Pic
 
 def _find_mistakes(
     puzzle: Puzzle, progress: Picture, solution: Picture, budget: Budget
-) -> Mistakes:
-    """What is wrong with progress that no solution keeps, given one `solution` of the puzzle."""
+) -> tuple[list[Paint], Kind]:
+    """The marks that no solution has. If there are none, a minimal set of marks that clash."""
     suspects = _disagreements(progress, solution)
     board = Board.start(puzzle)
     deduce(board, budget)
     if not any(board.masks[row][colour] >> column & 1 for row, column, colour in suspects):
-        return Mistakes(suspects, True)
+        return suspects, "mistake"
 
     space = SolutionSpace(board, budget)
     if wrong := space.never(suspects):
-        return Mistakes(wrong, True)
+        return wrong, "mistake"
     marks = {
         space.literal((row, column, colour)): (row, column, colour)
         for row, colours in enumerate(progress)
@@ -192,4 +181,4 @@ def _find_mistakes(
     clash, minimal = shrink(space.cp, list(marks), budget)
     if not minimal:
         raise GaveUpError(OUT_OF_TIME)
-    return Mistakes([marks[literal] for literal in clash], False)
+    return [marks[literal] for literal in clash], "clash"

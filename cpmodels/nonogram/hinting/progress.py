@@ -44,15 +44,13 @@ def _printed_rows(lines: list[str], puzzle: Puzzle) -> list[str]:
 
 
 def _typed_rows(lines: list[str], puzzle: Puzzle) -> list[str]:
-    """A space is an empty cell, unless it lies beyond the grid or there is one after each cell."""
+    """The rows of a typed grid. A space is an empty cell, unless spaces separate all the cells."""
     width = puzzle.width
     if len(lines) > puzzle.height:  # otherwise a line of spaces may be an empty row
         lines = list(filter(str.strip, lines))
     rows = [line[:width] + line[width:].rstrip() for line in lines]
     if rows and len(rows[0]) > len(_unspaced(rows[0], puzzle)) == width:
-        rows = [_unspaced(row, puzzle) for row in rows]
-        # Release 1.0.0 printed such a grid, with sentences below it.
-        return [row for n, row in enumerate(rows) if n < puzzle.height or len(row) == width]
+        return [_unspaced(row, puzzle) for row in rows]
     return rows
 
 
@@ -70,12 +68,16 @@ def _crossed_out(rows: list[str], palette: Palette, crosses: str | None = None) 
 
 
 def _from_rows(puzzle: Puzzle, rows: list[str], name: str) -> Picture:
-    """Some people fill cells with `x`. So it is surely a cross only beside another ink."""
+    """The picture that the rows show.
+
+    Most people cross cells out with `x`, but some fill them with it. If the grid has no other
+    character for a filled cell, the clues help to decide which is meant.
+    """
     palette, used = puzzle.palette, set().union(*rows)
     if puzzle.is_coloured:
         return fitting_picture(puzzle, _crossed_out(rows, palette), name)
     inks = used & {*FILLED_CHARS, palette[FILLED].char} - {palette[EMPTY].char}
-    ink = min(inks, key=CROSSES[::-1].find, default="")  # X only if no other, and x last of all
+    ink = min(inks, key=CROSSES[::-1].find, default="")  # any other ink before X, and X before x
     filled = fitting_picture(puzzle, _crossed_out(rows, palette, CROSSES.replace(ink, "")), name)
     if inks not in ({"x"}, {"X"}) or ink == palette[FILLED].char:
         return filled
@@ -85,7 +87,7 @@ def _from_rows(puzzle: Puzzle, rows: list[str], name: str) -> Picture:
     )
     if used & set(EMPTY_CHARS):  # empty cells have a mark of their own
         is_cross = crossed_fits and not filled_fits
-    else:  # a wrong cross must be pointed out, and not excused as a filled cell
+    else:  # a wrong cross is a mistake to point out, so do not reread it as a filled cell
         is_cross = ink == "x" or crossed_fits or not filled_fits
     if (crossed_fits, filled_fits) != (is_cross, not is_cross):
         meaning, other = ("crossed out", "# for filled") if is_cross else ("filled", ". for empty")

@@ -11,11 +11,11 @@ from cpmodels.nonogram.result import palette_field
 
 Kind = Literal[
     "mistake",  # no solution allows any of the cells
-    "clash",  # some solution allows each of the cells, but none allows them all
+    "clash",  # the cells cannot all be right, and removing any one of them ends the clash
     "line",  # one line decides the cells
     "colours",  # lines take turns at ruling out colours, until a cell has one left
     "lookahead",  # any other colour for the cell leads to a contradiction
-    "search",  # every solution gives the cell this colour, for no short reason
+    "search",  # every solution gives the cell this colour, but no short argument shows it
     "choice",  # no open cell is forced, and this is one way to go on
     "solved",
     "impossible",
@@ -25,7 +25,7 @@ Kind = Literal[
 
 @dataclass(frozen=True, repr=False)
 class Hint(SelfDrawing):
-    """One step for a player. It holds in every solution that keeps the progress, bar a `choice`."""
+    """One step for a player. Unless it is a `choice`, every way to finish agrees with it."""
 
     puzzle: Puzzle
     kind: Kind

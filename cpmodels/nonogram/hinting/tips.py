@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from cpmodels.nonogram import lines
-from cpmodels.nonogram.board import Board, Masks, Span
+from cpmodels.nonogram.board import Board, Masks, Span, open_in
 from cpmodels.nonogram.clues import Line, gaps
 from cpmodels.nonogram.palette import EMPTY, Palette
 from cpmodels.nonogram.reasoning.wording import (
@@ -38,11 +38,11 @@ class Tip(NamedTuple):
     ease: Ease
     cells: int
     reason: Callable[[], str]
-    """Put into words only for the tip that is given."""
+    """A function, so that only the tip that is given gets put into words."""
 
 
 class LineTip(NamedTuple):
-    """The easiest tip for a line, with all that the line allows."""
+    """The easiest tip for a line, with the line's masks after full line logic."""
 
     line: Line
     tip: Tip
@@ -50,7 +50,7 @@ class LineTip(NamedTuple):
 
     @property
     def difficulty(self) -> tuple[int, int, int]:
-        """Sorts the easiest first: by the reasoning, then most cells, then the shortest clue."""
+        """A sort key: the easiest reasoning first, then the most cells, then the shortest clue."""
         return self.tip.ease, -self.tip.cells.bit_count(), len(self.line.blocks)
 
     @property
@@ -66,7 +66,7 @@ def easiest_tip(board: Board, number: int) -> LineTip | None:
     narrowed = lines.narrow(line.blocks, masks, line.size) if open_cells else None
     if narrowed is None:
         return None
-    certain = _certain(narrowed)
+    certain = [mask & ~open_in(narrowed) for mask in narrowed]  # the decided cells of each colour
     if not any(cells & open_cells for cells in certain):
         return None
     tips = [
@@ -75,14 +75,6 @@ def easiest_tip(board: Board, number: int) -> LineTip | None:
         if tip.cells & open_cells
     ]
     return LineTip(line, min(tips, key=lambda tip: (tip.ease, -tip.cells.bit_count())), narrowed)
-
-
-def _certain(masks: Masks) -> list[int]:
-    """For each colour, the cells that can take no other."""
-    once = twice = 0
-    for mask in masks:
-        once, twice = once | mask, twice | once & mask
-    return [mask & ~twice for mask in masks]
 
 
 def _tips(

@@ -65,7 +65,7 @@ class Tutor:
         return self._take("lookahead" if trials else "colours", sentence, [paint], lines, reasons)
 
     def from_search(self, solution: Picture) -> Hint:
-        """A cell that all remaining solutions share, or failing that, a cell of this `solution`."""
+        """A cell on which all remaining solutions agree. If none, any cell of this `solution`."""
         self._forced = [(r, c) for r, c in self._forced if self.progress[r][c] == UNKNOWN]
         cells = frontier_first(self._board)
         if not self._forced:

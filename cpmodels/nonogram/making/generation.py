@@ -20,8 +20,8 @@ from cpmodels.nonogram.picture import Picture, painted
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing.counterexamples import (
     Counterexample,
-    easy_rivals,
-    hard_rivals,
+    quick_ambiguities,
+    searched_ambiguities,
     stalls,
 )
 from cpmodels.nonogram.repairing.drafts import Draft, Flips, without_clues
@@ -169,8 +169,8 @@ class _Generator:
             return None if is_easy else list(islice(stalls(draft, self.rng), 1))
         if len(draft.open_cells()) < MIN_OPEN_SHARE * cells:
             return None
-        easy = list(islice(easy_rivals(draft, self.rng), 1))
-        return easy or hard_rivals(draft, puzzle, self.work - self.budget.spent)
+        easy = list(islice(quick_ambiguities(draft, self.rng), 1))
+        return easy or searched_ambiguities(draft, puzzle, self.work - self.budget.spent)
 
     def _coloured(self, picture: Picture) -> Picture:
         """The picture, coloured wherever that leaves it as hard. Colours make puzzles easier."""

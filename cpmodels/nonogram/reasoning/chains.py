@@ -1,4 +1,4 @@
-"""Line logic that shows its working: a record of moves, cut down to those a conclusion needs."""
+"""Line logic that records its moves, and trims the record to those that a conclusion needs."""
 
 from __future__ import annotations
 
@@ -19,13 +19,13 @@ _narrow = lru_cache(maxsize=2**13)(lines.narrow)  # trials meet the same lines a
 
 
 class Move(NamedTuple):
-    """The narrowing of one line. `after` is None if the line can no longer meet its clue."""
+    """One line's masks before and after a step. `after` is None if its clue cannot be met."""
 
     line: int
     before: Masks
     after: Masks | None
     supposed: Paint | None = None
-    """Set if the move is a supposition, and no deduction."""
+    """The colour that was supposed, if the move is a supposition rather than a deduction."""
     trial: Sequence[Move] = ()
     """If the move rests on lookahead: a supposition, and the moves to its contradiction."""
 
@@ -41,7 +41,7 @@ class Link(NamedTuple):
 def follow(
     board: Board, first: Iterable[int], budget: Budget, ignored: Container[int] = ()
 ) -> Iterator[Move]:
-    """Run line logic from the `first` lines, nearest consequences first, one move at a time."""
+    """The moves of line logic, breadth first from the `first` lines. It skips `ignored` lines."""
     clued = board.puzzle.lines
 
     def rule(number: int, masks: Masks) -> Masks | None:
@@ -53,6 +53,13 @@ def follow(
             yield Move(number, before, after)
 
 
+def survives(
+    board: Board, first: Iterable[int], budget: Budget, ignored: Container[int] = ()
+) -> bool:
+    """Whether line logic ends with no contradiction. It narrows the board as `follow` does."""
+    return all(move.after is not None for move in follow(board, first, budget, ignored))
+
+
 def ends_in_contradiction(moves: Sequence[Move]) -> bool:
     """Whether the last move found a line that cannot meet its clue."""
     return bool(moves) and moves[-1].after is None
@@ -61,7 +68,8 @@ def ends_in_contradiction(moves: Sequence[Move]) -> bool:
 def prune(start: Board, moves: Sequence[Move], needed: set[Paint], budget: Budget) -> list[Link]:
     """The moves that it takes to rule out the `needed` colours, or to reach their contradiction.
 
-    Afterwards `needed` holds what the chain takes for granted beyond the `start` board.
+    `needed` is changed in place. It ends as the chain's premises: the colours that were ruled out
+    after the `start` board but before these moves.
     """
     made_by: dict[Paint, int] = {}
     for number, move in enumerate(moves):
@@ -82,7 +90,7 @@ def prune(start: Board, moves: Sequence[Move], needed: set[Paint], budget: Budge
             needed |= granted
         elif not move.supposed:
             line = start.puzzle.lines[move.line]
-            # Try first to do without what came last, since most moves lie behind that.
+            # Drop the latest facts first, since they depend on the most moves.
             known = lost(line, start.masks[move.line], move.before)
             known.sort(key=lambda paint: (paint in needed, -made_by.get(paint, -1)))
             needed.update(_premises(line, move, ruled_out, known, budget))
@@ -125,7 +133,7 @@ def position_in(line: Line, cell: Cell | Paint) -> int:
 def _premises(
     line: Line, move: Move, ruled_out: set[Paint], known: list[Paint], budget: Budget
 ) -> Iterator[Paint]:
-    """Forget each `known` fact in turn, and yield those without which the move would fail."""
+    """The `known` facts that the move needs. Each is dropped in turn, to see if it still works."""
     masks = move.before
     for paint in known:
         budget.check()

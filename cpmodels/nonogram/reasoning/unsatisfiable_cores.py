@@ -1,4 +1,4 @@
-"""Unsatisfiable cores: lines, givens or marks that cannot all hold, with none to spare.
+"""Minimal unsatisfiable cores: lines, givens or marks that clash only when all are present.
 
 Each line's clauses hold only under a guard literal, and the guards are CP-SAT's assumptions. An
 infeasible run names a core among them, and dropping one at a time makes that minimal.
@@ -22,8 +22,8 @@ from cpmodels.nonogram.picture import Cell
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.reasoning.chains import ends_in_contradiction, follow, prune
 
-# In CP-SAT's deterministic seconds. A puzzle that lacks some lines can be far harder than the
-# whole, and the fixes, which are known by then, should not wait for ever on a smaller core.
+# The most work for one run of CP-SAT. A puzzle that lacks some lines can be far harder than the
+# whole, and a smaller core is not worth a long wait.
 RUN_WORK = 5.0
 
 
@@ -46,7 +46,7 @@ def find_core(puzzle: Puzzle, needed: set[Line], budget: Budget) -> Core:
 
 
 def _core_by_line_logic(puzzle: Puzzle, budget: Budget) -> list[Line]:
-    """The lines that lead line logic to a contradiction, if it finds one: a head start."""
+    """The lines that lead line logic to a contradiction. Empty if it finds none."""
     start = Board.start(puzzle)
     moves = list(follow(start.copy(), range(len(puzzle.lines)), budget))
     if not ends_in_contradiction(moves):
@@ -77,7 +77,7 @@ def _shrunk(puzzle: Puzzle, lines: Sequence[Line], needed: set[Line], budget: Bu
     }
     cp = clauses.to_model(budget)
 
-    # The lines go first, so that each is needed even with all the givens in place.
+    # Shrink the lines first, so that each one left is needed even with all the givens in place.
     sure = [guard for guard, line in guarded.items() if line in needed]
     doubted = [guard for guard, line in guarded.items() if line not in needed]
     guards, lines_minimal = shrink(cp, doubted, budget, [*sure, *given], RUN_WORK)

@@ -1,7 +1,7 @@
-"""Cells, colours and clues in the words of a solver, who counts from 1."""
+"""Names of cells, lines, colours and clues, for messages. They count from 1."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -12,7 +12,7 @@ from cpmodels.nonogram.palette import EMPTY, Colour, Palette, default_palette
 from cpmodels.text import printable
 
 MOST_LISTED = 6  # a longer list of cells is better seen in the picture than read
-SAME_COLOUR = 70  # apart in RGB: pure red is this near to the default red, and brown is not
+SAME_COLOUR = 70  # distance in RGB, chosen so that pure red is called red and brown is not
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
@@ -46,6 +46,17 @@ def numbered(noun: str, indices: Sequence[int]) -> str:
     return f"{noun}{'s' if len(indices) > 1 else ''} {listed(parts)}"
 
 
+def line_names(lines: Iterable[Line]) -> str:
+    """`rows 1 and 4, and column 2`."""
+    named = sorted((line.axis, line.index) for line in lines)
+    groups = [
+        numbered(axis, indices)
+        for axis in ("row", "column")
+        if (indices := [index for own, index in named if own == axis])
+    ]
+    return (", and " if len(named) > 2 else " and ").join(groups)
+
+
 def places(line: Line, cells: int) -> str:
     """The cells of a line in a bit mask, named by the lines that cross there."""
     return numbered("column" if line.axis == "row" else "row", list(positions(cells)))
@@ -67,7 +78,7 @@ def colour_name(palette: Palette, colour: int) -> str:
 
 @lru_cache(maxsize=16)
 def _colour_names(palette: Palette) -> list[str]:
-    """Files seldom name their colours, so one that looks red is red, unless another is too."""
+    """A name for each colour. An unnamed one is called by its look, unless two look alike."""
     names = [printable(colour.name) or _everyday_name(colour) for colour in palette]
     return [
         name if name and names.count(name) == 1 else f"'{colour.char}'"

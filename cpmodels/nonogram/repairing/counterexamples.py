@@ -1,9 +1,9 @@
 """Counterexamples: small sets of cells that keep a draft from being a good puzzle.
 
-A *stall* is a set of cells that line logic cannot decide even when it knows all the others. A
-*rival* is a set of cells that can be repainted to give a second solution. Every rival is a
-stall, and most of the smallest stalls are rivals, so CP-SAT is seldom needed to find one. Asking it
-for every rival gives repairs with a quarter more flips in the same time.
+A *stall* is a set of cells that line logic cannot decide even when it knows all the others. An
+*ambiguity* is a set of cells that can be repainted to give a second solution. Every ambiguity is a
+stall, and most of the smallest stalls are ambiguities, so CP-SAT is seldom needed to find one.
+Using CP-SAT for all of them gives repairs with a quarter more flips in the same time.
 """
 
 import math
@@ -20,24 +20,24 @@ from cpmodels.nonogram.repairing.drafts import Draft
 Counterexample = list[Cell]
 
 SEEKING_WORK = 0.5  # for a first counterexample, before CP-SAT is asked
-SHRINKING_WORK = 1.0  # a stall that spans a large grid would be shrunk cell by cell, for minutes
-GATHERING_WORK = 0.025  # a few at once save 5% of the changes, but a draft may have very many
-LEAST_SEARCH_WORK = 0.05  # for CP-SAT, however little is left
-MOST_LOADING_WORK = 1.25  # for its model, unless more than that is left
+SHRINKING_WORK = 1.0  # with no limit, shrinking a stall that spans a large grid takes minutes
+GATHERING_WORK = 0.025  # for further counterexamples; a few at once save 5% of the changes
+LEAST_SEARCH_WORK = 0.05  # CP-SAT gets this much even if the repair has none left
+MOST_LOADING_WORK = 1.25  # a model that costs more is built only if the repair has that much left
 
 
 def stalls(draft: Draft, rng: Random) -> Iterator[Counterexample]:
-    """Stalls that share no cell. There are none just when line logic finishes."""
+    """Stalls that share no cell. There are none if and only if line logic finishes."""
     return _gathered(draft, rng, Draft.open_cells)
 
 
-def easy_rivals(draft: Draft, rng: Random) -> Iterator[Counterexample]:
-    """Rivals that share no cell. Finding none proves nothing."""
+def quick_ambiguities(draft: Draft, rng: Random) -> Iterator[Counterexample]:
+    """Ambiguities that share no cell, found by line logic. Finding none proves nothing."""
     return _gathered(draft, rng, _repainted)
 
 
-def hard_rivals(draft: Draft, puzzle: Puzzle, work: float) -> list[Counterexample] | None:
-    """A rival from CP-SAT, or none if the draft's `puzzle` is unique. None if `work` runs out."""
+def searched_ambiguities(draft: Draft, puzzle: Puzzle, work: float) -> list[Counterexample] | None:
+    """One ambiguity, or an empty list if the draft's `puzzle` is unique. None if undecided."""
     assert puzzle.goal
     board = Board(puzzle, list(draft.board.masks))
     loading = loading_work(board, draft.budget)
@@ -47,14 +47,14 @@ def hard_rivals(draft: Draft, puzzle: Puzzle, work: float) -> list[Counterexampl
     findings = engine.solutions(
         board, draft.budget, 2, engine.LIGHT, known=[puzzle.goal], work=work
     )
-    rivals = [puzzle.goal.differences(other) for other in list(findings.solutions)[1:]]
-    return rivals if findings.done else None
+    found = [puzzle.goal.differences(other) for other in list(findings.solutions)[1:]]
+    return found if findings.done else None
 
 
 def _gathered(
     draft: Draft, rng: Random, find: Callable[[Draft], Counterexample | None]
 ) -> Iterator[Counterexample]:
-    """The counterexamples in one smallest stall after another."""
+    """The counterexamples that `find` sees in a series of minimal stalls that share no cell."""
     rest, start, patience = draft.copy(), draft.budget.spent, SEEKING_WORK
     while cells := rest.open_cells():
         stall = _shrunk(rest, cells, rng.choice(cells), start + SHRINKING_WORK)
@@ -69,9 +69,9 @@ def _gathered(
 def _shrunk(draft: Draft, cells: list[Cell], centre: Cell, until: float) -> Draft:
     """The draft with as many cells revealed as can be without letting line logic finish.
 
-    Cells are revealed from afar toward the centre, in batches that halve when they finish it.
-    A random order leaves scattered stalls, and repairs with a tenth more flips. It stops early
-    once the budget has spent `until`, and what is open then is still a stall.
+    The cells furthest from the centre go first, since a random order leaves scattered stalls and
+    gives repairs with a tenth more flips. A batch that lets line logic finish is taken back and
+    halved. It stops early once the budget has spent `until`; the open cells are still a stall.
     """
     cells.sort(key=lambda cell: math.dist(cell, centre), reverse=True)
     batch = len(cells)
@@ -89,7 +89,7 @@ def _shrunk(draft: Draft, cells: list[Cell], centre: Cell, until: float) -> Draf
 
 
 def _repainted(stall: Draft) -> Counterexample | None:
-    """The cells that change if wrong colours in the stall lead to a solution."""
+    """The cells that differ in a second solution, if giving the stall other colours finds one."""
     trial, cells = stall.copy(), stall.open_cells()
     for row, column in cells:
         wrong = [c for c in trial.board.colours(row, column) if c != stall.cells[row][column]]

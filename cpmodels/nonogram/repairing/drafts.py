@@ -83,11 +83,11 @@ class Draft:
             self.budget.spend(2 * LINE_WORK + 2 * BLOCK_WORK * len(self.clues[number]))
 
     def assume(self, cell: Cell, colour: int) -> bool:
-        """Give a cell a colour, and follow it up. False on a contradiction."""
+        """Give a cell a colour, and run line logic. False on a contradiction."""
         return self._propagate(self.board.assign(*cell, colour), self._checked)
 
     def reveal(self, cells: Iterable[Cell]) -> None:
-        """Give some cells their colours in the picture, and follow it up."""
+        """Give some cells their colours in the picture, and run line logic."""
         disturbed = set()
         for row, column in cells:
             disturbed.update(self.board.assign(row, column, self.cells[row][column]))
@@ -96,7 +96,7 @@ class Draft:
         self.settle(disturbed)
 
     def settle(self, numbers: Iterable[int]) -> None:
-        """Run line logic to its end, starting from these lines, on a board true to the picture."""
+        """Run line logic to its end from these lines. The board must allow the picture."""
         self._propagate(numbers, self.narrowed)
 
     def narrowed(self, clue: Blocks, masks: Masks, size: int) -> Masks:
@@ -139,7 +139,7 @@ class Draft:
         return True
 
 
-class Edits(ABC):
+class RepairMethod(ABC):
     """One way of changing a puzzle, with the budget and the random choices of a search for it."""
 
     def __init__(self, puzzle: Puzzle, picture: Picture, budget: Budget, rng: Random) -> None:
@@ -150,7 +150,7 @@ class Edits(ABC):
 
     @abstractmethod
     def _prepare(self, draft: Draft) -> None:
-        """Do what every later draft has in common."""
+        """Prepare the unchanged draft, of which every later one is a copy."""
 
     @abstractmethod
     def colours(self, cell: Cell) -> list[int]:
@@ -173,11 +173,11 @@ class Edits(ABC):
         """The changed puzzle, with its picture as the goal."""
 
     @abstractmethod
-    def remedies(self, draft: Draft, counterexample: list[Cell]) -> Iterable[Cell]:
-        """Cells such that the counterexample stays for as long as they all stay as they are."""
+    def cells_to_change(self, draft: Draft, counterexample: list[Cell]) -> Iterable[Cell]:
+        """The cells of which at least one must change to remove the counterexample."""
 
 
-class Reveals(Edits):
+class Reveals(RepairMethod):
     """Clues and picture stay as they are, and some cells become givens."""
 
     def _prepare(self, draft: Draft) -> None:
@@ -204,11 +204,11 @@ class Reveals(Edits):
         givens = self._puzzle.givens or Board.start(self._puzzle).picture()
         return replace(self._puzzle, givens=painted(givens, changes))
 
-    def remedies(self, draft: Draft, counterexample: list[Cell]) -> Iterable[Cell]:
+    def cells_to_change(self, draft: Draft, counterexample: list[Cell]) -> Iterable[Cell]:
         return counterexample
 
 
-class Flips(Edits):
+class Flips(RepairMethod):
     """Some cells change colour, and the clues with them. Givens are never flipped.
 
     The clues come from the picture, so those of the puzzle do not matter.
@@ -247,11 +247,11 @@ class Flips(Edits):
     def puzzle(self, changes: Changes) -> Puzzle:
         return with_picture(self._puzzle, painted(self._picture, changes))
 
-    def remedies(self, draft: Draft, counterexample: list[Cell]) -> Iterable[Cell]:
-        """In each line, the stretch over the counterexample and out to an empty cell each way.
+    def cells_to_change(self, draft: Draft, counterexample: list[Cell]) -> Iterable[Cell]:
+        """In each line, the stretch that covers the counterexample and ends at empty cells.
 
-        Whatever happens outside it, the blocks inside can still be rearranged in the same ways.
-        Naming whole lines instead halves the lower bounds that get proved.
+        Whatever changes outside it, the blocks inside can still be rearranged in the same ways.
+        Using whole lines instead would halve the lower bounds that get proved.
         """
         inside: dict[int, list[int]] = {}
         for cell in counterexample:
@@ -273,6 +273,6 @@ def with_picture(puzzle: Puzzle, picture: Picture) -> Puzzle:
 
 
 def without_clues(picture: Picture, givens: Picture | None = None) -> Puzzle:
-    """All that `Flips` needs. On a huge grid, checking real clues would outlast a time limit."""
+    """A puzzle with empty clues, for `Flips`. Real ones are slow to check on a huge grid."""
     rows, columns = [()] * picture.height, [()] * picture.width
     return Puzzle(rows, columns, palette=picture.palette, givens=givens)

@@ -1,8 +1,8 @@
 """The smallest repair, by the implicit hitting set method.
 
-Every repair must change a remedy of every counterexample, and CP-SAT picks the fewest changes that
-hit all those known so far. If these repair the puzzle, nothing smaller can. If not, they yield new
-counterexamples. Greedy changes come first, and supply a repair to fall back on.
+Each counterexample gives a set of cells, of which every repair must change at least one. CP-SAT
+picks the fewest changes that hit all the sets known so far. If these repair the puzzle, nothing
+smaller can. If not, they give new counterexamples. A greedy repair comes first, to fall back on.
 """
 
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from cpmodels.budget import MICROSECOND
 from cpmodels.nonogram.models.clauses import Clauses, Literal
 from cpmodels.nonogram.picture import Cell
 from cpmodels.nonogram.repairing import counterexamples
-from cpmodels.nonogram.repairing.drafts import Changes, Edits
+from cpmodels.nonogram.repairing.drafts import Changes, RepairMethod
 from cpmodels.nonogram.repairing.greedy import complete
 
 LITERAL_WORK = 1.5 * MICROSECOND  # adding one to a clause
@@ -30,19 +30,19 @@ PARAMETERS = {
 class HittingSet:
     """The model: a Boolean for each change that some counterexample has made worth considering."""
 
-    def __init__(self, edits: Edits) -> None:
-        self._edits = edits
+    def __init__(self, method: RepairMethod) -> None:
+        self._method = method
         self._cp = Clauses()
         self._choices: dict[Cell, dict[int, Literal]] = {}
 
     def forbid(self, changes: Changes, cells: Iterable[Cell]) -> None:
-        """At least one of the cells differs from how `changes` leaves it."""
+        """Require at least one of the cells to differ from how `changes` leaves it."""
         differences: list[Literal] = []
         for cell in dict.fromkeys(cells):
             choices = self._choices_for(cell)
             differences += [~choices[changes[cell]]] if cell in changes else choices.values()
         self._cp.add_bool_or(differences)
-        self._edits.budget.spend(LITERAL_WORK * len(differences))
+        self._method.budget.spend(LITERAL_WORK * len(differences))
 
     def smallest(self, work: float) -> Changes | None:
         """The fewest changes that nothing forbids. None if that takes more than `work` to prove."""
@@ -51,17 +51,17 @@ class HittingSet:
             for cell, choices in self._choices.items()
             for colour, variable in choices.items()
         }
-        model = self._cp.to_model(self._edits.budget)
+        model = self._cp.to_model(self._method.budget)
         cpsat.minimise(model, dict.fromkeys(chosen.values(), 1))
-        outcome = cpsat.run(model, self._edits.budget, PARAMETERS, work)
+        outcome = cpsat.run(model, self._method.budget, PARAMETERS, work)
         if outcome.status != "optimal":
             return None
         return dict(change for change, variable in chosen.items() if outcome.values[variable])
 
     def _choices_for(self, cell: Cell) -> dict[int, Literal]:
-        """A cell changes to one colour at most."""
+        """The cell's Boolean for each colour that it may change to. At most one is true."""
         if cell not in self._choices:
-            choices = {colour: self._cp.new_bool_var("") for colour in self._edits.colours(cell)}
+            choices = {colour: self._cp.new_bool_var("") for colour in self._method.colours(cell)}
             if len(choices) > 1:
                 self._cp.add_exactly_one([*choices.values(), self._cp.new_bool_var("unchanged")])
             self._choices[cell] = choices
@@ -69,24 +69,24 @@ class HittingSet:
 
 
 class RepairSearch:
-    """Closes in on the smallest repair from both sides. What it has found outlasts a time-out."""
+    """Narrows the gap between the best repair and a lower bound. Both survive a time-out."""
 
-    def __init__(self, edits: Edits, logic: bool) -> None:
-        self.edits, self._logic = edits, logic
+    def __init__(self, method: RepairMethod, logic: bool) -> None:
+        self.method, self._logic = method, logic
         self.best: Changes | None = None
         """The smallest repair so far. It is proved to work."""
         self.at_least = 0
         """No repair has fewer changes."""
         self._until = 0.0
-        self._hitting_set = HittingSet(edits)
+        self._hitting_set = HittingSet(method)
 
     def run(self, work: float) -> None:
-        """Go on until the two sides meet, or `work` is done."""
-        self._until = self.edits.budget.spent + work
+        """Search until the best repair meets the bound, or the `work` is used up."""
+        self._until = self.method.budget.spent + work
         if self._try({}):
             return
-        self._until = self.edits.budget.spent + work  # however hard it was to check the original
-        self._prune(complete(self.edits, {}, hurry_at=self._until + work))
+        self._until = self.method.budget.spent + work  # checking the original does not count
+        self._prune(complete(self.method, {}, hurry_at=self._until + work))
         assert self.best is not None
         while self.at_least < len(self.best) and self._work_left > 0:
             if (smallest := self._hitting_set.smallest(self._work_left)) is None:
@@ -97,7 +97,7 @@ class RepairSearch:
 
     @property
     def _work_left(self) -> float:
-        return self._until - self.edits.budget.spent
+        return self._until - self.method.budget.spent
 
     def _prune(self, changes: Changes) -> None:
         """Take back each change that a repair can do without: about a sixth of the flips."""
@@ -110,18 +110,20 @@ class RepairSearch:
                 changes = fewer
 
     def _try(self, changes: Changes) -> bool:
-        """Whether the changes are proved to be a repair. If not, learn why."""
-        draft = self.edits.draft(changes)
-        find = counterexamples.stalls if self._logic else counterexamples.easy_rivals
-        found: list[counterexamples.Counterexample] | None = list(find(draft, self.edits.rng))
+        """Whether the changes are proved to be a repair. Any counterexamples are recorded."""
+        draft = self.method.draft(changes)
+        find = counterexamples.stalls if self._logic else counterexamples.quick_ambiguities
+        found: list[counterexamples.Counterexample] | None = list(find(draft, self.method.rng))
         if not found and not draft.board.is_decided:
-            found = counterexamples.hard_rivals(draft, self.edits.puzzle(changes), self._work_left)
+            found = counterexamples.searched_ambiguities(
+                draft, self.method.puzzle(changes), self._work_left
+            )
         if found == []:
             self._keep(changes)
         if found and not changes:
             self.at_least = max(self.at_least, 1)
         for counterexample in found or []:
-            self._hitting_set.forbid(changes, self.edits.remedies(draft, counterexample))
+            self._hitting_set.forbid(changes, self.method.cells_to_change(draft, counterexample))
         return found == []
 
     def _keep(self, changes: Changes) -> None:

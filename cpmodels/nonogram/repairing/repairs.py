@@ -119,17 +119,17 @@ def repair_within(
                 "flipping writes out the lengths that the clues left unknown", stacklevel=3
             )
         kind = Flips if by == "flip" else Reveals
-        edits = kind(replace(puzzle, goal=picture), picture, budget.part(), Random(budget.seed))
-        search = RepairSearch(edits, logic)
+        method = kind(replace(puzzle, goal=picture), picture, budget.part(), Random(budget.seed))
+        search = RepairSearch(method, logic)
         with budget.stage("repairing"):
             search.run(work)
     if search is None or search.best is None:
         return Repair(puzzle, picture, picture, (), by, logic, False, 0, budget.solving_time)
-    repaired, changes = search.edits.puzzle(search.best), tuple(sorted(search.best))
+    repaired, changes = search.method.puzzle(search.best), tuple(sorted(search.best))
     assert repaired.goal
     verify(repaired, repaired.goal)
-    proof = True, search.at_least, budget.solving_time
-    return Repair(repaired, repaired.goal, picture, changes, by, logic, *proof)
+    at_least, seconds = search.at_least, budget.solving_time
+    return Repair(repaired, repaired.goal, picture, changes, by, logic, True, at_least, seconds)
 
 
 def _goal(puzzle: Puzzle, budget: Budget) -> Picture:

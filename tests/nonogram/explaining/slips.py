@@ -36,9 +36,13 @@ def with_slips(rng, puzzle, slips):
         axes = [list(puzzle.rows), list(puzzle.columns)]
         for slip in slips:
             before = list(axes)
-            while axes == before:
+            for _ in range(10_000):
                 axis = rng.randrange(2)
                 axes[axis] = plant(rng, axes[axis], slip)
+                if axes != before:
+                    break
+            else:
+                raise ValueError(f"this puzzle has no place for the slip {slip!r}")
         typed = nonogram.Puzzle(*axes)
         if nonogram.solve(typed, max_solutions=1).status == "impossible":
             return typed

@@ -9,7 +9,6 @@ from itertools import product
 import pytest
 
 from cpmodels import InputError, nonogram
-from cpmodels.nonogram.explaining import alignment
 from cpmodels.nonogram.explaining.trust import trusted_places
 from cpmodels_reference import nonogram as reference
 from tests.nonogram.explaining.slips import SLIPS, plant
@@ -124,11 +123,11 @@ def test_a_skipped_row_is_no_fix_and_has_the_lines_around_it_checked(cli, tmp_pa
     assert nonogram.read(tmp_path / "out.non").lines == LIGHTHOUSE.lines
 
 
-def test_a_puzzle_too_large_to_spell_out_its_slips_gives_up_lines(monkeypatch):
-    monkeypatch.setattr(alignment, "MOST_PLACES", 0)
-    closest = nonogram.explain(typed_with("joined", "skipped")).closest
-    assert closest.solution in nonogram.solutions(closest.puzzle)
-    assert not closest.fewest or closest.slips == 2
+def test_a_puzzle_with_too_many_slips_to_spell_out_still_gets_an_answer():
+    meant = nonogram.Puzzle.from_picture(["#..." * 30, "#..." * 30])
+    rows = [(9, 9, *clue[2:]) for clue in meant.rows]
+    closest = nonogram.explain(nonogram.Puzzle(rows, meant.columns)).closest
+    assert closest.puzzle.lines == meant.lines
 
 
 def test_trusting_each_suspect_but_the_guilty_leads_to_the_true_puzzle():

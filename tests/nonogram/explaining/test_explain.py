@@ -3,8 +3,10 @@ import random
 import pytest
 
 from cpmodels import cpsat, nonogram
+from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.explaining import typos
+from cpmodels.nonogram.explaining.result import ranked
 from tests.nonogram.generators import random_puzzle, reference_solutions
 from tests.nonogram.reasoning.trials import check_fixes, mistyped
 
@@ -53,18 +55,19 @@ def test_a_time_out_while_shrinking_drops_no_line(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_the_later_stages_alone_give_the_same_fixes(seed, monkeypatch):
+def test_screening_alone_gives_the_same_fixes(seed):
     rng = random.Random(seed)
     puzzle = random_puzzle(rng, 5)
     while reference_solutions(puzzle, 1):
         puzzle = mistyped(rng, puzzle)
-    monkeypatch.setattr(typos, "GROUP_CELLS", rng.choice([5, 20, 8000]))
-    monkeypatch.setattr(typos.FixSearch, "solve_each", lambda *_: None)
+    search = typos.FixSearch(puzzle, Budget())
+    search.deduce(trusted=())
     if seed % 2:
-        monkeypatch.setattr(typos.FixSearch, "probe_each", lambda *_: None)
-    answer = nonogram.explain(puzzle)
-    assert answer.complete
-    check_fixes(puzzle, answer.fixes)
+        search.probe_each()
+    search.screen(group_cells=rng.choice([5, 20, 8000]))
+    search.check_uniqueness()
+    assert search.is_complete
+    check_fixes(puzzle, [nonogram.Fix(**vars(answer)) for answer in ranked(search.answers)])
 
 
 def test_fixes_outlive_a_time_out_in_checking_their_uniqueness(monkeypatch):

@@ -45,7 +45,7 @@ def test_the_cheapest_reading_and_its_ties_are_those_of_exhaustive_search(seed):
     assert (answer.reading and answer.reading.cost) == min(costs, default=None)
     if costs:
         assert answer.tied == (len(costs) > 1 and costs[1] <= costs[0] + margin)
-        assert not answer.rival or answer.rival.cost <= costs[0] + margin
+        assert not answer.runner_up or answer.runner_up.cost <= costs[0] + margin
 
 
 def test_a_misread_number_gives_way_to_its_second_reading():

@@ -8,7 +8,6 @@ import pytest
 
 from cpmodels import InputError, nonogram
 from cpmodels.nonogram import display
-from cpmodels.nonogram.display import characters
 from cpmodels.nonogram.hinting.progress import as_progress
 
 KEY = nonogram.Puzzle.from_picture(["###..", "#.#.#", "#####", "#...#"])
@@ -64,7 +63,7 @@ def test_x_is_a_colour_if_the_palette_says_so():
     ],
 )
 def test_every_printed_grid_reads_back(puzzle, screen, monkeypatch):
-    monkeypatch.setattr(characters, "screen_width", lambda: screen)
+    monkeypatch.setenv("COLUMNS", str(screen or 80))
     for step in nonogram.steps(puzzle):
         printed = f"$ cpmodels\n{display.text(step, terminal=bool(screen))}\n{step}\n"
         copied = re.sub(r"\x1b\[[\d;]*m", "", printed)
@@ -77,13 +76,6 @@ def test_a_printed_grid_can_be_played_on():
     assert as_progress(KEY, printed).to_strings() == ["#??..", "?????", "#####", "?????"]
     with pytest.raises(InputError, match="row 2: expected 5 cells, not 4"):
         as_progress(KEY, printed.replace("2| ? ?", "2| ?"))
-
-
-def test_the_grid_that_the_first_release_printed():
-    printed = (
-        " ? ? ? ? ?\n ? ? ? ? ?\n[# # # # #] < row 3: 5\n ? ? ? ? ?\nRow 3: the clue 5 takes\n"
-    )
-    assert as_progress(KEY, printed).to_strings() == [*BLANK, "#####", "?????"]
 
 
 def test_one_file_carries_the_game_to_its_end(cli, tmp_path):

@@ -1,4 +1,5 @@
 import json
+import math
 import pickle
 import random
 import subprocess
@@ -11,8 +12,11 @@ from cpmodels import InputError, nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram import Puzzle, lines
 from cpmodels.nonogram.clues import blocks_of_cells
-from cpmodels.nonogram.repairing import counterexamples, greedy, repairs
-from cpmodels.nonogram.repairing.drafts import Draft
+from cpmodels.nonogram.repairing import repairs
+from cpmodels.nonogram.repairing.counterexamples import searched_ambiguities
+from cpmodels.nonogram.repairing.drafts import Draft, Flips, Reveals
+from cpmodels.nonogram.repairing.greedy import complete
+from cpmodels.nonogram.repairing.hitting_set import RepairSearch
 from tests.nonogram.generators import random_picture
 from tests.nonogram.making.drawings import doodle
 from tests.nonogram.repairing.trials import check_repair, repair_trial
@@ -29,19 +33,38 @@ def test_repairs_are_unique_and_none_is_below_the_bound(seed):
     assert max(len(result.changes) for result in results) >= 2
 
 
-def test_cpsat_alone_finds_enough_counter_examples(monkeypatch):
-    monkeypatch.setattr(counterexamples, "easy_rivals", lambda *_: [])
-    rng = random.Random(9)
-    assert all(repair_trial(rng).smallest for _ in range(15))
+def method_for(by, picture, seed=0):
+    puzzle = Puzzle.from_picture(picture)
+    kind = Flips if by == "flip" else Reveals
+    return kind(puzzle, puzzle.goal, Budget(), random.Random(seed))
 
 
-def test_filling_cells_alone_ends_in_a_repair(monkeypatch):
-    moves = greedy._moves  # as if every open cell had been flipped already
-    monkeypatch.setattr(greedy, "_moves", lambda *args: moves(*args[:4], done=args[2]))
-    monkeypatch.setattr(repairs, "WORK", 0)
+def is_solved_by_line_logic(puzzle):
+    result = nonogram.solve(puzzle)
+    return (result.status, result.decided_by, result.solution) == ("unique", "lines", puzzle.goal)
+
+
+def test_search_finds_an_ambiguity_if_and_only_if_there_is_one():
+    sizes = set()
+    for seed in range(30):
+        method = method_for("flip", random_picture(random.Random(seed), 5, 5, 0.35))
+        puzzle = method.puzzle({})
+        found = searched_ambiguities(method.draft({}), puzzle, work=1)
+        others = [puzzle.goal.differences(other) for other in nonogram.solutions(puzzle)]
+        assert len(found) == (len(others) > 1)
+        assert all(cells and cells in others for cells in found)
+        sizes.add(len(found))
+    assert sizes == {0, 1}
+
+
+def test_filling_cells_alone_ends_in_a_repair():
     for seed in range(10):
-        puzzle = Puzzle.from_picture(random_picture(random.Random(seed), 7, 7, 0.3, 1 + seed % 2))
-        check_repair(puzzle, nonogram.repair(puzzle, logic=True))
+        flips = method_for("flip", random_picture(random.Random(seed), 7, 7, 0.3, 1 + seed % 2))
+        goal = flips.puzzle({}).goal
+        all_changed_once = {(r, c): goal[r][c] for r in range(7) for c in range(7)}
+        changes = complete(flips, all_changed_once, hurry_at=math.inf)
+        assert all(goal[row][column] == 0 for row, column in changes)
+        assert is_solved_by_line_logic(flips.puzzle(changes))
 
 
 @METHODS
@@ -61,13 +84,19 @@ def test_details_are_kept(by):
 
 
 @METHODS
-def test_with_little_work_it_is_repeatable_and_only_the_best_found(by, monkeypatch):
-    monkeypatch.setattr(repairs, "WORK", 0.05)
-    first, again = (nonogram.repair(doodle(5), by=by, seed=3) for _ in range(2))
-    assert first.puzzle == again.puzzle
-    assert nonogram.solve(first.puzzle).status == "unique"
-    assert not first.smallest
-    assert "best found" in str(first)
+def test_with_little_work_it_is_repeatable_and_only_the_best_found(by):
+    first, again = (RepairSearch(method_for(by, doodle(5), seed=3), logic=False) for _ in range(2))
+    first.run(work=0.05)
+    again.run(work=0.05)
+    assert first.best == again.best
+    assert nonogram.solve(first.method.puzzle(first.best)).status == "unique"
+    assert first.at_least < len(first.best)
+
+
+def test_a_repair_above_its_bound_is_only_called_the_best_found():
+    result = replace(nonogram.repair(DIAGONAL), at_least=1)
+    assert not result.smallest
+    assert str(result).endswith("(the best found; it takes at least 1)")
 
 
 @METHODS
@@ -144,9 +173,9 @@ def test_the_command_saves_a_unique_puzzle(cli, drawing, by, name):
 
 
 @pytest.mark.parametrize("name", ["a.mk", "a.txt", "a.what", "missing/a.json", "drawing.txt"])
-def test_an_output_that_will_not_do_is_refused_before_the_work(cli, drawing, name, monkeypatch):
-    monkeypatch.setattr(repairs, "RepairSearch", None)
-    done = cli("nonogram", "repair", drawing, "--by", "reveal", "-o", drawing.parent / name)
+def test_an_output_that_will_not_do_is_refused_before_the_work(cli, drawing, name):
+    options = ["--by", "reveal", "--time-limit", 0]  # the work would end with exit code 3
+    done = cli("nonogram", "repair", drawing, *options, "-o", drawing.parent / name)
     assert done.code == 2
     assert name in done.err
 
@@ -158,12 +187,10 @@ def test_nothing_is_saved_when_time_runs_out(cli, drawing):
 
 
 @pytest.mark.parametrize("by", ["flip", "reveal"])
-def test_line_by_line_repairs_are_sound(by, monkeypatch):
-    monkeypatch.setattr(greedy, "MOST_OPEN_CELLS", 0)
-    monkeypatch.setattr(repairs, "WORK", 0)
+def test_line_by_line_repairs_are_sound(by):
     for seed in range(24):
-        puzzle = Puzzle.from_picture(random_picture(random.Random(seed), 7, 6, 0.3, 1 + seed % 3))
-        check_repair(puzzle, nonogram.repair(puzzle, by=by, logic=True))
+        method = method_for(by, random_picture(random.Random(seed), 7, 6, 0.3, 1 + seed % 3))
+        assert is_solved_by_line_logic(method.puzzle(complete(method, {}, hurry_at=0)))
 
 
 def test_leaving_out_finished_ends_changes_no_deduction():
@@ -183,17 +210,13 @@ def test_leaving_out_finished_ends_changes_no_deduction():
         assert draft.narrowed(clue, masks, size) == lines.narrow(clue, masks, size)
 
 
-def test_work_grows_little_faster_than_the_grid(monkeypatch):
-    monkeypatch.setattr(repairs, "WORK", 0)
-    monkeypatch.setattr(counterexamples, "SHRINKING_WORK", 0)
-    monkeypatch.setattr(counterexamples, "SEEKING_WORK", 0)
+def test_line_by_line_work_grows_about_as_the_cube_of_the_side():
     work = []
     for side in (40, 80):
-        puzzle = Puzzle.from_picture(random_picture(random.Random(0), side, side, 0.5))
-        result = repairs.repair_within(puzzle, budget := Budget(), logic=True)
-        assert 0 < len(result.changes) < 0.07 * side**2
-        work.append(budget.spent)
-    assert work[1] < 8 * work[0]
+        flips = method_for("flip", random_picture(random.Random(0), side, side, 0.5))
+        assert 0 < len(complete(flips, {}, hurry_at=0)) < 0.07 * side**2
+        work.append(flips.budget.spent)
+    assert work[1] < 10 * work[0]
 
 
 def test_neither_numba_nor_pandas_is_loaded():
@@ -208,9 +231,9 @@ assert not {"numba", "pandas"} & set(sys.modules)
 
 
 @METHODS
-def test_a_hurried_repair_of_a_large_sparse_picture_is_still_unique(by, monkeypatch):
-    monkeypatch.setattr(repairs, "WORK", 0)
-    result = nonogram.repair(random_picture(random.Random(0), 30, 30, 0.15), by=by, logic=True)
-    assert result.unique
-    assert not result.smallest
-    assert nonogram.solve(result.puzzle).decided_by == "lines"
+def test_a_hurried_repair_of_a_large_sparse_picture_is_still_unique(by):
+    method = method_for(by, random_picture(random.Random(0), 30, 30, 0.15))
+    search = RepairSearch(method, logic=True)
+    search.run(work=0)
+    assert search.at_least < len(search.best)
+    assert is_solved_by_line_logic(method.puzzle(search.best))
