@@ -67,7 +67,7 @@ def test_screening_alone_gives_the_same_fixes(seed):
     search.screen(group_cells=rng.choice([5, 20, 8000]))
     search.check_uniqueness()
     assert search.is_complete
-    check_fixes(puzzle, [nonogram.Fix(**vars(answer)) for answer in ranked(search.answers)])
+    check_fixes(puzzle, ranked(nonogram.Fix(**vars(answer)) for answer in search.answers))
 
 
 def test_fixes_outlive_a_time_out_in_checking_their_uniqueness(monkeypatch):
