@@ -12,6 +12,9 @@ MAX_FILE_BYTES = 64 * 2**20
 It holds for a compressed file both before and after unpacking.
 """
 
+MAX_FILE_LINES = 2_000_000
+"""In a file of nonograms. A tournament set of 1,000 puzzles has 51,000."""
+
 MAX_XML_ELEMENTS = 2_100_000
 """In one file. The largest nonogram has two million if each of its cells is a block."""
 

@@ -7,6 +7,7 @@ An input that breaks this is saved as `crash-...`; pass that file to run it agai
 import argparse
 import contextlib
 import gzip
+import pkgutil
 import sys
 import tempfile
 import warnings
@@ -107,11 +108,10 @@ def main():
     parser.add_argument("--corpus", help="a folder that keeps the inputs found, for the next run")
     options, for_libfuzzer = parser.parse_known_args()
     with atheris.instrument_imports(include=["cpmodels"], enable_loader_override=False):
-        from cpmodels.nonogram.formats.catalogue import FORMATS
-
         import_module("cpmodels.tetromino.formats")
-        for format in FORMATS.values():
-            import_module(f"cpmodels.nonogram.formats.{format.reader.partition('.')[0]}")
+        formats = import_module("cpmodels.nonogram.formats")
+        for module in pkgutil.iter_modules(formats.__path__):
+            import_module(f"{formats.__name__}.{module.name}")
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(options.corpus or scratch)
         corpus.mkdir(exist_ok=True)

@@ -14,15 +14,15 @@ _CLUE = re.compile(r"\s*(?:\d{1,4}(?:[\s,]++|$))++")
 
 
 def split_answer(source: Source) -> tuple[Source, tuple[str, ...]]:
-    """The text above a final picture, and the rows of that picture, if there are clues and both."""
+    """The text without a picture that follows its clues, and the rows of that picture, if any."""
     lines = source.lines()
-    while lines and not lines[-1].strip():
-        lines.pop()
-    width = len(_cells(lines[-1])) if lines else 0
     rows: list[str] = []
-    while lines and width > 1 and len(row := _cells(lines[-1])) == width:
-        rows.insert(0, row)
+    while lines and ((row := _cells(lines[-1])) or not lines[-1].strip()):
+        if row and rows and len(row) != len(rows[0]):
+            break  # a rule above the picture
+        rows += [row] if row else []
         lines.pop()
+    rows.reverse()
     used = set("".join(rows))
     is_picture = len(rows) > 1 and used & set(FILLED_CHARS) and used & set(EMPTY_CHARS)
     if not is_picture or sum(bool(_CLUE.fullmatch(line[:200])) for line in lines) < 2:
@@ -34,7 +34,8 @@ def split_answer(source: Source) -> tuple[Source, tuple[str, ...]]:
 
 def _cells(line: str) -> str:
     """The cells of a row of a picture, or nothing if the line is not one."""
-    return line.replace(" ", "") if set(line) <= _CELLS and not _CLUE.fullmatch(line) else ""
+    cells = line.replace(" ", "")
+    return cells if len(cells) > 1 and set(cells) <= _CELLS and not _CLUE.fullmatch(line) else ""
 
 
 def with_answer(source: Source, puzzle: Puzzle, rows: tuple[str, ...]) -> Puzzle:

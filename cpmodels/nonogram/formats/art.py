@@ -45,7 +45,7 @@ def read_art(source: Source) -> Puzzle:
 
 
 def _is_comment(line: str) -> bool:
-    """Since `#` is a cell too, a comment needs a space and a word after it."""
+    """Whether a line is a comment. `#` is a cell too, so a space and a word must follow it."""
     return bool(re.match(r"\s*+(?:#|//|%)\s", line) and _WORD.search(line, 0, 200))
 
 
@@ -84,7 +84,7 @@ def _rows(source: Source, start: int, lines: list[str]) -> list[str]:
 
 
 def _looks_drawn(rows: list[str]) -> bool:
-    """Any text could be a picture in many colours, so a guess needs more than a shape."""
+    """Whether the characters are like a drawing's. Any text could be a picture in many colours."""
     chars = set("".join(rows))
     empties, inks = chars & set(EMPTY_CHARS), chars - set(EMPTY_CHARS)
     if len(empties) > 1 or chars & set('23456789,;:[]{}<>\t"') or {" ", "1"} <= chars:
@@ -145,14 +145,14 @@ def _table(source: Source) -> tuple[str, Table]:
 
 def _words(source: Source, offset: int, line: str, separator: str) -> list[str]:
     if len(line) > _MAX_ROW_CHARS:
-        raise source.error(offset, f"expected 1 to {MAX_NONOGRAM_SIDE} cells a side")
+        raise source.too_large(offset)
     if not separator:
         return line.replace('"', " ").split()
     return [word.strip() for word in next(csv.reader([line], delimiter=separator))]
 
 
 def _is_heading(row: list[str]) -> bool:
-    """A title, or names of columns: it starts with a word, and the rest are not cells either."""
+    """Whether a row is a title or names the columns: it starts with a word, and has no cells."""
     written = [word for word in row if word]
     first = written[0] if written else ""
     if len(first) < 2 or not any(map(str.isalpha, first)) or _colour(first) is not None:
@@ -161,7 +161,7 @@ def _is_heading(row: list[str]) -> bool:
 
 
 def _without_numbering(source: Source, table: Table) -> Table:
-    """Without the column numbers that pandas writes on top, and its row numbers if it did."""
+    """The table without the column numbers and row numbers that pandas writes."""
     (_, top), *rest = table.items()
     skip = int(top[0] == "" and all(row[0] == str(n) for n, (_, row) in enumerate(rest)))
     numbers = [str(number) for number in range(len(top) - skip)]
@@ -174,7 +174,7 @@ def _without_numbering(source: Source, table: Table) -> Table:
 
 
 def _without_margins(table: Table) -> Table:
-    """Where an empty cell is written as 0, blank rows and blank outer columns are not cells."""
+    """The table without blank rows and blank outer columns, if it writes 0 for an empty cell."""
     if not any("0" in row for row in table.values()):
         return table
     used = [any(column) for column in zip(*table.values(), strict=True)]

@@ -1,4 +1,4 @@
-"""From what a reader has collected to a `Puzzle`: its clues, pictures, colours and texts."""
+"""Building a `Puzzle` from the clues, pictures, colours and texts that a reader has found."""
 
 import re
 import string
@@ -11,9 +11,8 @@ from typing import Any
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram.clues import Block, Clue, blocks_of_clue
-from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.cluelines import SEPARATORS, RawBlock, RawClue, uncommented
-from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.formats.source import TEXTS, Source
 from cpmodels.nonogram.palette import (
     BLACK,
     BLACK_AND_WHITE,
@@ -28,7 +27,7 @@ from cpmodels.nonogram.picture import Picture, check_size
 from cpmodels.nonogram.puzzle import Puzzle
 
 Declared = tuple[str, str, str]
-"""A colour as a file gives it: a character, which may be of no use, `#rrggbb`, and a name."""
+"""A colour as a file gives it: its character (perhaps unusable), `#rrggbb`, and its name."""
 
 FIELDS = {name: name for name in TEXTS} | {
     "by": "author",
@@ -37,8 +36,8 @@ FIELDS = {name: name for name in TEXTS} | {
 }
 """The field of a puzzle that each key fills."""
 
-MAX_TEXT_CHARS = 2**20  # past this, a text is taken as it stands
-_NEAR_MISS = 0.75  # the likeness of `goal` and `gaol`, which is about the least of any one slip
+MAX_TEXT_CHARS = 2**20  # past this, a text's HTML entities are not replaced
+_NEAR_MISS = 0.75  # difflib's score for `goal` and `gaol`; one slip rarely scores less
 
 
 def marks_in(*groups: Sequence[RawClue]) -> list[str]:
@@ -60,7 +59,8 @@ def assemble(
     `details` are its texts, and pictures of the right size and palette.
     """
     check_size(len(columns), len(rows), source.place(0))
-    if not colours and _are_plain(rows) and _are_plain(columns):
+    is_unmarked = not colours or (palette == BLACK_AND_WHITE and colours == {"": FILLED})
+    if is_unmarked and _are_plain(rows) and _are_plain(columns):
         puzzle = Puzzle(rows, columns, palette=BLACK_AND_WHITE, **(details or {}))
     else:
         indices = colours or {"": FILLED}
@@ -99,7 +99,7 @@ def check_goal(source: Source, puzzle: Puzzle) -> None:
 
 def near_miss(key: str, known: Iterable[str]) -> str | None:
     """The known key that an unknown one is most likely a slip for."""
-    from difflib import get_close_matches  # few files need it, and a command counts its memory
+    from difflib import get_close_matches  # few files need it
 
     return next(iter(get_close_matches(key[:40], list(known), 1, _NEAR_MISS)), None)
 
@@ -130,16 +130,20 @@ def derived(goal: Picture, title: str = "") -> Puzzle:
     return Puzzle(*_clues_of(goal), palette=goal.palette, goal=goal, title=title)
 
 
-def _clues_of(goal: Picture) -> tuple[tuple[Clue, ...], ...]:
+def _clues_of(goal: Picture) -> tuple[tuple[Clue, ...], tuple[Clue, ...]]:
     """The row clues and the column clues of a finished picture."""
-    runs = re.compile(b"|".join(b"\\x%02x++" % ink for ink in range(FILLED, len(goal.palette))))
-    block: Any = len if len(goal.palette) == 2 else cache(lambda run: Block(len(run), run[0]))
-    rows = list(map(bytes, goal))
-    cells, width = b"".join(rows), goal.width
+    cells, width = b"".join(map(bytes, goal)), goal.width
+    rows = [cells[start : start + width] for start in range(0, len(cells), width)]
     columns = [cells[column::width] for column in range(width)]
-    return tuple(
-        tuple((*map(block, runs.findall(line)),) for line in lines) for lines in (rows, columns)
-    )
+    runs = re.compile(b"|".join(b"\\x%02x++" % ink for ink in range(FILLED, len(goal.palette))))
+    block = cache(lambda run: Block(len(run), run[0]))
+
+    def clue(line: bytes) -> Clue:
+        if len(goal.palette) == 2:
+            return tuple(map(len, line.replace(b"\0", b" ").split()))
+        return tuple(map(block, runs.findall(line)))
+
+    return tuple(map(clue, rows)), tuple(map(clue, columns))
 
 
 def read_rgb(text: str) -> str | None:
@@ -156,7 +160,7 @@ def too_many_colours(source: Source, offset: int) -> InputError:
 
 
 def palette_of(source: Source, declared: Sequence[Declared]) -> Palette:
-    """The palette of these colours, background first, each with a character that shows."""
+    """The palette of these colours, background first. An unusable character is replaced."""
     if len(declared) > MAX_COLOURS + 1:
         raise too_many_colours(source, 0)
     if len(declared) == 1:
@@ -190,7 +194,10 @@ def letters_for(colours: Sequence[Colour], alphabet: str) -> list[str]:
 def lettered_palette(
     source: Source, declared: Mapping[str, str], rows: Sequence[RawClue], columns: Sequence[RawClue]
 ) -> tuple[Palette, dict[str, int]]:
-    """The palette and each letter's index, where letters need no declaring and none is black."""
+    """The palette, and each letter's index in it.
+
+    A letter that is not `declared` gets a stock colour. A block with no letter is black.
+    """
     used = marks_in(rows, columns)
     if used == [""]:
         return BLACK_AND_WHITE, {"": FILLED}
@@ -215,7 +222,7 @@ def lettered_palette(
 
 
 def _refuse_stray_letter(source: Source, letter: str) -> None:
-    """A colour that only the rows have, or only the columns, is a slip such as `1O` for `10`."""
+    """Refuse a colour that only one axis has, since it is a slip such as `1O` for `10`."""
     block = re.search(rf"(?<!\w)(?:\d++|\?){letter}(?!\w)", source.text)
     if block:
         raise source.expected(source.offset_of(block.start()), "a block length", block[0])

@@ -42,7 +42,7 @@ def normalised(image: Image.Image) -> Image.Image:
     """The image as a viewer shows it: upright, and with eight bits to a channel."""
     key, is_16_bit = image.info.get("transparency"), image.mode.startswith("I;16")
     is_16_bit |= image.format == "PPM" and image.mode == "I"
-    with suppress(OSError, SyntaxError, ValueError):  # a camera's damaged notes spoil no pixels
+    with suppress(OSError, SyntaxError, ValueError):  # damaged EXIF data spoils no pixels
         if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
             image = ImageOps.exif_transpose(image)
     if is_16_bit:  # Pillow's own conversion clips deep greys to white, and loses transparency
@@ -50,7 +50,7 @@ def normalised(image: Image.Image) -> Image.Image:
         image = deep.point([level // 257 for level in levels], "L")
         if image.info.pop("transparency", None) is not None:
             image.putalpha(deep.point([255 * (level != key) for level in levels], "L"))
-    elif image.mode in ("I", "F"):  # these have no white of their own
+    elif image.mode in ("I", "F"):  # these have no fixed range, so stretch it
         low, high = cast("tuple[float, float]", image.getextrema())
         scale = 255 / (high - min(low, 0) or 1)
         image = image.convert("F").point(lambda x: (x - min(low, 0)) * scale + 0.5).convert("L")
@@ -108,7 +108,7 @@ def _as_input_error(name: str) -> Iterator[None]:
 
 def read(source: Source) -> Puzzle:
     """The puzzle whose clues describe the image."""
-    image = open_image(source.content or _plain_pbm(source), source.name)
+    image = open_image(source.data or _plain_pbm(source), source.name)
     if max(image.size) > MAX_NONOGRAM_SIDE:
         raise InputError(
             f"{source.name}: expected 1 to {MAX_NONOGRAM_SIDE} cells a side, one pixel each, "
@@ -117,7 +117,7 @@ def read(source: Source) -> Puzzle:
     flat = on_white(_loaded(image, source.name))
     if flat.getcolors(MAX_COLOURS + 1) is None:
         raise InputError(f"{source.name}: expected at most {MAX_COLOURS} colours; {_USE_MAKE}")
-    if source.content and not source.forced and may_be_a_page(flat):
+    if source.data and not source.forced and may_be_a_page(flat):
         raise InputError(
             f"{source.name}: this image of {flat.width}x{flat.height} pixels may be a printed "
             "puzzle, which `cpmodels nonogram scan` reads; if each pixel is a cell, "
@@ -139,7 +139,10 @@ def read(source: Source) -> Puzzle:
 
 
 def _cell_side(picture: Picture) -> int:
-    """In an enlarged picture, equal rows come in runs as long as a cell, and so do the columns."""
+    """The pixels to a cell's side, if the picture seems enlarged, and otherwise 1.
+
+    In an enlarged picture, equal rows and equal columns come in runs as long as a cell.
+    """
     axes = picture.cells, zip(*picture, strict=True)
     runs = [len(list(run)) for lines in axes for _, run in groupby(lines)]
     if len(runs) < 4:
@@ -167,7 +170,7 @@ def on_white(image: Image.Image) -> Image.Image:
 
 
 def _background_first(colours: set[Rgb]) -> list[Rgb]:
-    """The palest colour is the background, unless all are dark. The rest go from dark to light."""
+    """The background, then the inks from dark to light. It is the palest, unless all are dark."""
     ordered = sorted(colours, key=lambda colour: (sum(colour), colour))
     is_pale = sum(ordered[-1]) >= 3 * _PALE
     return [ordered.pop() if is_pale else (255, 255, 255), *ordered]

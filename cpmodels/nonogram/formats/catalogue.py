@@ -1,96 +1,103 @@
-"""The table of formats: where each is read and written, its suffixes, and what it has room for.
+"""The table of formats: how each is read and written, its suffixes, and what it has room for.
 
-A format's module is imported only when that format is met, since some need lxml or Pillow.
+Each function is behind a lambda, so that its module is imported only when the format is met.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cache
-from importlib import import_module
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
-from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram import formats
+from cpmodels.nonogram.formats.source import TEXTS, Piece, Source, suffix_of
 from cpmodels.nonogram.puzzle import Puzzle
-
-TEXTS = ("title", "author", "copyright", "licence", "source", "description")
 
 
 class Format(NamedTuple):
-    """Each function is named as `module.function`, within this folder."""
+    """One file format."""
 
-    reader: str
+    split: Callable[[Source], Iterable[Piece]]
+    """Finds the puzzles of a file."""
     suffixes: tuple[str, ...] = ()
-    splitter: str | None = None
-    writer: str | None = None
+    write: Callable[[Sequence[Puzzle]], str] | None = None
     room: tuple[str, ...] = ()
-    """What can be written besides plain clues. With room for several, the writer takes a list."""
-
-    def split(self, source: Source) -> Iterator[Source]:
-        """The part of a file that each of its puzzles takes up."""
-        return iter(_function(self.splitter)(source) if self.splitter else [source])
-
-    def read(self, source: Source) -> Puzzle:
-        """The puzzle in one such part."""
-        if isinstance(source.content, Puzzle):  # telling its format has read it already
-            return source.content
-        puzzle: Puzzle = _function(self.reader)(source)
-        return puzzle
-
-    def write(self, puzzles: Sequence[Puzzle]) -> str:
-        """The text of a file. The caller has checked that there is room."""
-        text: str = _function(self.writer)(puzzles if "several" in self.room else puzzles[0])
-        return text
+    """What can be written besides the clues of one black-and-white puzzle."""
 
 
 _NON = ("colour", "ink", "goal", "saved", *TEXTS)
 _XML = (*_NON, "background", "unknown", "several")
 
 FORMATS = {
-    "non": Format("non.read", (".non",), "non.split", "non.write", _NON),
+    "non": Format(
+        lambda source: formats.non.split(source),
+        (".non",),
+        lambda puzzles: formats.non.write(puzzles),
+        _NON,
+    ),
     "nonpack": Format(
-        "non.read", (".nonpack", ".nonopack"), "non.split", "non.write_pack", (*_NON, "several")
+        lambda source: formats.non.split(source),
+        (".nonpack", ".nonopack"),
+        lambda puzzles: formats.non.write(puzzles),
+        (*_NON, "several"),
     ),
-    "xml": Format("webpbn.read", (".xml", ".pbn"), "webpbn.split", "webpbn.write", _XML),
+    "xml": Format(
+        lambda source: formats.webpbn.split(source),
+        (".xml", ".pbn"),
+        lambda puzzles: formats.webpbn.write(puzzles),
+        _XML,
+    ),
     "g": Format(
-        "olsak.read", (".g",), None, "olsak.write", ("colour", "ink", "background", *TEXTS)
+        lambda source: [Piece(source, formats.olsak.read)],
+        (".g",),
+        lambda puzzles: formats.olsak.write(*puzzles),
+        ("colour", "ink", "background", *TEXTS),
     ),
-    "mk": Format("sized.read_mk", (".mk",), None, "sized.write_mk"),
-    "nin": Format("sized.read_nin", (".nin",), None, "sized.write_nin"),
-    "nin-transposed": Format("sized.read_nin_transposed"),
-    "cwd": Format("sized.read_cwd", (".cwd",), None, "sized.write_cwd"),
+    "mk": Format(
+        lambda source: [Piece(source, formats.sized.read_mk)],
+        (".mk",),
+        lambda puzzles: formats.sized.write_mk(*puzzles),
+    ),
+    "nin": Format(
+        lambda source: [Piece(source, formats.sized.read_nin)],
+        (".nin",),
+        lambda puzzles: formats.sized.write_nin(*puzzles),
+    ),
+    "nin-transposed": Format(lambda source: [Piece(source, formats.sized.read_nin_transposed)]),
+    "cwd": Format(
+        lambda source: [Piece(source, formats.sized.read_cwd)],
+        (".cwd",),
+        lambda puzzles: formats.sized.write_cwd(*puzzles),
+    ),
     "json": Format(
-        "json_objects.read",
+        lambda source: formats.json_objects.split(source),
         (".json",),
-        "json_objects.split",
-        "json_objects.write",
+        lambda puzzles: formats.json_objects.write(puzzles),
         (*_XML, "givens"),
     ),
     "tatham": Format(
-        "oneliners.read_tatham",
+        lambda source: formats.oneliners.split_tatham(source),
         (".tatham",),
-        "oneliners.split_tatham",
-        "oneliners.write_tatham",
+        lambda puzzles: formats.oneliners.write_tatham(puzzles),
         ("givens", "several"),
     ),
     "puzzlink": Format(
-        "oneliners.read_puzzlink",
+        lambda source: formats.oneliners.split_puzzlink(source),
         (".url", ".puzzlink"),
-        "oneliners.split_puzzlink",
-        "oneliners.write_puzzlink",
+        lambda puzzles: formats.oneliners.write_puzzlink(puzzles),
         ("unknown", "several"),
     ),
-    "tournament": Format("tournament.read", (), "tournament.split"),
-    "dzn": Format("tables.read", (".dzn",), "tables.split"),
-    "lists": Format("tables.read", (), "tables.split"),
-    "typed": Format("typed.read"),
-    "letters": Format("typed.read_letters", (), "typed.split_letters"),
-    "sheet": Format("sheets.read"),
-    "art": Format("art.read_art"),
-    "csv": Format("art.read_csv", (".csv", ".tsv")),
-    "pbm": Format("bitmaps.read", (".pbm",)),
-    "png": Format("bitmaps.read", (".png",)),
+    "tournament": Format(lambda source: formats.tournament.split(source)),
+    "dzn": Format(lambda source: formats.tables.split(source), (".dzn",)),
+    "lists": Format(lambda source: formats.tables.split(source)),
+    "typed": Format(lambda source: [Piece(source, formats.typed.read)]),
+    "letters": Format(lambda source: formats.letters.split(source)),
+    "sheet": Format(lambda source: [Piece(source, formats.sheets.read)]),
+    "art": Format(lambda source: [Piece(source, formats.art.read_art)]),
+    "csv": Format(lambda source: [Piece(source, formats.art.read_csv)], (".csv", ".tsv")),
+    "pbm": Format(lambda source: [Piece(source, formats.bitmaps.read)], (".pbm",)),
+    "png": Format(lambda source: [Piece(source, formats.bitmaps.read)], (".png",)),
 }
 
-WRITABLE = tuple(name for name, format in FORMATS.items() if format.writer)
+WRITERS = {name: format.write for name, format in FORMATS.items() if format.write}
+WRITABLE = tuple(WRITERS)
 
 _BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
 
@@ -99,17 +106,10 @@ SUFFIXES = frozenset({*_BY_SUFFIX, ".txt", ".gz"})
 
 
 def format_of_suffix(filename: str) -> str | None:
-    """The format that a file's name suggests, looking through a final `.gz`."""
-    _, dot, suffix = filename.lower().removesuffix(".gz").rpartition(".")
-    return _BY_SUFFIX.get(dot + suffix)
+    """The format that a file's name suggests."""
+    return _BY_SUFFIX.get(suffix_of(filename))
 
 
 def has_room(format: str, *needs: str) -> bool:
     """Whether all these things can be written in a format."""
     return format in WRITABLE and set(needs) <= set(FORMATS[format].room)
-
-
-@cache
-def _function(name: str) -> Any:
-    module, function = name.split(".")
-    return getattr(import_module(f"{__package__}.{module}"), function)

@@ -1,4 +1,4 @@
-"""Choosing among the readings of one text, by what a nonogram knows of itself.
+"""Choosing among the ways to read an ambiguous text, by how well the clues go together.
 
 In the right reading the clues fit their lines, the totals agree, and line logic meets no
 contradiction. A typo spoils that too, but only a little, while a wrong reading tends to spoil much.
@@ -34,7 +34,7 @@ class Fit(IntEnum):
 
 
 def ranked(readings: Mapping[str, Puzzle]) -> dict[str, Fit]:
-    """The distinct readings by name, best first. Among equals, their own order holds."""
+    """The fit of each distinct reading, best first. Equals keep their order."""
     distinct: dict[object, str] = {}
     for name, puzzle in readings.items():
         distinct.setdefault((puzzle.rows, puzzle.columns), name)
@@ -45,7 +45,7 @@ def ranked(readings: Mapping[str, Puzzle]) -> dict[str, Fit]:
 
 
 def misfit(puzzle: Puzzle) -> tuple[Fit, int]:
-    """What adding up the clues says of them, and by how many cells the totals differ."""
+    """The fit, judged by sums alone, and by how many cells the two totals differ."""
     if puzzle.goal or adds_up(puzzle):
         return Fit.SOUND, 0
     lines = puzzle.lines
@@ -65,7 +65,7 @@ def _contradicts(puzzle: Puzzle) -> bool:
 
 
 def choose(source: Source, readings: Mapping[str, Puzzle]) -> Puzzle:
-    """The best of the readings, of which the first is the plain one. Each name tells how it reads.
+    """The best of the readings. The first is the plain one, and each key describes its reading.
 
     A notice says what was chosen, unless it is the plain one and no other is as good.
     """

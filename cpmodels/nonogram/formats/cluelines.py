@@ -17,18 +17,7 @@ RawClue = tuple[RawBlock, ...]
 SEPARATORS = " \t\xa0\u3000,;"
 MAX_CLUE_CHARS = 20 * MAX_NONOGRAM_SIDE
 PADDING = "0"
-"""Among a reader's marks, this keeps the zeros of a clue, for `unpadded` to judge."""
-
-_KIND = "(?:clue|hint|rule|constraint|block|run|group|number|length|spec|data|pattern)s?"
-_LABEL = rf"(?:{_KIND}[ _-]?(?:(?:for|by|per)[ _-]?)?)?(?:%s)(?:[ _-]?{_KIND})?"
-AXIS_WORDS = (
-    (_LABEL % "rows?", _LABEL % "col(?:umn)?s?"),
-    (_LABEL % "across|left|side", _LABEL % "down|top"),
-)
-"""Patterns that label rows and columns. The second pair counts only where the first fails.
-
-Programs disagree on which clues are `horizontal`, so that is no label.
-"""
+"""A reader adds this to its `marks` to keep the zeros in a clue. `unpadded` then checks them."""
 
 # Looking a length up is twice as fast as int(), and checks it too.
 _length_of = {str(length): length for length in range(1, MAX_NONOGRAM_SIDE + 1)}.__getitem__
@@ -52,7 +41,7 @@ def is_prose(line: str) -> bool:
 
 
 def plain_clues(lines: Sequence[str], separator: str | None) -> list[RawClue] | None:
-    """The fast path: the clues of lines that hold only tidy lengths, or else None."""
+    """The clues of lines that hold only lengths and separators, or else None. A fast path."""
     if len(lines) > 2 * MAX_NONOGRAM_SIDE:
         return None
     try:
@@ -66,6 +55,8 @@ def plain_clues(lines: Sequence[str], separator: str | None) -> list[RawClue] | 
 
 def read_clue(source: Source, offset: int, text: str, marks: str = "") -> RawClue:
     """The blocks in a line that has no comment. `marks` may follow a length to give its colour."""
+    if clues := plain_clues([text.replace(", ", ",")], "," if "," in text else " "):
+        return clues[0]
     bare = text[:MAX_CLUE_CHARS].replace('"', " ").strip(SEPARATORS)
     if bare[:1] + bare[-1:] in ("[]", "()"):
         bare = bare[1:-1].strip()
@@ -105,7 +96,7 @@ def read_group(
         if (text := uncommented(lines[offset])) is not None:
             group.append(read_clue(source, offset, text, marks) if text else None)
             if (clues := clues + bool(text)) > 2 * MAX_NONOGRAM_SIDE:
-                raise source.error(offset, f"expected 1 to {MAX_NONOGRAM_SIDE} cells a side")
+                raise source.too_large(offset)
     return group
 
 

@@ -12,11 +12,10 @@ from dataclasses import asdict
 from typing import Any
 
 from cpmodels.errors import InputError, whole_number
+from cpmodels.nonogram import formats
 from cpmodels.nonogram.clues import Block
-from cpmodels.nonogram.formats import tables
 from cpmodels.nonogram.formats.assembly import check_goal, near_miss
-from cpmodels.nonogram.formats.catalogue import TEXTS
-from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.formats.source import TEXTS, Piece, Source
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN, Colour
 from cpmodels.nonogram.puzzle import Puzzle
 
@@ -33,7 +32,7 @@ _COMMENT_LINE = r"(?m)^[ \t]*+(?:#|//).*"  # no JSON string can start a line so
 _BETWEEN = re.compile(r"[\s,]*+")
 
 
-def split(source: Source) -> Iterator[Source]:
+def split(source: Source) -> Iterator[Piece]:
     """Each object of an array, or of a file that has one after another."""
     if sum(map(source.text.count, ",[{")) > MAX_VALUES:
         raise source.error(0, f"expected at most {MAX_VALUES:,} JSON values")
@@ -45,8 +44,8 @@ def split(source: Source) -> Iterator[Source]:
     position, offset = start.end(), source.offset_of(start.end())
     while text.startswith("{", position):
         fields, end = _object_at(source, position)
-        piece = Source(source.name, text[position:end], source.first_line + offset)
-        yield from [piece] if _is_ours(fields) else tables.split(piece)
+        part = Source(source.name, text[position:end], source.first_line + offset)
+        yield from [Piece(part, _read)] if _is_ours(fields) else formats.tables.split(part)
         following = _next_value(text, end)
         position, offset = following, offset + text.count("\n", position, following)
     if text[position:].strip() != ("]" if start[1] else ""):
@@ -99,10 +98,7 @@ def _number(text: str) -> float:
 _DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number)
 
 
-def read(source: Source) -> Puzzle:
-    """One puzzle."""
-    if source.content:
-        return tables.read(source)
+def _read(source: Source) -> Puzzle:
     content, _ = _object_at(source, 0)
     try:
         return _puzzle(source, {key: value for key, value in content.items() if value is not None})
@@ -148,7 +144,7 @@ def _unquoted(clue: object) -> object:
 
 
 def _offset_of_fault(source: Source, message: str) -> int:
-    """The line of the clue or the key that a message starts with. Parsing keeps no positions."""
+    """The line of the clue or key that a message names, which the JSON parser does not keep."""
     place = re.match(r"(\w+)(?: (\d+))?", message)
     key = place and re.search(rf'"{place[1]}s?"\s*+:\s*+\[?', source.text)
     if not place or not key:

@@ -23,7 +23,8 @@ from cpmodels.nonogram.formats.assembly import (
     write_text,
 )
 from cpmodels.nonogram.formats.cluelines import SEPARATORS, RawClue, uncommented
-from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.formats.labels import axis_of
+from cpmodels.nonogram.formats.source import Piece, Source
 from cpmodels.nonogram.palette import (
     BLACK_AND_WHITE,
     EMPTY,
@@ -42,7 +43,6 @@ _KEYED_LINE = re.compile(r"\n[^\S\n]*+[^\W\d_]")
 _TRAILING_MARK = re.compile(r"(?<=\d)[*!'^~+@&$]++(?!\w)")
 _KEYS = ("goal", "saved", "color", *FIELDS)
 _SIDES = {"rows": "height", "columns": "width"}
-_HEADING = re.compile("({})|{}".format(*cluelines.AXIS_WORDS[0]))
 _LEGEND = re.compile(r'([a-z0])[ \t]+(".+")\s*')
 _CELLS = {"0": EMPTY, ".": EMPTY, "?": UNKNOWN}
 
@@ -60,10 +60,10 @@ class _Parts:
     marks: set[str] = field(default_factory=set)
 
 
-def split(source: Source) -> Iterator[Source]:
+def split(source: Source) -> Iterator[Piece]:
     """The puzzles of a pack, which has a `====` line between each two."""
     if "====" not in source.text:
-        return iter([source])
+        return iter([Piece(source, _read)])
 
     def spans() -> Iterator[tuple[int, int]]:
         start = 0
@@ -74,11 +74,10 @@ def split(source: Source) -> Iterator[Source]:
 
     # Such a line may also underline a title, or end the file.
     key = re.compile(r"^[ \t]*(width|height|rows|columns)\b", re.MULTILINE | re.IGNORECASE)
-    return (piece for piece in source.pieces(spans()) if key.search(piece.text))
+    return (Piece(part, _read) for part in source.parts(spans()) if key.search(part.text))
 
 
-def read(source: Source) -> Puzzle:
-    """One puzzle."""
+def _read(source: Source) -> Puzzle:
     lines = source.lines()
     parts = _collect(source, lines)
     if not (parts.groups or parts.images or source.forced):
@@ -117,8 +116,8 @@ def _collect(source: Source, lines: list[str]) -> _Parts:
             parts.texts[FIELDS[key]] = read_text(value)
         elif key in ("width", "height"):
             _set_side(source, offset, parts, key, value)
-        elif heading := _HEADING.fullmatch(key):
-            _start_group(source, lines, body, parts, "rows" if heading[1] else "columns", value)
+        elif axis := axis_of(key):
+            _start_group(source, lines, body, parts, axis, value)
         elif not parts.size and re.match(r"[^\W\d]{2,}+(?:\s|$)", value[:200]):
             pass  # a title such as "Goal of the year"
         elif key in ("color", "colour"):
@@ -150,7 +149,10 @@ def _set_side(source: Source, offset: int, parts: _Parts, side: str, value: str)
 def _start_group(
     source: Source, lines: list[str], body: range, parts: _Parts, axis: str, value: str
 ) -> None:
-    """`rows 3` gives the height. In one dialect it starts the clues too; the next line tells."""
+    """Note where the clues of an axis start.
+
+    `rows 3` gives the height. It also starts the clues, but only if some follow it.
+    """
     count = value and (uncommented(value) or "").strip(SEPARATORS + ":()")
     if any(map(str.isdigit, count)):
         _set_side(source, body.start - 1, parts, _SIDES[axis], count)
@@ -174,7 +176,7 @@ def _declare_colour(source: Source, offset: int, parts: _Parts, value: str) -> N
 def _palette(
     source: Source, parts: _Parts, rows: list[RawClue], columns: list[RawClue]
 ) -> tuple[Palette, dict[str, int]]:
-    """Our own `legend k "# black"` gives a colour's character and name. `0` is the background."""
+    """The palette and each letter's index, with the characters and names from `legend` lines."""
     palette, indices = lettered_palette(source, parts.rgbs, rows, columns)
     named = list(palette)
     for mark, index in (indices | {"0": EMPTY}).items():
@@ -230,8 +232,12 @@ def _pictures(
     return pictures
 
 
-def write(puzzle: Puzzle) -> str:
-    """One puzzle, as nonogram-db would have it."""
+def write(puzzles: Sequence[Puzzle]) -> str:
+    """One puzzle in the dialect of nonogram-db, or a pack of several."""
+    return "====\n".join(map(_write_one, puzzles))
+
+
+def _write_one(puzzle: Puzzle) -> str:
     inks = puzzle.palette[1:]
     if len(inks) > len(string.ascii_lowercase):
         raise InputError(
@@ -263,11 +269,6 @@ def _written(key: str, text: str) -> str:
     """A licence in quotes is free text, so an SPDX identifier goes without them."""
     is_identifier = key == "license" and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.+-]*", text)
     return text if is_identifier else write_text(text)
-
-
-def write_pack(puzzles: Sequence[Puzzle]) -> str:
-    """A `.nonpack` of the puzzles."""
-    return "====\n".join(map(write, puzzles))
 
 
 def _legends(palette: Palette, letters: list[str]) -> list[str]:

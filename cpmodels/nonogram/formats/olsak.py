@@ -19,9 +19,8 @@ from cpmodels.nonogram.formats.assembly import (
     too_many_colours,
     write_text,
 )
-from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.cluelines import RawClue
-from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.formats.source import TEXTS, Source
 from cpmodels.nonogram.palette import BLACK, BLACK_AND_WHITE, WHITE
 from cpmodels.nonogram.puzzle import Puzzle
 

@@ -9,7 +9,7 @@ line's blocks come last to first.
 
 import re
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice
 
 from cpmodels.errors import InputError
@@ -17,7 +17,7 @@ from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.formats.assembly import assemble, picture_of
 from cpmodels.nonogram.formats.cluelines import RawBlock, read_clue
-from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.formats.source import Piece, Source
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN
 from cpmodels.nonogram.picture import Picture, check_size
 from cpmodels.nonogram.puzzle import Puzzle
@@ -34,13 +34,14 @@ _LONGEST_BLOCK = 255
 MAX_CHARS = 10 * MAX_NONOGRAM_SIDE**2  # about three times the longest real line
 
 
-def split_tatham(source: Source) -> Iterator[Source]:
+def split_tatham(source: Source) -> Iterator[Piece]:
     """Each ID."""
-    return _lines_with(source, r"(?:^\"?|#)\d++(?:x\d++)?(?::|%3a|#|%23)(?:[\d/?%]|\s*+[\d. ]*+/)")
+    return _lines_with(
+        source, _read_tatham, r"(?:^\"?|#)\d++(?:x\d++)?(?::|%3a|#|%23)(?:[\d/?%]|\s*+[\d. ]*+/)"
+    )
 
 
-def read_tatham(source: Source) -> Puzzle:
-    """The puzzle of one ID."""
+def _read_tatham(source: Source) -> Puzzle:
     if not (match := _ID.fullmatch(source.text)):
         raise source.expected(0, "a game ID like 2x1:1//1", source.text)
     if match[3] == "#":
@@ -57,7 +58,7 @@ def read_tatham(source: Source) -> Puzzle:
 
 
 def _givens(source: Source, letters: str, width: int, height: int) -> Picture:
-    """A letter skips cells, then fixes one: filled if it is in upper case."""
+    """The given cells. Each letter skips some cells and fixes one, as filled if it is a capital."""
     cells: list[str] = []
     for letter in letters:
         skip = string.ascii_lowercase.find(letter.lower()) if letter.isascii() else -1
@@ -95,13 +96,14 @@ def _letters(givens: Picture) -> Iterator[str]:
         yield string.ascii_lowercase[skip]
 
 
-def split_puzzlink(source: Source) -> Iterator[Source]:
+def split_puzzlink(source: Source) -> Iterator[Piece]:
     """Each URL."""
-    return _lines_with(source, r"nonogram(?:_edit)?(?:/|%2f)|(?:puzz\.link|pzv\.jp)/p")
+    return _lines_with(
+        source, _read_puzzlink, r"nonogram(?:_edit)?(?:/|%2f)|(?:puzz\.link|pzv\.jp)/p"
+    )
 
 
-def read_puzzlink(source: Source) -> Puzzle:
-    """The puzzle of one URL."""
+def _read_puzzlink(source: Source) -> Puzzle:
     url = source.text.lower()
     if "pzprv3" in url:
         raise source.error(0, "expected a puzz.link URL, but this is its pzprv3 save format")
@@ -165,24 +167,27 @@ def _tokens(line: Line) -> list[str]:
     return ["." if n is None else f"{n:x}" if n < 16 else f"-{n:x}" for n in lengths] + [""] * spare
 
 
-def _lines_with(source: Source, mark: str) -> Iterator[Source]:
-    """The lines that hold `mark`. Others are titles or comments, unless they look like a rest."""
-    spans = (line.span() for line in re.finditer(r"\S[^\n]*+", source.text))
+def _lines_with(source: Source, read: Callable[[Source], Puzzle], mark: str) -> Iterator[Piece]:
+    """A puzzle for each line that matches `mark`.
+
+    Other lines are titles or comments. One that looks like the rest of a wrapped line is an error.
+    """
+    spans = (match.span() for match in re.finditer(r"\S[^\n]*+", source.text))
     follows_puzzle = False
-    for piece in source.pieces(spans):
-        if len(piece.text) > MAX_CHARS:
-            raise piece.error(0, f"expected a line of at most {MAX_CHARS:,} characters")
-        if piece.text.startswith(("#", "//", "%")):
+    for line in source.parts(spans):
+        if len(line.text) > MAX_CHARS:
+            raise line.error(0, f"expected a line of at most {MAX_CHARS:,} characters")
+        if line.text.startswith(("#", "//", "%")):
             continue
-        if re.search(mark, piece.text, re.IGNORECASE):
+        if re.search(mark, line.text, re.IGNORECASE):
             follows_puzzle = True
-            yield piece._replace(text=_unquoted(piece.text))
-        elif follows_puzzle and re.fullmatch(r"[-\w./,]*[\d/][-\w./,]*", piece.text[:200].rstrip()):
-            raise piece.expected(0, "a whole puzzle on each line", piece.text)
+            yield Piece(line._replace(text=_unquoted(line.text)), read)
+        elif follows_puzzle and re.fullmatch(r"[-\w./,]*[\d/][-\w./,]*", line.text[:200].rstrip()):
+            raise line.expected(0, "a whole puzzle on each line", line.text)
 
 
 def _unquoted(text: str) -> str:
-    """Without a trailing comment, and with the escapes that a browser adds undone."""
+    """The text without quotes, a trailing comment, or the escapes that a browser adds."""
     text = re.split(r"\s(?:#|//)", text, maxsplit=1)[0].strip().strip("\"'<>,;")
     for escape, char in (("3a", ":"), ("2f", "/"), ("2c", ","), ("23", "#")):
         text = text.replace(f"%{escape}", char).replace(f"%{escape.upper()}", char)

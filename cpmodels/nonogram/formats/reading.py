@@ -1,4 +1,4 @@
-"""From a file or a text to its puzzles, or to the solutions of one that is known."""
+"""Reading the puzzles in a file or a text, and reading the solutions of a known puzzle."""
 
 import json
 import os
@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from cpmodels.errors import InputError, one_of, whole_number
 from cpmodels.files import PathLike, read_bytes, unpacked
-from cpmodels.limits import MAX_FILE_BYTES, MAX_NONOGRAM_SIDE
+from cpmodels.limits import MAX_FILE_BYTES, MAX_FILE_LINES, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.answers import split_answer, with_answer
-from cpmodels.nonogram.formats.catalogue import FORMATS, format_of_suffix
+from cpmodels.nonogram.formats.catalogue import FORMATS
 from cpmodels.nonogram.formats.detection import is_image, is_pdf, marked_format
-from cpmodels.nonogram.formats.source import Source
-from cpmodels.nonogram.formats.trials import by_trial
+from cpmodels.nonogram.formats.source import Piece, Source
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
 from cpmodels.text import counted, decode, normalise
@@ -30,33 +29,34 @@ class Entry(NamedTuple):
     several: bool
     """Whether the file holds other puzzles too."""
     format: str
-    source: Source
+    piece: Piece
     answer: tuple[str, ...] = ()
     """The rows of a picture that stands below the clues."""
 
     @classmethod
     def of(cls, puzzle: Puzzle, name: str, format: str) -> "Entry":
         """The entry for a puzzle that is at hand already, such as a scanned one."""
-        return cls(0, False, format, Source(name, "", content=puzzle))
+        return cls(0, False, format, Piece.of(puzzle, Source(name, "")))
 
     @property
     def label(self) -> str | None:
         """The number after `$` in a tournament file."""
-        return self.source.label
+        return self.piece.label
 
     def load(self) -> Puzzle:
         """The puzzle. An `InputError` here says nothing about the file's other puzzles."""
+        source = self.piece.source
         try:
-            puzzle = FORMATS[self.format].read(self.source)
-            return with_answer(self.source, puzzle, self.answer) if self.answer else puzzle
+            puzzle = self.piece.read(source)
+            return with_answer(source, puzzle, self.answer) if self.answer else puzzle
         except InputError as error:
-            if str(error).startswith((f"{self.source.name}, line ", f"{self.source.name}: ")):
+            if str(error).startswith((f"{source.name}, line ", f"{source.name}: ")):
                 raise
-            raise self.source.error(0, str(error)) from None  # the data types know of no files
+            raise source.error(0, str(error)) from None  # `Puzzle` does not know the file's name
 
 
 class ReadAs(NamedTuple):
-    """How an input was read. Every `impossible` says so, since a skipped line shows in the size."""
+    """The format and size of an input. `impossible` shows them, which exposes a skipped line."""
 
     format: str
     width: int
@@ -106,8 +106,12 @@ def entries_in(data: str | bytes, name: str, format: str | None = None) -> Itera
     if format in _MAY_HAVE_AN_ANSWER:
         source, answer = split_answer(source)
     if format is None:
-        format, source = by_trial(source, format_of_suffix(name))
-    pieces = FORMATS[format].split(source)
+        from cpmodels.nonogram.formats.trials import by_trial  # it loads many readers
+
+        format, found = by_trial(source)
+    else:
+        found = FORMATS[format].split(source)
+    pieces = iter(found)
     first = list(islice(pieces, 2))
     if not first:
         raise source.error(0, f"expected a puzzle in the {format} format, but found none")
@@ -121,7 +125,7 @@ def pick(found: Iterator[Entry], index: int | None, option: str = "index", base:
     for entry in found:
         if entry.index == wanted or (wanted is None and not entry.several):
             return entry
-    holds = f"{entry.source.name}: holds {counted(entry.index + 1, 'puzzle')}"
+    holds = f"{entry.piece.source.name}: holds {counted(entry.index + 1, 'puzzle')}"
     valid = f"from {base} to {entry.index + base}" if entry.several else str(base)
     if index is None:
         raise InputError(f"{holds}; choose one with {option}, {valid}")
@@ -129,6 +133,7 @@ def pick(found: Iterator[Entry], index: int | None, option: str = "index", base:
 
 
 def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str | None]:
+    """The contents as a source, and its format if that was named or has a mark."""
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
     if isinstance(data, bytes):
@@ -136,7 +141,7 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
         if is_image(data):
             if format not in (None, "pbm", "png"):
                 raise InputError(f"{name}: expected the {format} format, but this is an image")
-            return Source(name, "", forced=format is not None, content=data), "png"
+            return Source(name, "", forced=format is not None, data=data), "png"
         if is_pdf(data):
             raise InputError(f"{name}: this is a PDF, which `cpmodels nonogram scan` reads")
         text = decode(data)
@@ -153,9 +158,11 @@ def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str
             "expected text, a PNG or a PBM, but this is some other binary file; "
             "if it is text, save it as UTF-8",
         )
+    if text.count("\n") > MAX_FILE_LINES:
+        raise InputError(f"{name}: longer than the limit of {MAX_FILE_LINES:,} lines")
     format = format or marked_format(source)
     if format == "xml" and isinstance(data, bytes):
-        source = source._replace(content=data)  # XML may declare its own encoding
+        source = source._replace(data=data)  # XML may declare its own encoding
     return source, format
 
 

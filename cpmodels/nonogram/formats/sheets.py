@@ -13,15 +13,17 @@ from cpmodels.errors import InputError
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.assembly import assemble, read_preamble
 from cpmodels.nonogram.formats.choosing import Clues, check_preamble
-from cpmodels.nonogram.formats.cluelines import AXIS_WORDS, PADDING, RawClue, read_clue
+from cpmodels.nonogram.formats.cluelines import PADDING, RawClue, read_clue
+from cpmodels.nonogram.formats.labels import axis_of
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.puzzle import Puzzle
 
 _MAX_SIDE = 2 * MAX_NONOGRAM_SIDE  # the grid, and the clues beside it
 _MAX_DRAWN_CHARS = 2000  # in a line of a drawn puzzle
 _NUMBERS = re.compile(r"\s*+\d[\d\s,;.]*+")
-_WORD = re.compile(r"(?![lIoO]+\b)[^\W\d_]{2}")  # `lO` is a mistyped 10
+_WORD = re.compile(r"[^\W\d_]{2}(?<![lIoO]{2})")  # `lO` is a mistyped 10
 _FILLERS = " .·_-"
+_NO_SHEET = "expected a spreadsheet of clues, saved as CSV or TSV"
 
 _BARS = str.maketrans(dict.fromkeys("|+│┃║", " "))
 _RULE = re.compile(r"\D*[-=─━═]{2}\D*")
@@ -57,54 +59,51 @@ def is_laid_out_as_printed(source: Source) -> bool:
 
 
 def _cells(source: Source) -> Sheet:
-    """A row of cells for each line."""
+    """A row of cells for each line. The row is `[]` if the line is no part of the grid."""
     sample = [line for line in source.text[:10_000].split("\n") if not _WORD.search(line)]
     text = "\n".join(sample)
     separator = "\t" if "\t" in text else max(";,|", key=text.count)
     has_few_bars = all(line.count("|") <= 2 for line in sample)
     if separator not in text or (separator == "|" and (has_few_bars or _DRAWN_CELLS.search(text))):
+        first = next((line for line in sample if re.search(r"\d", line)), "0")
+        if first[0].isdigit():  # the corner above the row clues would be blank
+            raise source.error(0, _NO_SHEET)
         return _drawn_cells(source)
-    too_large = source.error(0, f"expected 1 to {MAX_NONOGRAM_SIDE} cells a side")
     if source.text.count(separator) > _MAX_SIDE**2:
-        raise too_large
+        raise source.too_large(0)
     try:
         rows = list(islice(csv.reader(io.StringIO(source.text), delimiter=separator), _MAX_SIDE))
     except csv.Error as error:
         raise source.error(0, f"expected a spreadsheet: {error}") from None
     if max(map(len, rows)) > _MAX_SIDE:
-        raise too_large
-    return rows
+        raise source.too_large(0)
+    while not rows[-1]:
+        rows.pop()
+    return [row or [""] for row in rows]
 
 
 def _drawn_cells(source: Source) -> Sheet:
-    """The cells of a puzzle drawn in text. A column is a stretch of characters between gutters.
-
-    A title gets a row of one cell. A rule gets a row of none, as does a blank line within a grid.
-    """
-    lines = source.lines()
-    drawn = [line for line in lines if not _WORD.search(line) and not _RULE.fullmatch(line)]
+    """The cells of a puzzle drawn in text, in which a column is what lies between two gutters."""
+    lines = source.text.rstrip().split("\n", _MAX_SIDE)
     if len(lines) > _MAX_SIDE or max(map(len, lines)) > _MAX_DRAWN_CHARS:
-        raise source.error(0, "expected a spreadsheet of clues, saved as CSV or TSV")
-    has_grid = any(re.search(r"[^\d\s]", line) for line in drawn)
-    plain = {line: line.translate(_BARS) for line in drawn if line.strip() or not has_grid}
-    used = "".join(
-        " " if set(x) == {" "} else "x" for x in zip_longest(*plain.values(), fillvalue=" ")
-    )
-    spans = [column.span() for column in re.finditer("x+", used)]
-    sheet = [
-        [plain[line][start:stop].strip() for start, stop in spans]
-        if line in plain
-        else [line.strip()] * bool(_WORD.search(line))
-        for line in lines
-    ]
-    while sheet and not has_grid and not any(sheet[-1]):
-        sheet.pop()
+        raise source.error(0, _NO_SHEET)
+    drawn = {n: x for n, x in enumerate(lines) if not _WORD.search(x) and not _RULE.fullmatch(x)}
+    if any(re.search(r"[^\d\s]", line) for line in drawn.values()):
+        drawn = {n: x for n, x in drawn.items() if x.strip()}  # an empty row would be drawn too
+    drawn = {n: line.translate(_BARS) for n, line in drawn.items()}
+    stacked = zip_longest(*drawn.values(), fillvalue=" ")
+    inked = "".join(" " if set(chars) == {" "} else "#" for chars in stacked)
+    spans = [column.span() for column in re.finditer("#+", inked)]
+    sheet: Sheet = [[] for _ in lines]
+    for n, line in enumerate(lines):
+        if n in drawn:
+            sheet[n] = [drawn[n][start:stop].strip() for start, stop in spans]
+        elif n < min(drawn, default=0) and _WORD.search(line):
+            sheet[n] = [line.strip()]  # a title
     top, left = _corner(source, sheet)
-    # Where no cells are drawn, only the even spacing of the columns shows that none is missing.
-    pitches = [second[1] - first[1] for first, second in pairwise(spans[left:])]
-    is_even = _DRAWN_CELLS.search(source.text) or 2 * min(pitches, default=1) > max(
-        pitches, default=1
-    )
+    # If no cells are drawn, only the even spacing of the columns shows that none is missing.
+    pitches = [second[1] - first[1] for first, second in pairwise(spans[left:])] or [1]
+    is_even = _DRAWN_CELLS.search(source.text) or max(pitches) < 2 * min(pitches)
     if not is_even or any(" " in cell for row in sheet[:top] for cell in row[left:]):
         raise source.error(0, "expected the clues of each column in line, and 0 for an empty one")
     return sheet
@@ -119,7 +118,9 @@ def _clue(source: Source, offset: int, cells: Sequence[str]) -> RawClue:
 def _in_named_columns(source: Source, sheet: Sheet, start: int) -> Clues | None:
     """The clues under the headings `rows` and `columns`, if the sheet has them."""
     names = [name.strip().lower() for name in sheet[start - 1]] if start else []
-    places = [[n for n, x in enumerate(names) if re.fullmatch(word, x)] for word in AXIS_WORDS[0]]
+    places = [
+        [n for n, x in enumerate(names) if axis_of(x) == axis] for axis in ("rows", "columns")
+    ]
     if list(map(len, places)) != [1, 1]:
         return None
     groups = []
@@ -130,6 +131,10 @@ def _in_named_columns(source: Source, sheet: Sheet, start: int) -> Clues | None:
             group.pop()
         groups.append(group)
     return groups[0], groups[1]
+
+
+def _is_title(row: Sequence[str]) -> bool:
+    return any(map(_WORD.search, row)) and not any(map(_NUMBERS.fullmatch, row))
 
 
 def _corner(source: Source, sheet: Sheet) -> tuple[int, int]:
@@ -158,6 +163,6 @@ def _as_printed(source: Source, sheet: Sheet) -> Clues:
                 raise source.expected(offset, f"a block length in cell {n + 1}", cells[n])
         return kept[columns]
 
-    heads = [numbers(offset, slice(left, None)) for offset in range(top)]
+    heads = [numbers(n, slice(left, None)) for n in range(top) if not _is_title(sheet[n])]
     rows = [_clue(source, n, numbers(n, slice(left))) for n in range(top, len(sheet)) if sheet[n]]
     return rows, [_clue(source, top - 1, cells) for cells in zip_longest(*heads, fillvalue="")]

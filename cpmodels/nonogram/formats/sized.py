@@ -1,4 +1,4 @@
-"""The `.mk`, `.nin` and `.cwd` formats: a size, then bare clues that only the size divides."""
+"""The `.mk`, `.nin` and `.cwd` formats: a size, then the clues with no headings."""
 
 import re
 from typing import NamedTuple
@@ -6,7 +6,6 @@ from typing import NamedTuple
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats import cluelines
 from cpmodels.nonogram.formats.assembly import assemble, read_preamble
-from cpmodels.nonogram.formats.catalogue import format_of_suffix
 from cpmodels.nonogram.formats.choosing import check_titles, choose, unpadded, without_counts
 from cpmodels.nonogram.formats.cluelines import PADDING, RawClue, balanced, uncommented
 from cpmodels.nonogram.formats.source import Source
@@ -51,7 +50,7 @@ def write_nin(puzzle: Puzzle) -> str:
 
 
 def read_nin_transposed(source: Source) -> Puzzle:
-    """Height and width, the columns, and the rows: it looks like `.nin`, so is never guessed."""
+    """Height and width, the columns, and the rows. It looks like `.nin`, so it must be named."""
     header = _read_header(source, ("height", "width"))
     height, width = header.sides
     columns, rows = _two_groups(source, header, (width, height))
@@ -98,7 +97,7 @@ def _read_header(source: Source, *wanted: tuple[str, ...]) -> Header:
 
 
 def _guess(source: Source, format: str, sides: str, advice: str) -> None:
-    if format_of_suffix(source.name) != format:
+    if source.suffix != f".{format}":
         reading = f"{format}: {sides}, then rows, then columns"
         source.guess(f"read as --format {reading}. If the columns come first, {advice}")
 

@@ -1,14 +1,19 @@
-"""A piece of a user's file, which knows its place for the sake of messages."""
+"""The text that a reader works on, which knows its place in the user's file for messages."""
 
 import warnings
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 from cpmodels.errors import InputError, error_at
 from cpmodels.limits import MAX_NONOGRAM_SIDE
+from cpmodels.nonogram.puzzle import Puzzle
 
 MAX_LINES = 50 * MAX_NONOGRAM_SIDE
 """For one puzzle. Far above any real file, and low enough that listing the lines is cheap."""
+
+TEXTS = ("title", "author", "copyright", "licence", "source", "description")
+"""The fields of a puzzle that hold text."""
 
 
 def suffix_of(filename: str) -> str:
@@ -25,11 +30,10 @@ class Source(NamedTuple):
     first_line: int = 1
     forced: bool = False
     """Whether the user named the format, so that no other reading need be considered."""
-    label: str | None = None
-    content: Any = None
-    """What is not text: an image's bytes, or whatever splitting the file has parsed already."""
+    data: bytes = b""
+    """The undecoded bytes of an image or an XML file."""
     held: list[str] | None = None
-    """If this reading is only a trial: its notices so far, which may never be due."""
+    """While a format is only being tried, its notices are kept here instead of being shown."""
 
     @property
     def suffix(self) -> str:
@@ -46,8 +50,8 @@ class Source(NamedTuple):
         """The line of a position in the text."""
         return self.text.count("\n", 0, position)
 
-    def pieces(self, spans: Iterator[tuple[int, int]]) -> Iterator["Source"]:
-        """The parts of the text between these rising pairs of positions."""
+    def parts(self, spans: Iterable[tuple[int, int]]) -> Iterator["Source"]:
+        """The parts of the text from each start to its stop. The spans must be in order."""
         line, counted_to = self.first_line, 0
         for start, stop in spans:
             line += self.text.count("\n", counted_to, start)
@@ -55,7 +59,7 @@ class Source(NamedTuple):
             yield Source(self.name, self.text[start:stop], line, self.forced, held=self.held)
 
     def place(self, offset: int) -> str:
-        """`cat.non, line 7`."""
+        """A line as messages name it, such as `cat.non, line 7`."""
         return f"{self.name}, line {self.first_line + offset}"
 
     def error(self, offset: int, message: str) -> InputError:
@@ -66,6 +70,10 @@ class Source(NamedTuple):
         """An error that quotes the start of what was found."""
         shown = found[:200].strip()[:40]
         return self.error(offset, f"expected {wanted}, not {repr(shown) if shown else 'nothing'}")
+
+    def too_large(self, offset: int) -> InputError:
+        """The error for a grid past the limit."""
+        return self.error(offset, f"expected 1 to {MAX_NONOGRAM_SIDE} cells a side")
 
     def unsupported(self, offset: int, kind: str) -> InputError:
         """An error that names a kind of puzzle which is not ours."""
@@ -89,6 +97,23 @@ class Source(NamedTuple):
             self.held.append(message)
 
     def guess(self, message: str) -> None:
-        """Tell of a choice that naming the format would have made."""
+        """Tell the user of a choice made in reading, unless they named the format."""
         if not self.forced:
             self.notice(message)
+
+
+class Piece(NamedTuple):
+    """One puzzle's part of a file, and the function that reads it. Both can be pickled."""
+
+    source: Source
+    read: Callable[[Source], Puzzle]
+    label: str | None = None
+
+    @classmethod
+    def of(cls, puzzle: Puzzle, source: Source) -> "Piece":
+        """The piece for a puzzle that has been read already."""
+        return cls(source, partial(_already_read, puzzle))
+
+
+def _already_read(puzzle: Puzzle, _: Source) -> Puzzle:
+    return puzzle

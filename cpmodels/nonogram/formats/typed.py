@@ -1,4 +1,4 @@
-"""Clues as people type them, with no size given: under headings, in two bare groups, or as letters.
+"""Clues as people type them, with no size given: under headings, or in two bare groups.
 
 Blank lines and commas mean different things to different people, so each meaning is tried.
 """
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_NONOGRAM_SIDE
-from cpmodels.nonogram.formats import cluelines
+from cpmodels.nonogram.formats import cluelines, labels
 from cpmodels.nonogram.formats.assembly import (
     assemble,
     lettered_palette,
@@ -26,21 +26,16 @@ from cpmodels.nonogram.formats.choosing import (
     unpadded,
     without_counts,
 )
-from cpmodels.nonogram.formats.cluelines import AXIS_WORDS, PADDING, RawClue, is_prose, uncommented
+from cpmodels.nonogram.formats.cluelines import PADDING, RawClue, is_prose, uncommented
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.puzzle import Puzzle
 
-_HEADING = r"""(?ix) [\s\#*\[",;]*+ (?: (?P<rows>%s) | %s )
-    \s*+ (?: \( (?P<remark>[^()]*+) \) )? [\s*\]"]*+ (?P<colon>[:=])? [*,;"'\s]*+
-    (?P<rest>[\d?/|\[\#].*)?"""
 _NUMBERING = re.compile(
     r"(?i)[\s\"]*+(?P<axis>row|column|col|r|c)?\s*+(?P<number>\d{1,4})\"?"
     r"(?(axis) *+[:).,;\t=]|\s*+(?::|\)|\.(?!\d)))"
 )
-_NAMES_A_LINE = re.compile(r"(?i)\W*+(?:row|column|col) *+\d")
-_PUNCTUATION = re.compile(r"(?:[^\w?\[\]()]|_)++")  # `?` and `[]` are clues
+_PART_OF_A_CLUE = re.compile(r"[^\W_]|[?\[(]")
 _DASH = "-"
-_LETTERS = re.compile(r'(?m)(?:^|"|\\n)[ \t]*+([A-Z]++(?: ++[A-Z]++)++)[ \t]*+(?=$|"|\\n)')
 _RULED_EVERY = (5, 10)  # lines, as on the printed page, so people leave a blank line there
 
 _MARKS = string.ascii_letters + PADDING
@@ -96,6 +91,8 @@ def read(source: Source) -> Puzzle:
     for section, count in zip(sections, (puzzle.height, puzzle.width), strict=True):
         if section.wanted not in (None, count):
             raise cluelines.miscounted(source, section.offset, section.wanted or 0, count, "clue")
+    if headed and labels.heading_in(lines[headed[0].offset], labels.BY_DIRECTION):
+        labels.check_directions(source, headed[0].offset, puzzle.width, puzzle.height)
     check_preamble(source, preamble, puzzle)
     return puzzle
 
@@ -106,38 +103,39 @@ def _plain_rule(line: str) -> str:
     A dash may be an empty clue or a rule. A `#` is a comment, which can part two groups.
     """
     marks = line.strip(cluelines.SEPARATORS)
-    if not marks.strip(cluelines.SEPARATORS + '"') or not _PUNCTUATION.fullmatch(marks):
-        return "#" if marks == '"""' else line
+    is_quoted_blanks = '"' in marks and marks != '"""'  # as a spreadsheet writes an empty row
+    if not marks or is_quoted_blanks or _PART_OF_A_CLUE.search(marks):
+        return line
     return _DASH if len(marks) == 1 and marks not in "#%" else "#"
 
 
 def _headed(source: Source, lines: list[str]) -> list[_Section] | None:
     """The sections under headings such as `Rows:`, or failing those, such as `Across:`."""
-    for words in AXIS_WORDS:
-        pattern = re.compile(_HEADING % words)
-        headings: dict[str, tuple[int, re.Match[str]]] = {}
-        for offset, line in enumerate(lines):
-            if (heading := pattern.fullmatch(line)) and not _NAMES_A_LINE.match(line):
-                axis = "rows" if heading["rows"] else "columns"
-                if headings.setdefault(axis, (offset, heading))[0] != offset:
-                    raise source.error(
-                        offset, f"expected one '{axis}' heading, but this is a second"
-                    )
-        if len(headings) == 2:
-            stops = [*sorted(offset for offset, _ in headings.values()), len(lines)]
+    worded = {n: line for n, line in enumerate(lines) if line.lower() != line.upper()}
+    for names in labels.NAMES:
+        found: dict[labels.Axis, tuple[int, labels.Heading]] = {}
+        for offset, line in worded.items():
+            if heading := labels.heading_in(line, names):
+                if heading.axis in found:
+                    problem = f"expected one '{heading.axis}' heading, but this is a second"
+                    raise source.error(offset, problem)
+                found[heading.axis] = offset, heading
+        if len(found) == 2:
+            (top, _), (bottom, _) = found.values()
+            stops = {top: bottom, bottom: len(lines)}
             return [
-                _section(lines, heading, range(offset + 1, stops[stops.index(offset) + 1]))
-                for offset, heading in (headings["rows"], headings["columns"])
+                _section(lines, heading, range(offset + 1, stops[offset]))
+                for offset, heading in (found["rows"], found["columns"])
             ]
-        if headings and words == AXIS_WORDS[0]:
-            missing = "columns" if "rows" in headings else "rows"
+        if found and names is labels.PLAIN:
+            missing = "columns" if "rows" in found else "rows"
             raise source.error(len(lines) - 1, f"expected a '{missing}' heading and its clues")
     return None
 
 
-def _section(lines: list[str], heading: re.Match[str], body: range) -> _Section:
-    beside = uncommented((heading["rest"] or "").replace("//", "/ /")) or ""
-    stated = re.fullmatch(r"\s*(\d{1,9})\s*", heading["remark"] or "")
+def _section(lines: list[str], heading: labels.Heading, body: range) -> _Section:
+    beside = uncommented(heading.rest.replace("//", "/ /")) or ""
+    stated = re.fullmatch(r"\s*(\d{1,9})\s*", heading.remark)
     count = re.fullmatch(r"(\d{1,9}):?", beside)
     if count and any(uncommented(lines[offset]) for offset in body):
         stated, beside = count, ""
@@ -162,7 +160,7 @@ def _bare(source: Source, lines: list[str]) -> list[_Section]:
     start = next((n for n in written if not is_prose(lines[n])), len(lines))
     clues = [offset for offset in written if offset >= start]
     gaps = _gaps(lines, clues)
-    dashed = _gaps(lines, [offset for offset in clues if lines[offset] != _DASH])
+    dashed = _gaps(lines, [n for n in clues if lines[n] != _DASH]) if _DASH in lines else gaps
     # Of several gaps, take the one where the totals agree. A typo spoils that, so then the longest.
     longest = max(map(len, gaps), default=0)
     likeliest = (
@@ -188,12 +186,13 @@ def _gaps(lines: list[str], clues: list[int]) -> dict[range, bool]:
     return {
         range(above + 1, below): 2 * total == totals[-1]
         for (above, below), total in zip(pairwise(clues), totals, strict=False)
-        if any(x in (_DASH, "#") or uncommented(x) == "" for x in lines[above + 1 : below])
+        if below > above + 1
+        and any(x in (_DASH, "#") or uncommented(x) == "" for x in lines[above + 1 : below])
     }
 
 
 def _unnumber(source: Source, lines: list[str], body: range) -> None:
-    """Remove each bullet, `3:` or `Row 3:`."""
+    """Remove the bullet or the number, such as `3:` or `Row 3:`, from each of these lines."""
     due = None
     for offset in body:
         line = re.sub(r"^\s*+[-*] (?=.)", "", lines[offset])
@@ -227,7 +226,10 @@ def _group(source: Source, lines: list[str], section: _Section) -> Group:
 def _spacings(
     source: Source, sections: Sequence[_Section], groups: Sequence[Group]
 ) -> Iterator[tuple[str, Clues]]:
-    """Blank lines around the clues are spacing. Those among them may be that or empty lines."""
+    """Each way to read the blank lines, the likeliest first.
+
+    Around the clues they are spacing. Among the clues they may be spacing or empty lines.
+    """
     if all(section.wanted for section in sections):
         counted = ((s.offset, g, s.wanted or 0) for s, g in zip(sections, groups, strict=True))
         yield "with a clue on each line", cluelines.fit_both(source, *counted)
@@ -305,28 +307,3 @@ def _at_commas(source: Source, lines: list[str], sections: Sequence[_Section]) -
         for group in texts
     )
     return (rows, columns) if max(len(rows), len(columns)) <= MAX_NONOGRAM_SIDE else None
-
-
-def split_letters(source: Source) -> Iterator[Source]:
-    """Each two lines or strings of letters. Their `content` is the words of both."""
-    found = _LETTERS.finditer(source.text)
-    offset = position = 0
-    for rows in found:
-        offset, position = offset + source.text.count("\n", position, rows.start()), rows.start()
-        if not (columns := next(found, None)):
-            raise source.error(offset, "expected a line of letters for the columns below this")
-        words = [line[1].split(" ", 2 * MAX_NONOGRAM_SIDE) for line in (rows, columns)]
-        yield source._replace(text="", first_line=source.first_line + offset, content=words)
-
-
-def read_letters(source: Source) -> Puzzle:
-    """A word for each row, and then one for each column, in which A is 1, B is 2 and so on."""
-    rows, columns = (
-        [
-            tuple(ord(letter) - ord("A") + 1 for letter in word[:MAX_NONOGRAM_SIDE])
-            for word in words
-            if word
-        ]
-        for words in source.content
-    )
-    return assemble(source, rows, columns)

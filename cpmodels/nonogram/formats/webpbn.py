@@ -8,8 +8,9 @@ import re
 import string
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from html.entities import html5
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -25,9 +26,8 @@ from cpmodels.nonogram.formats.assembly import (
     read_rgb,
     too_many_colours,
 )
-from cpmodels.nonogram.formats.catalogue import TEXTS
 from cpmodels.nonogram.formats.cluelines import RawBlock, RawClue
-from cpmodels.nonogram.formats.source import Source
+from cpmodels.nonogram.formats.source import TEXTS, Piece, Source
 from cpmodels.nonogram.palette import (
     BLACK,
     BLACK_AND_WHITE,
@@ -68,33 +68,32 @@ _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;",
 
 
 class Element(NamedTuple):
-    """Unlike lxml's, it can be sent to another process. Names are in lower case."""
+    """An XML element with its names in lower case. Unlike lxml's, it can be pickled."""
 
     offset: int
     tag: str
     attributes: dict[str, str]
     children: list["Element"]
     text: str
-    """What its children leave over."""
+    """The text that is not within a child, other than one such as `<b>`."""
 
     def all(self, tag: str) -> list["Element"]:
         """The children with this tag."""
         return [child for child in self.children if child.tag == tag]
 
 
-def split(source: Source) -> Iterator[Source]:
-    """Each puzzle. Its `content` is its element, and the texts that it inherits from the set."""
+def split(source: Source) -> Iterator[Piece]:
+    """Each puzzle of a set."""
     inherited: dict[str, str] = {}
     for element in _top_elements(source):
         if element.tag == "puzzle":
-            yield source._replace(text="", content=(element, inherited))
+            yield Piece(source._replace(text="", data=b""), partial(_read, element, inherited))
         elif element.tag in _INHERITED:
             inherited = inherited | {element.tag: element.text.strip()}
 
 
-def read(source: Source) -> Puzzle:
-    """One puzzle."""
-    element, inherited = source.content
+def _read(element: Element, inherited: dict[str, str], source: Source) -> Puzzle:
+    """The puzzle in a `<puzzle>` element, given the texts that it inherits from its set."""
     kind = element.attributes.get("type", "grid").strip().lower()
     if kind == "triddler":
         raise source.unsupported(element.offset, "triddlers")
@@ -106,7 +105,7 @@ def read(source: Source) -> Puzzle:
     chars = {char: index for index, (char, _, _) in enumerate(declared.values()) if char}
     size = (len(groups["columns"]), len(groups["rows"])) if len(groups) == 2 else None
     pictures = _pictures(source, element, palette, chars, size)
-    details = inherited | _texts(element) | pictures
+    details: dict[str, Any] = inherited | _texts(element) | pictures
     if size:
         indices = {name: index for index, name in enumerate(declared)}
         here = source._replace(first_line=source.first_line + element.offset)
@@ -212,7 +211,7 @@ def _picture(
     size: tuple[int, int] | None,
 ) -> Picture:
     if len(image.text) > _MAX_IMAGE_CHARS or image.text.count("|") > 2 * MAX_NONOGRAM_SIDE:
-        raise source.error(image.offset, f"expected 1 to {MAX_NONOGRAM_SIDE} cells a side")
+        raise source.too_large(image.offset)
     spacing = dict.fromkeys(map(ord, "\t\n" if " " in chars else "\t\n "))
     rows = [
         # A choice of colours, such as [.X], leaves the cell undecided.
@@ -242,7 +241,7 @@ def _top_elements(source: Source) -> Iterator[Element]:
 
 
 def _closed_nodes(source: Source) -> Iterator[etree.Element]:
-    """Each element as it closes, so that the puzzles above a fault can still be read."""
+    """Each element as soon as it closes, so that puzzles above a syntax error can still be read."""
     data = _document(source)
     elements, attributes = data.count(b"<") - data.count(b"</"), data.count(b"=")
     if max(elements, attributes) > MAX_XML_ELEMENTS:
@@ -267,7 +266,7 @@ def _closed_nodes(source: Source) -> Iterator[etree.Element]:
 
 def _document(source: Source) -> bytes:
     """The bytes for lxml, without any title above the XML or remark below it."""
-    data: bytes = source.content or b""
+    data = source.data
     if not _DECLARES_LEGACY_ENCODING.match(data):
         # The text is decoded already, so its declaration is dropped. Line numbers are kept.
         top = re.search(r"(?im)^[ \t]*+(?=<[?!a-z])(?:<\?xml\s[^>]*+>)?", source.text)

@@ -1,4 +1,4 @@
-"""From puzzles to a file, losing nothing in silence.
+"""Writing puzzles to a file, and saying what the format leaves out.
 
 If the format has no room for something that decides the solutions, that is an error. If it has
 none for something that is only carried along, such as a title, the rest is written with a notice.
@@ -12,13 +12,13 @@ from collections.abc import Iterable, Sequence
 from cpmodels.errors import InputError, one_of
 from cpmodels.files import PathLike, write_atomically
 from cpmodels.nonogram.formats.catalogue import (
-    FORMATS,
-    TEXTS,
     WRITABLE,
+    WRITERS,
     format_of_suffix,
     has_room,
 )
 from cpmodels.nonogram.formats.reading import path_name
+from cpmodels.nonogram.formats.source import TEXTS
 from cpmodels.nonogram.palette import BLACK, EMPTY, FILLED, WHITE
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 
@@ -88,7 +88,7 @@ def _written(puzzles: Sequence[Puzzle], format: str, name: str) -> tuple[str, se
             f"use {' or '.join(roomy)}"
         )
     try:
-        return FORMATS[format].write(puzzles), lacking
+        return WRITERS[format](puzzles), lacking
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 

@@ -11,7 +11,7 @@ import struct
 import zlib
 
 from cpmodels import InputError, nonogram
-from cpmodels.nonogram.formats import load_image
+from cpmodels.nonogram.formats.bitmaps import load_image
 from cpmodels.nonogram.formats.catalogue import FORMATS
 
 MEMORY_CAP = 700 * 2**20
@@ -52,6 +52,8 @@ def oversized():
     yield b"P4\n999999 999999\n", "pixels"
     yield gzip.compress(bytes(2**24)) * 100, "limit of 64 MiB"
     yield "width 1\nheight 1\nrows\n" + "\n" * 10**7, "lines"
+    yield "1\n" * 10**5, "lines for one puzzle"
+    yield "rows = [" + "[1]," * 10**6, "lists"
     yield "width 1\nheight 1\ncolumns\n1\nrows\n" + "1," * 10**7, "blocks"
     yield '{"rows": [' + "[]," * 10**7 + "[]]}", "JSON values"
     yield '{"rows": ' + "[" * LONG, "nested too deeply"
@@ -107,9 +109,9 @@ def main():
     for data, words in oversized():
         print(json.dumps([words, outcome(nonogram.parse, data)]))
     print(json.dumps(["pixels", outcome(load_image, png_claiming(9000, 9000), "big.png")]))
-    readers = {format.reader: name for name, format in FORMATS.items()}
+    readers = FORMATS.keys() - {"nonpack", "dzn", "png"}  # these share another format's reader
     for text in repetitive():
-        for format in (None, *readers.values()):
+        for format in (None, *readers):
             outcome(nonogram.parse, text, format=format, index=0)
 
 

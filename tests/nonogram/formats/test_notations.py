@@ -309,6 +309,16 @@ def test_a_letter_among_the_clues_of_a_sheet_is_named(slip, cell, place):
         nonogram.parse(text.replace(cell, cell.replace("1", slip)))
 
 
+def test_a_blank_line_in_a_sheet_is_an_empty_row():
+    assert nonogram.parse("\t1\t1\n\t1\n2\n\n1\n").rows == ((2,), (), (1,))
+
+
+def test_horizontal_is_read_as_the_rows_of_a_square():
+    puzzle, notice = heard(nonogram.parse, "Vertical\n1\n2\nHorizontal\n2\n1")
+    assert clues(puzzle) == clues(puzzle_of("## .#"))
+    assert "`horizontal` for the rows" in notice
+
+
 def test_a_title_is_named_if_the_clues_below_it_do_not_add_up():
     assert "took 'l 1' for a title" in heard(nonogram.parse, "l 1\n2\n2\n\n2 1\n2\n1")[1]
 

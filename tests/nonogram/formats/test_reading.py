@@ -159,7 +159,9 @@ print(*(name.rpartition(".")[2] for name in sys.modules))
 """
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "non" in loaded
-    assert not {"webpbn", "bitmaps", "lxml", "PIL", "numpy"} & set(loaded)
+    assert not {"webpbn", "bitmaps", "brackets", "trials", "writing", "lxml", "PIL", "numpy"} & set(
+        loaded
+    )
 
 
 def test_tournament_labels():

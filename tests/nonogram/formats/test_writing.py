@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from cpmodels import InputError, nonogram
 from cpmodels.nonogram import Colour, Puzzle
-from cpmodels.nonogram.formats.catalogue import FORMATS, TEXTS, WRITABLE
+from cpmodels.nonogram.formats.catalogue import FORMATS, WRITABLE
+from cpmodels.nonogram.formats.source import TEXTS
 from cpmodels.nonogram.formats.writing import serialise
 from cpmodels.nonogram.palette import default_palette
 from tests.nonogram.formats.samples import COLOURED, COLUMNS, PLAIN, ROWS, clues
