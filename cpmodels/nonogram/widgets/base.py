@@ -10,12 +10,12 @@ from cpmodels.nonogram.figure import Figure
 
 
 def asset(name: str) -> str:
-    """A script or a style sheet from this folder."""
+    """The text of a script or a style sheet in this folder."""
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 class FigureWidget(AnyWidget):
-    """A widget with a still picture, for where it cannot run: a code host, or an export."""
+    """A widget that also has a still picture, which code hosts and exports show in its place."""
 
     _css = asset("widgets.css")
 

@@ -1,15 +1,15 @@
 // The editor's page. The kernel owns the picture, but painting never waits for it: a stroke is
-// drawn at once over the kernel's last picture, and stays there until the kernel has taken it in.
+// drawn at once over the kernel's last picture, and stays there until the kernel confirms it.
 // While any stroke is waiting, the kernel's verdict is about an older picture and is hidden.
 // Every change is also stored in the browser, by `paintings.js`, whether or not the kernel gets it.
 
 const EMPTY = 0;
 const LARGEST_CELL = 22;
 const SMALLEST_CELL = 8;
-const CLUE_ROOM = 0.4; // of the grid's side, and one cell more, as in the style sheet
+const CLUE_ROOM = 0.4; // clues get this share of the grid's side plus one cell, as in widgets.css
 const SHEET_WIDTH = 800;
-const SHEET_HEIGHT = 0.64; // of the window, which leaves room for the buttons
-const PATIENCE = 3000; // milliseconds for the kernel to take in a stroke
+const SHEET_HEIGHT = 0.64; // as a share of the window, which leaves room for the buttons
+const OVERDUE_AFTER = 3000; // milliseconds that a stroke may wait before we tell the user
 const AMBIGUOUS = "#e8440a";
 const REPAIRED = "#1a9e4b";
 const [LEFT, RIGHT] = [0, 2];
@@ -101,7 +101,7 @@ function drawGrid(canvas, side, { width, height, palette, givens }, cells, verdi
     return [x + inset, y + inset, side - 2 * inset, side - 2 * inset];
   };
   const fill = (colour, box) => Object.assign(pen, { fillStyle: colour }).fillRect(...box);
-  // A frame may have its cell's own colour, so it is lined with one that stands out there.
+  // A frame may match its cell's colour, so a painted cell gets a second, contrasting frame.
   const frame = (colour, index) => {
     const lineWidth = side < 14 ? 1 : 2;
     const lining = cells[index] === EMPTY ? [] : [palette[cells[index]].ink];
@@ -143,7 +143,7 @@ function layOut(part, { width, height }) {
 
 class Editor {
   waiting = []; // strokes that the kernel has not confirmed, oldest first
-  stroke = null; // the one under the pointer, which is also the last of those
+  stroke = null; // the stroke being drawn, which is also the last one in `waiting`
   brush = 1;
   cursor = null; // the row and column last reached
   usingKeys = false;
@@ -169,6 +169,10 @@ class Editor {
     return this.model.get("_shown");
   }
 
+  get isUntouched() {
+    return this.shown.isUntouched && this.waiting.length === 0;
+  }
+
   get cells() {
     const cells = [...this.shown.cells];
     for (const stroke of this.waiting) for (const at of stroke.cells) cells[at] = stroke.colour;
@@ -182,10 +186,11 @@ class Editor {
     const own = (status, sentence) => ({ status, sentence, ambiguous: [], repaired: [] });
     if (this.isDisconnected) {
       const lost = count ? `, which never got ${strokes}` : "";
-      const advice = this.isStored
-        ? "Run the cell again, and choose the picture under Recent paintings."
-        : "Copy the picture into a cell to go on.";
-      return own("disconnected", `Disconnected from the kernel${lost}. ${advice}`);
+      const sentences = [`Disconnected from the kernel${lost}.`];
+      if (!this.isStored) sentences.push("Copy the picture into a cell to go on.");
+      else if (this.isUntouched) sentences.push("Run the cell again.");
+      else sentences.push("Run the cell again, and choose the picture under Recent paintings.");
+      return own("disconnected", sentences.join(" "));
     }
     if (this.isOverdue) {
       return own("unanswered", `The kernel is busy or gone, and has yet to get ${strokes}.`);
@@ -217,7 +222,7 @@ class Editor {
 
   store() {
     const { shown, waiting } = this;
-    if (shown.isUntouched && !waiting.length) return;
+    if (this.isUntouched) return;
     const isPaintedOver = (at) =>
       waiting.some(({ cells, colour }) => cells.has(at) && colour !== shown.cells[at]);
     this.isStored = storePainting(this.paintingId, {
@@ -226,6 +231,7 @@ class Editor {
       givens: shown.givens.filter((at) => !isPaintedOver(at)),
       details: shown.details,
     });
+    this.part(".unstored").hidden = this.isStored;
   }
 
   addBrushes() {
@@ -255,13 +261,15 @@ class Editor {
       canvas.setPointerCapture(event.pointerId);
       this.begin(cellAt(event), event.button === RIGHT);
     };
-    canvas.onpointerenter = () => this.send({ action: "ping" }); // to know before a stroke
+    // Notice a dead kernel before the user starts to paint.
+    canvas.onpointerenter = () => this.send({ action: "ping" });
     canvas.onpointermove = (event) => (event.buttons ? this.extend(cellAt(event)) : this.end());
     canvas.onpointerup = canvas.onlostpointercapture = () => this.end();
     canvas.oncontextmenu = (event) => {
       event.preventDefault();
       event.stopPropagation();
     };
+    this.el.addEventListener("focusout", () => this.note(""));
     this.el.onkeydown = (event) => this.press(event);
     for (const button of this.part(".bar").querySelectorAll("[data-action]")) {
       button.onclick = () => this.request({ action: button.dataset.action });
@@ -305,7 +313,7 @@ class Editor {
       this.store();
       this.show();
     });
-    // The event comes with a restart. A view that is made after one gets the class.
+    // A restart fires this event. A view that is made after a restart has the CSS class instead.
     this.model.on("comm_live_update", () => this.disconnect());
     this.isDisconnected = Boolean(this.el.closest(".jupyter-widgets-disconnected"));
   }
@@ -325,7 +333,7 @@ class Editor {
     }
   }
 
-  // Keep asking after a stroke until the kernel has it.
+  // Send the stroke again at intervals, until the kernel confirms it.
   watch(stroke) {
     setTimeout(() => {
       if (this.isDisconnected || !this.waiting.includes(stroke)) return;
@@ -333,7 +341,7 @@ class Editor {
       if (stroke === this.waiting[0]) this.send({ action: "ping" });
       this.show();
       this.watch(stroke);
-    }, PATIENCE);
+    }, OVERDUE_AFTER);
   }
 
   // No key goes on to the notebook, where one letter can delete the cell or make it raw.
@@ -357,7 +365,7 @@ class Editor {
     } else if (isInGrid && isPlain && key === " ") {
       this.begin(cursor, false);
       this.end();
-    } else if (isCommand ? key === "s" || key === "enter" : !isPlain && key === "enter") {
+    } else if ((isCommand && key === "s") || (!isPlain && key === "enter")) {
       this.note("Press Escape first, to save or run the notebook.");
     } else return; // the browser's own keys, such as Tab, still work
     event.preventDefault();
@@ -395,7 +403,6 @@ class Editor {
     this.send({ action: "paint", ...asSent(stroke) });
     this.watch(stroke);
     this.store();
-    this.show();
   }
 
   show() {
@@ -417,7 +424,6 @@ class Editor {
     part(".verdict").dataset.status = verdict.status;
     const isDead = this.isDisconnected;
     part(".grid").ariaDisabled = part(".recent").disabled = isDead;
-    part(".unstored").hidden = this.isStored;
     part("[data-action=undo]").disabled = isDead || (!shown.canUndo && !isWaiting);
     part("[data-action=redo]").disabled = isDead || !shown.canRedo || isWaiting;
     part("[data-action=repair]").disabled = !["multiple", "unknown"].includes(verdict.status);

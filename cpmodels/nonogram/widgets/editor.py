@@ -27,13 +27,13 @@ from cpmodels.nonogram.widgets.paintings import DETAILS, as_puzzle
 from cpmodels.nonogram.widgets.workbench import Workbench
 
 BLANK_SIZE = 15
-COLOUR_CHARS = ".#krgbyopc"  # those that have a colour without a palette
+COLOUR_CHARS = ".#krgbyopc"  # these characters have a colour even without a palette
 MAX_SIDE = 150
 """Beyond this, a cell would be too small to hit."""
 
 
 class Editor(FigureWidget):
-    """Click and drag to paint a picture, while its clues and their verdict follow.
+    """A grid to paint on, whose clues and verdict are updated after each stroke.
 
     Start from a picture, from a puzzle or its file, or from a blank grid whose `size` is
     `(width, height)`. Each check and each repair gives up after `time_limit` seconds.
@@ -41,7 +41,7 @@ class Editor(FigureWidget):
     """
 
     _esm = asset("paintings.js") + asset("editor.js")  # anywidget takes a single module
-    # One value, so that the browser never has the verdict of one picture beside another.
+    # Sent as one value, so that the browser never shows a picture with another picture's verdict.
     _shown = traitlets.Dict().tag(sync=True)
 
     def __init__(
@@ -54,10 +54,10 @@ class Editor(FigureWidget):
     ) -> None:
         if picture is not None and size is not None:
             raise InputError("size: it is for a blank grid, and a picture has its own")
-        start = _blank(size) if picture is None else _opened(picture, palette)
+        start = _blank(size) if picture is None else _read_if_a_name(picture, palette)
         self._start = _starting_puzzle(start, palette, Budget(time_limit))
         self._bench = Workbench(self._start, time_limit, self._publish)
-        self._strokes: dict[str, None] = {}  # the names of those taken in, in order
+        self._strokes: dict[str, None] = {}  # the ids of the strokes received, in order
         super().__init__()
         self.on_msg(self._receive)
         self._bench.check()
@@ -94,7 +94,7 @@ class Editor(FigureWidget):
     def _receive(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
         bench = self._bench
         with bench.lock:
-            # The browser repeats the strokes that it has not heard back about.
+            # The browser repeats the strokes that we have not confirmed.
             for stroke in request.get("earlier", ()):
                 if stroke["id"] not in self._strokes:
                     self._paint(stroke)
@@ -116,7 +116,7 @@ class Editor(FigureWidget):
         if stroke["paintingId"] == self._bench.state.painting_id:
             cells = [divmod(index, self.puzzle.width) for index in stroke["cells"]]
             self._bench.paint(cells, stroke["colour"])
-        self._publish()  # the browser waits to hear even of a stroke that changed nothing
+        self._publish()  # the browser needs a confirmation even if the stroke changed nothing
 
     def _publish(self) -> None:
         """Send the state to the browser, with cells numbered in reading order."""
@@ -151,8 +151,11 @@ def _blank(size: int | tuple[int, int] | None) -> PictureLike:
     return [[EMPTY] * width] * height
 
 
-def _opened(start: PictureLike, palette: PaletteLike | None) -> PictureLike:
-    """The puzzle that `start` names, if it is a name. One line of text may also be a picture."""
+def _read_if_a_name(start: PictureLike, palette: PaletteLike | None) -> PictureLike:
+    """The puzzle in the file or example that `start` names, or else `start` itself.
+
+    One line of text can be either a file's name or a picture of one row.
+    """
     if isinstance(start, os.PathLike):
         return read(start)
     if not isinstance(start, str) or "\n" in start or set(start) <= {*EMPTY_CHARS, *FILLED_CHARS}:

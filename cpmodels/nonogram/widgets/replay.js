@@ -19,7 +19,7 @@ function render({ model, el }) {
 
   function go(step) {
     try {
-      model.send({}); // unlike saving, this fails aloud if the kernel crashed or was shut down
+      model.send({}); // unlike save_changes, this throws if the kernel crashed or was shut down
     } catch {
       return disconnect();
     }

@@ -18,7 +18,7 @@ from cpmodels.nonogram.widgets.base import FigureWidget, asset
 class Replay(FigureWidget):
     """A slider over the `steps` of a puzzle, from the blank grid or from a player's `progress`.
 
-    Finding the steps gives up after `time_limit` seconds, and then the last one says so.
+    The search for steps stops after `time_limit` seconds, and the last step then says so.
     """
 
     _esm = asset("replay.js")

@@ -1,6 +1,6 @@
 """What the editor does, apart from any widget: strokes, undo, checks and repairs.
 
-Every change cancels the job in hand and starts a check. A job may report only while it is still
+Every change cancels the running job and starts a check. A job may report only while it is still
 the current one, so a verdict always belongs to the picture beside it.
 """
 
@@ -86,70 +86,73 @@ class Snapshot:
 
 
 class Workbench:
-    """A puzzle being drawn. No method waits for a solver, but `wait`."""
+    """A puzzle being drawn. Solvers run in the background, and only `wait` blocks."""
 
-    def __init__(self, puzzle: Puzzle, time_limit: float | None, tell: Callable[[], None]) -> None:
-        """`tell` is called after each change of `state`, from any thread, one call at a time."""
+    def __init__(
+        self, puzzle: Puzzle, time_limit: float | None, on_change: Callable[[], None]
+    ) -> None:
+        """`on_change` is called under `lock` after each change of `state`, from any thread."""
         self.state = Snapshot(puzzle, uuid4().hex)
         self.past: list[Snapshot] = []
         self.future: list[Snapshot] = []
         self.lock = threading.RLock()
-        self._time_limit, self._tell = time_limit, tell
+        self._time_limit, self._on_change = time_limit, on_change
         self._job: _Job | None = None
 
     def check(self) -> None:
-        """Start on the verdict of the current picture."""
+        """Start checking whether the current picture is unique."""
         with self.lock:
             self._start(self.state, self._check)
 
     def paint(self, cells: Iterable[Cell], colour: int) -> None:
-        """One stroke, and one step for `undo`. A given cell that is painted over is let go."""
+        """Paint one stroke, as one step for `undo`. A cell that changes stops being a given."""
         with self.lock:
             puzzle, picture = self.state.puzzle, self.state.picture
             if changed := [(r, c) for r, c in cells if picture[r][c] != colour]:
                 givens = puzzle.givens and painted(puzzle.givens, dict.fromkeys(changed, UNKNOWN))
                 picture = painted(picture, dict.fromkeys(changed, colour))
                 puzzle = with_picture(replace(puzzle, givens=givens), picture)
-                self._advance(Snapshot(puzzle, self.state.painting_id))
+                self._commit(Snapshot(puzzle, self.state.painting_id))
 
     def open(self, puzzle: Puzzle) -> None:
         """Go on with another painting, as one step for `undo`."""
         with self.lock:
-            self._advance(Snapshot(puzzle, uuid4().hex))
+            self._commit(Snapshot(puzzle, uuid4().hex))
 
     def undo(self) -> None:
         """Take back the last stroke or repair, if there is one."""
-        self._travel(self.past, self.future)
+        self._undo_or_redo(self.past, self.future)
 
     def redo(self) -> None:
         """Take back the last `undo`."""
-        self._travel(self.future, self.past)
+        self._undo_or_redo(self.future, self.past)
 
     def repair(self) -> None:
-        """Start looking for a few cells to flip. A stroke in the meantime calls it off."""
+        """Start looking for a few cells to flip. A stroke cancels the search."""
         with self.lock:
             state = replace(self.state, status="repairing", sentence="Looking for a repair…")
             self._start(state, self._repair)
 
     def wait(self) -> None:
-        """Block until there is nothing more to find out."""
+        """Block until every check and repair has ended."""
         waited = None
-        while self._job and self._job is not waited:  # a repair goes on to a check
+        while self._job and self._job is not waited:  # a repair starts a check when it ends
             waited = self._job
             waited.wait()
 
     def cancel(self) -> None:
-        """Stop the job in hand."""
+        """Stop the running job."""
         if self._job:
             self._job.budget.cancel()
 
-    def _travel(self, source: list[Snapshot], target: list[Snapshot]) -> None:
+    def _undo_or_redo(self, source: list[Snapshot], target: list[Snapshot]) -> None:
         with self.lock:
             if source:
                 target.append(self.state.unchecked())
                 self._start(source.pop(), self._check)
 
-    def _advance(self, state: Snapshot) -> None:
+    def _commit(self, state: Snapshot) -> None:
+        """Make `state` the current one, as a step that can be undone."""
         self.past = [*self.past[1 - MAX_UNDO :], self.state.unchecked()]
         self.future = []
         self._start(state, self._check)
@@ -157,16 +160,18 @@ class Workbench:
     def _start(self, state: Snapshot, work: Callable[[Snapshot, Budget], None]) -> None:
         self.cancel()
         self.state = state
-        self._tell()
-        self._job = _Job(partial(self._attempt, work, state), Budget(self._time_limit), self._job)
+        self._on_change()
+        self._job = _Job(
+            partial(self._run_reporting_errors, work, state), Budget(self._time_limit), self._job
+        )
 
-    def _attempt(
+    def _run_reporting_errors(
         self, work: Callable[[Snapshot, Budget], None], state: Snapshot, budget: Budget
     ) -> None:
         try:
             if self._is_current(budget):
                 work(state, budget)
-        except Exception as error:  # a thread's traceback would leave "Checking…" up for ever
+        except Exception as error:  # otherwise the editor would say "Checking…" for ever
             self._report(replace(state, status="error", sentence=f"Failed: {error!r}"), budget)
 
     def _is_current(self, budget: Budget) -> bool:
@@ -177,16 +182,16 @@ class Workbench:
         with self.lock:
             if self._is_current(budget):
                 self.state = state
-                self._tell()
+                self._on_change()
 
     def _check(self, state: Snapshot, budget: Budget) -> None:
-        state = _judged(state, solve_within(state.puzzle, budget, 2))
+        state = _with_verdict(state, solve_within(state.puzzle, budget, 2))
         self._report(state, budget)
         if state.ambiguous:
-            self._mark_the_rest(state, budget)
+            self._mark_all_ambiguous(state, budget)
 
-    def _mark_the_rest(self, state: Snapshot, budget: Budget) -> None:
-        """One other solution shows one doubtful spot. All of them lie outside the backbone."""
+    def _mark_all_ambiguous(self, state: Snapshot, budget: Budget) -> None:
+        """Mark every cell outside the backbone, since a second solution shows only some."""
         board, seen, effort = Board.start(state.puzzle), ColoursSeen(state.puzzle, state.picture), 1
         for solution in state.result.solutions if state.result else ():
             seen.add(solution)
@@ -206,20 +211,20 @@ class Workbench:
         repair = repair_within(state.puzzle, budget)
         with self.lock:
             if repair.changes and self._is_current(budget):
-                self._advance(Snapshot(repair.puzzle, state.painting_id, repaired=repair.changes))
+                self._commit(Snapshot(repair.puzzle, state.painting_id, repaired=repair.changes))
             else:
                 status = "unique" if repair.unique else "multiple" if state.ambiguous else "unknown"
                 sentence = f"{str(repair).capitalize()}."
                 self._report(replace(state, status=status, sentence=sentence), budget)
 
 
-def _doubts(state: Snapshot, result: Result) -> frozenset[Cell]:
+def _ambiguous_cells(state: Snapshot, result: Result) -> frozenset[Cell]:
     """The cells that some solution paints otherwise than the author did."""
     return frozenset(c for other in result.solutions for c in other.differences(state.picture))
 
 
-def _judged(state: Snapshot, result: Result) -> Snapshot:
-    if ambiguous := _doubts(state, result):
+def _with_verdict(state: Snapshot, result: Result) -> Snapshot:
+    if ambiguous := _ambiguous_cells(state, result):
         status, sentence = "multiple", "Ambiguous: the marked cells can be painted another way."
     elif result.status == "unique":
         how = "line logic solves it" if result.decided_by == "lines" else "line logic is not enough"
