@@ -12,7 +12,7 @@ from cpmodels.budget import Budget
 from cpmodels.cli import exits
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import error_fields, is_terminal, note, save_first, show, show_json
-from cpmodels.files import EXAMPLE, check_destination, contents_of, name_of, write_atomically
+from cpmodels.files import EXAMPLE, contents_of, name_of, write_atomically
 from cpmodels.tetromino.board import Board
 from cpmodels.tetromino.formats import FORMATS, grid_in
 from cpmodels.tetromino.grid import Grid
@@ -90,8 +90,6 @@ def command(
     standard input.
     """
     budget = Budget(time_limit)  # reading counts too
-    if output is not None:
-        check_destination(output, source)
     puzzle = Puzzle(
         _load(source, format),
         pieces,

@@ -26,21 +26,6 @@ NO_CELL = -1
 ROWS_PER_STEP = 256  # keeps a step short enough for Ctrl-C, and its arrays in the cache
 
 
-@dataclass(frozen=True)
-class GainScale:
-    """Turns a value of CP-SAT's objective back into a total."""
-
-    sign: int
-    levels: dict[int, int] | None = None
-    """If the objective holds ranks in place of gains, the gain that has each rank."""
-
-    def total_for(self, bound: int) -> int:
-        """A bound on the objective, as a bound on an answer's total."""
-        if self.levels is not None:
-            bound = self.levels.get(bound, max(self.levels.values()))
-        return self.sign * bound
-
-
 @dataclass(frozen=True, eq=False)
 class Candidates:
     """Placements of one puzzle. Each array has an entry for each placement."""
@@ -53,7 +38,8 @@ class Candidates:
     """Cells numbered in reading order. A smaller piece is padded with `NO_CELL`."""
     gain: Integers
     """The covered sum, negated when minimising, or its rank (see `_as_weights`); 0 in tilings."""
-    scale: GainScale
+    gain_of_rank: dict[int, int] | None
+    """Set only if `gain` holds ranks."""
 
     @property
     def inventory(self) -> Inventory:
@@ -66,6 +52,12 @@ class Candidates:
     def __getitem__(self, kept: Indices) -> Candidates:
         shape, quota, cells = self.shape[kept], self.quota[kept], self.cells[kept]
         return replace(self, shape=shape, quota=quota, cells=cells, gain=self.gain[kept])
+
+    def total_for(self, bound: int) -> int:
+        """A bound on `gain`, as a bound on an answer's total."""
+        if self.gain_of_rank is not None:
+            bound = self.gain_of_rank.get(bound, max(self.gain_of_rank.values()))
+        return sign_of(self.puzzle) * bound
 
     def placements(self) -> Iterator[Placement]:
         """The same placements, as users see them."""
@@ -194,11 +186,11 @@ def _check_size(
         raise GaveUpError(f"the model is too large: {count:,} placements, over {limit:,}")
 
 
-def _as_weights(puzzle: Puzzle, gain: Integers) -> tuple[Integers, GainScale]:
+def _as_weights(puzzle: Puzzle, gain: Integers) -> tuple[Integers, dict[int, int] | None]:
     """The gains as weights that CP-SAT can add up. If they would overflow, their ranks."""
     extreme = max(int(gain.max(initial=0)), -int(gain.min(initial=0)))
     if extreme * len(gain) < MAX_OBJECTIVE:
-        return gain.astype(np.int64), GainScale(sign_of(puzzle))
+        return gain.astype(np.int64), None
     if inventory_of(puzzle).most_pieces > 1:
         raise InputError(
             "the values are too large for CP-SAT with several pieces: here each piece's sum must "
@@ -209,4 +201,4 @@ def _as_weights(puzzle: Puzzle, gain: Integers) -> tuple[Integers, GainScale]:
     levels = sorted({0, *gain.tolist()})
     ranks = {level: rank for rank, level in enumerate(levels, -levels.index(0))}
     ranked = np.array([ranks[level] for level in gain.tolist()], np.int64)
-    return ranked, GainScale(sign_of(puzzle), {rank: level for level, rank in ranks.items()})
+    return ranked, {rank: level for level, rank in ranks.items()}

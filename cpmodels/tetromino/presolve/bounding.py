@@ -40,7 +40,7 @@ class OptimalityGap:
         self.bound = min(self.bound, bound)
         # Tilings all have a gain of 0, which says nothing of their total.
         if not self.proved and isinstance(self.bound, int) and not self.best.puzzle.cover:
-            self.best.tighten(self.candidates.scale.total_for(self.bound))
+            self.best.tighten(self.candidates.total_for(self.bound))
 
     def accept_incumbent(self) -> None:
         """Count the incumbent as proved, and turn to the next best answer."""
