@@ -15,7 +15,7 @@ from cpmodels.cli.nonogram.inputs import format_option
 from cpmodels.cli.nonogram.models import MODEL_CHOICES, PlainModelType
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import note, say
-from cpmodels.nonogram.batch.checked import STATUSES, Checked, Status, json_line, traceback_of
+from cpmodels.nonogram.batch.checked import STATUSES, Checked, Status, json_line
 from cpmodels.nonogram.batch.executors import connect
 from cpmodels.nonogram.batch.running import check
 from cpmodels.nonogram.batch.sources import Reader
@@ -63,7 +63,7 @@ def command(
     start, tally = time.perf_counter(), Counter[Status]()
     own_files = [path for name in ("output", "solutions") if (path := options[name])]
     options["presolve"] = not options.pop("no_presolve")
-    tracebacks: set[object] = set()
+    shown_tracebacks: list[list[str]] = []
     reader = Reader(options["format"], own_files)
     try:
         with contextlib.ExitStack() as stack:
@@ -76,7 +76,7 @@ def command(
             for checked in stack.enter_context(contextlib.closing(results)):
                 tally[checked.status] += 1
                 bar.done += 1
-                _print(checked, as_json, tracebacks)
+                _print(checked, as_json, shown_tracebacks)
     except KeyboardInterrupt:
         advice = ". Continue with --resume." if options["output"] else ""
         note(f"interrupted after {_summary(tally, start)}{advice}")
@@ -96,14 +96,14 @@ def _describe(checked: Checked) -> list[str]:
     return f"{checked.status:10}  {printable(text[:end_of_name])}{text[end_of_name:]}".split("\n")
 
 
-def _print(checked: Checked, as_json: bool, tracebacks: set[object]) -> None:
+def _print(checked: Checked, as_json: bool, shown: list[list[str]]) -> None:
     """Print a result. A broken model fails on many puzzles, so each traceback is shown once."""
     line, *details = _describe(checked)
     say(json_line(checked) if as_json else line)
-    if traceback := traceback_of(checked):
-        if traceback.frames in tracebacks:
+    if details and (calls := checked.to_dict().get("raised_at")):
+        if calls in shown:
             return
-        tracebacks.add(traceback.frames)
+        shown.append(calls)
     for detail in details:
         note(detail)
 

@@ -2,6 +2,7 @@
 
 import runpy
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,7 +36,10 @@ class PlainModelType(click.ParamType):  # type: ignore[type-arg,unused-ignore]
         try:
             function: ModelLike | None = runpy.run_path(path).get(name)
         except Exception as error:
-            _show(error, from_file=path)
+            calls = error.__traceback__
+            while calls and calls.tb_frame.f_code.co_filename != path:  # leave out runpy's own
+                calls = calls.tb_next
+            _show(error.with_traceback(calls))
             raise InputError(f"{path}: running it raised {type(error).__name__}") from None
         if not callable(function):
             raise InputError(f"{path}: has no function {name!r}")
@@ -59,8 +63,6 @@ def blaming_the_model() -> Iterator[None]:
         raise
 
 
-def _show(error: BaseException, from_file: str | None = None) -> None:
-    from cpmodels.nonogram.batch.user_models import ModelTraceback  # `solve` must start quickly
-
-    for line in str(ModelTraceback.of(error, from_file)).splitlines():
+def _show(error: BaseException) -> None:
+    for line in "".join(traceback.format_exception(error, chain=False)).splitlines():
         note(line)

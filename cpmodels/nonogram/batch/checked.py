@@ -2,12 +2,12 @@
 
 import copy
 import json
-from dataclasses import dataclass, field, fields, replace
+import traceback
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
 
 from cpmodels.budget import Stats
 from cpmodels.errors import InputError, ModelError, VerificationError
-from cpmodels.nonogram.batch.user_models import ModelTraceback
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, as_palette
 from cpmodels.nonogram.picture import Picture, as_picture
 
@@ -29,7 +29,6 @@ class Checked:
     confirmed: bool | None
     """With `confirm=True`: True if the other model agreed, False if it ran out of time."""
     _record: dict[str, Any] = field(hash=False)
-    _traceback: ModelTraceback | None = None
 
     @property
     def solutions(self) -> tuple[Picture, ...]:
@@ -91,26 +90,12 @@ def crash(name: str, cause: str) -> Checked:
     return _error(name, f"{name}: the worker crashed ({cause})", crashed=True)
 
 
-def model_failure(name: str, model: str, traceback: ModelTraceback) -> Checked:
-    """The report of a puzzle on which the user's model raised. `with_traceback` completes it."""
-    message = f"{name}: the model {model} raised {traceback.exception.splitlines()[0]}"
-    return replace(_error(name, message), _traceback=traceback)
-
-
-def with_traceback(checked: Checked) -> Checked:
-    """The report, with any traceback written out in its `error`.
-
-    A worker cannot do this, since only the caller's process has the source of a notebook's cells.
-    """
-    if checked._traceback is None:
-        return checked
-    message = f"{checked.error}\n{checked._traceback}"
-    return replace(_error(checked.name, message), _traceback=checked._traceback)
-
-
-def traceback_of(checked: Checked) -> ModelTraceback | None:
-    """Where the user's model raised, if it did."""
-    return checked._traceback
+def model_failure(name: str, model: str, cause: BaseException) -> Checked:
+    """The report of a puzzle on which the user's model raised."""
+    exception = traceback.format_exception_only(cause)[0].splitlines()[0]
+    details = "".join(traceback.format_exception(cause, chain=False)).rstrip()
+    calls = [f"{call.filename}:{call.lineno}" for call in traceback.extract_tb(cause.__traceback__)]
+    return _error(name, f"{name}: the model {model} raised {exception}\n{details}", raised_at=calls)
 
 
 def _error(name: str, message: str, **details: object) -> Checked:

@@ -11,7 +11,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from cpmodels.nonogram.batch.checked import Checked, crash, with_traceback
+from cpmodels.nonogram.batch.checked import Checked, crash
 from cpmodels.nonogram.batch.tasks import SLICE_SECONDS, Done, Outcome, Task
 
 CHUNK_SECONDS = SLICE_SECONDS / 2  # so that few chunks are cut short
@@ -131,8 +131,7 @@ class Dispatcher:
                 self._suspects += [self._running.pop(task.number) for task in lost]
 
     def _take_report(self, report: Report) -> None:
-        for task, (checked, puzzle_digest) in report.done:
-            outcome = Outcome(with_traceback(checked), puzzle_digest)
+        for task, outcome in report.done:
             self.finished[task.number] = (self._running.pop(task.number), outcome)
         for task in report.returned:
             heapq.heappush(self._ready, self._running.pop(task.number))

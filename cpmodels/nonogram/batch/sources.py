@@ -9,12 +9,12 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from cpmodels.errors import InputError, one_of
 from cpmodels.files import EXAMPLE, STANDARD_INPUT, PathLike, contents_of, read_bytes
-from cpmodels.nonogram.batch.checked import Checked, failure
+from cpmodels.nonogram.batch.checked import failure
 from cpmodels.nonogram.batch.tasks import Task, digest_of_bytes, digest_of_puzzle
 from cpmodels.nonogram.examples import example
 from cpmodels.nonogram.formats.catalogue import FORMATS, SUFFIXES
@@ -25,21 +25,11 @@ Source = PathLike | Puzzle
 Sources = Source | Iterable[Source]
 
 _SUFFIXES = tuple(SUFFIXES)
+UNNUMBERED = -1
 KINDS_NAMED = 5  # in the note on what was skipped
 
 Found = tuple[str, InputError | None]
 """A path, and what is wrong with it if it cannot be read."""
-
-
-class _Item(NamedTuple):
-    """A task that has no number yet."""
-
-    name: str
-    work: Callable[[], Puzzle] | Checked
-    digest: str = ""
-    file: str | None = None
-    label: str | None = None
-    format: str | None = None
 
 
 class Reader:
@@ -55,10 +45,8 @@ class Reader:
         """A task for each puzzle. A path that cannot be read gives one task, with its error."""
         if isinstance(sources, str | bytes | os.PathLike) or not isinstance(sources, Iterable):
             sources = [sources]
-        items = (
-            item for place, source in enumerate(sources, 1) for item in self._items(source, place)
-        )
-        return (Task(number, *item) for number, item in enumerate(items))
+        found = (self._tasks_of(source, place) for place, source in enumerate(sources, 1))
+        return (task._replace(number=n) for n, task in enumerate(chain.from_iterable(found)))
 
     def count(self, paths: Sequence[str]) -> int | None:
         """How many tasks there will be. None if some path can be read only once."""
@@ -68,20 +56,21 @@ class Reader:
                     return None
         return sum(1 for _ in self.tasks(paths))
 
-    def _items(self, source: Source, place: int) -> Iterator[_Item]:
+    def _tasks_of(self, source: Source, place: int) -> Iterator[Task]:
         if isinstance(source, Puzzle):
             name = source.title or f"puzzle {place}"
-            yield _Item(name, partial(_itself, source), digest_of_puzzle(source))
+            yield Task(UNNUMBERED, name, partial(_itself, source), digest_of_puzzle(source))
         elif not isinstance(source, str | os.PathLike):
             raise InputError(f"puzzle {place}: expected a path or a Puzzle, not {source!r:.40}")
         elif source == "-":
             yield from self._in_file(STANDARD_INPUT, partial(contents_of, "-"))
         elif isinstance(source, str) and source.startswith(EXAMPLE):
-            yield _Item(source, partial(example, source.removeprefix(EXAMPLE)), format="example")
+            read = partial(example, source.removeprefix(EXAMPLE))
+            yield Task(UNNUMBERED, source, read, format="example")
         else:
             yield from self._at_path(path_name(source))
 
-    def _at_path(self, path: str) -> Iterator[_Item]:
+    def _at_path(self, path: str) -> Iterator[Task]:
         if self._is_output(path):  # as when `check *` is resumed
             warnings.warn(f"{path}: skipped, since it is this batch's output", stacklevel=1)
             return
@@ -89,20 +78,20 @@ class Reader:
         found = _walk(path, self._is_puzzle, self._is_output) if is_folder else [(path, None)]
         for name, error in found:
             if error:
-                yield _Item(name, failure(name, error))
+                yield Task(UNNUMBERED, name, failure(name, error))
             else:
                 yield from self._in_file(name, partial(read_bytes, name))
 
-    def _in_file(self, name: str, read: Callable[[], bytes]) -> Iterator[_Item]:
+    def _in_file(self, name: str, read: Callable[[], bytes]) -> Iterator[Task]:
         digest = ""
         try:
             data = read()
             digest = digest_of_bytes(data, self._format or "")
             for entry in entries_in(data, name, self._format):
-                place = f"#{entry.index + 1}" if entry.several else ""
-                yield _Item(name + place, entry.load, digest, name, entry.label, entry.format)
+                title = f"{name}#{entry.index + 1}" if entry.several else name
+                yield Task(UNNUMBERED, title, entry.load, digest, name, entry.label, entry.format)
         except Exception as error:
-            yield _Item(name, failure(name, error), digest, name)
+            yield Task(UNNUMBERED, name, failure(name, error), digest, name)
 
     def _is_puzzle(self, path: str) -> bool:
         return self._format is not None or path.lower().endswith(_SUFFIXES)

@@ -11,7 +11,7 @@ from cpmodels import cpsat
 from cpmodels.budget import Budget
 from cpmodels.errors import ModelRaisedError
 from cpmodels.nonogram.batch.checked import Checked, failure, from_dict, model_failure
-from cpmodels.nonogram.batch.user_models import ModelTraceback, pickled
+from cpmodels.nonogram.batch.user_models import pickled
 from cpmodels.nonogram.formats.reading import ReadAs
 from cpmodels.nonogram.models import ModelLike, blaming, is_built_in, name_of
 from cpmodels.nonogram.puzzle import Puzzle
@@ -81,8 +81,7 @@ def perform(task: Task, settings: Settings) -> Outcome:
     try:
         result = _solve(task.name, task.work, settings)
     except ModelRaisedError as error:
-        traceback = ModelTraceback.of(error.__cause__ or error)
-        return Outcome(model_failure(task.name, name_of(settings.model), traceback))
+        return Outcome(model_failure(task.name, name_of(settings.model), error.__cause__ or error))
     except Exception as error:
         return Outcome(failure(task.name, error))
     puzzle, record = result.puzzle, {"name": task.name} | result.to_dict()
@@ -107,7 +106,8 @@ def _solve(name: str, read: Callable[[], Puzzle], settings: Settings) -> Result:
     puzzle = read()
     budget = time_limited.part()  # reading counts against the limit, but not in `seconds`
     log = cpsat.logging_to(cast(TextIO, _Log(name))) if settings.log else nullcontext()
-    with log, running_as("batch"):
+    # With no presolve, the kernels are not worth loading just to check a user's verdict.
+    with log, running_as("batch" if settings.presolve else "program"):
         result = solve_within(puzzle, budget, settings.max_solutions, method, settings.confirm)
     engine.finish_loading(settings.budget)  # a worker is stopped as soon as its batch ends
     return result

@@ -1,4 +1,4 @@
-"""Sending a user's model to another process, and bringing back its traceback.
+"""Sending a user's model to another process.
 
 cloudpickle copies a function that a notebook or a script has defined, with the globals that it
 uses. The pickler here adds the few things that models often use and cloudpickle cannot copy.
@@ -7,38 +7,17 @@ uses. The pickler here adds the few things that models often use and cloudpickle
 import functools
 import gc
 import io
+import linecache
 import marshal
 import sys
-import traceback
 from contextlib import suppress
 from pathlib import Path
 from types import CodeType
-from typing import IO, Any, NamedTuple, Self
+from typing import IO, Any
 
 import cloudpickle
 
 _CachedFunction = type(functools.cache(len))
-
-
-class ModelTraceback(NamedTuple):
-    """The user's part of a traceback. Unlike Python's own, it can be pickled."""
-
-    frames: tuple[tuple[str, int, str], ...]
-    """The file, line number and function of each call."""
-    exception: str
-
-    @classmethod
-    def of(cls, error: BaseException, from_file: str | None = None) -> Self:
-        """The traceback of `error`, or only the part from its first call in `from_file`."""
-        frames: list[tuple[str, int, str]] = []
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            if frames or from_file in (None, frame.f_code.co_filename):
-                frames.append((frame.f_code.co_filename, line, frame.f_code.co_name))
-        return cls(tuple(frames), "".join(traceback.format_exception_only(error)).rstrip())
-
-    def __str__(self) -> str:
-        calls = traceback.format_list([traceback.FrameSummary(*frame) for frame in self.frames])
-        return "".join(["Traceback (most recent call last):\n", *calls, self.exception])
 
 
 def flush_open_files() -> None:
@@ -58,13 +37,20 @@ def pickled(thing: object) -> bytes:
 class _ModelPickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, CodeType):  # cloudpickle drops the file's name, which tracebacks need
-            return marshal.loads, (marshal.dumps(thing),)
+            return _code, (marshal.dumps(thing), linecache.getlines(thing.co_filename))
         if isinstance(thing, _CachedFunction) and not _is_importable(thing):
             return _cached, (thing.__wrapped__, thing.cache_parameters())
         if isinstance(thing, io.TextIOWrapper | io.BufferedWriter) and _is_output_file(thing):
             thing.flush()  # what it holds comes before what the workers add
             return _appending, (Path(thing.name).resolve(), getattr(thing, "encoding", None))
         return super().reducer_override(thing)
+
+
+def _code(data: bytes, source: list[str]) -> CodeType:
+    """The code, with its source at hand for tracebacks. A notebook's cell is in no file."""
+    code: CodeType = marshal.loads(data)
+    linecache.cache[code.co_filename] = (0, None, source, code.co_filename)
+    return code
 
 
 def _is_importable(function: Any) -> bool:

@@ -10,16 +10,19 @@ from cpmodels.nonogram.palette import default_palette
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels_reference.nonogram import count_placements
 
-# Sizes are in ways to paint a line, which is what a model that tries them all must get through.
-MOST_PAINTINGS = 256  # for every clue to be tried: 8 cells in black and white
-EXTRA_COST = 3  # how much fewer with colours, and again with unknown lengths, to keep it quick
-MOST_SAMPLED_PAINTINGS = 20_000  # for a few clues to be tried: 14 cells
+# A line's size is measured by the number of ways to paint it, since some models list them all.
+MOST_PAINTINGS = 256  # up to here, every clue is tried: 8 cells in black and white
+EXTRA_COST = 3  # colours divide that limit by this, and so do unknown lengths, to keep it quick
+MOST_SAMPLED_PAINTINGS = 20_000  # up to here, a few clues are tried: 14 cells
 
 SAMPLED_CLUES = 4  # for each longer line
 MOST_SAMPLED_PLACEMENTS = 20  # each takes a run of CP-SAT
 SIDES = range(2, 7)
 PUZZLES_PER_SHAPE = 2  # in black and white; other kinds get one of each nearly square shape
-SHUFFLED = 0.25  # the share of puzzles whose columns are shuffled, which is usually impossible
+PUZZLE_DENSITY = 0.45  # sparse enough that many puzzles have several solutions
+LINE_DENSITY = 0.65  # dense enough that a long line has few placements
+UNKNOWN = 1 / 3  # the share of blocks whose length is hidden
+SHUFFLED = 0.25  # the share of puzzles whose columns are shuffled, which usually leaves no solution
 
 
 class Kind(NamedTuple):
@@ -36,7 +39,7 @@ def kinds(colours: bool, unknown_lengths: bool) -> list[Kind]:
         Kind(inks, has_unknowns)
         for inks in ((1, 2, 3) if colours else (1,))
         for has_unknowns in ((False, True) if unknown_lengths else (False,))
-        if inks < 3 or not has_unknowns  # a third colour only shows who assumes that there are two
+        if inks < 3 or not has_unknowns  # a third colour only catches a model that assumes two
     ]
 
 
@@ -59,7 +62,7 @@ def puzzles(kinds: list[Kind]) -> list[Puzzle]:
     ]
     for kind, height, width in product(kinds, SIDES, SIDES):
         for _ in range(PUZZLES_PER_SHAPE if kind == kinds[0] else abs(height - width) == 1):
-            grid = [_painting(chance, kind, width, 0.45) for _ in range(height)]
+            grid = [_painting(chance, kind, width, PUZZLE_DENSITY) for _ in range(height)]
             rows = [_clue(chance, kind, row) for row in grid]
             columns = [_clue(chance, kind, column) for column in zip(*grid, strict=True)]
             if chance.random() < SHUFFLED:
@@ -81,7 +84,7 @@ def _clues(kind: Kind) -> Iterator[tuple[int, tuple[Block, ...]]]:
         yield size, (Block(size - 1),)  # the longest block that can move, and the most blocks
         yield size, (Block(1),) * (size // 2)
         for _ in range(SAMPLED_CLUES):
-            clue = _clue(chance, kind, _painting(chance, kind, size, 0.65))
+            clue = _clue(chance, kind, _painting(chance, kind, size, LINE_DENSITY))
             if count_placements(clue, size) <= MOST_SAMPLED_PLACEMENTS:
                 yield size, clue
 
@@ -92,6 +95,6 @@ def _painting(chance: random.Random, kind: Kind, size: int, density: float) -> l
 
 def _clue(chance: random.Random, kind: Kind, cells: Sequence[int]) -> tuple[Block, ...]:
     return tuple(
-        block._replace(length=None) if kind.has_unknowns and chance.random() < 1 / 3 else block
+        block._replace(length=None) if kind.has_unknowns and chance.random() < UNKNOWN else block
         for block in blocks_of_cells(cells)
     )

@@ -1,8 +1,8 @@
-"""Comparing a model with the reference: line by line, which is sharpest, then on whole puzzles.
+"""Comparing a model with the reference: first on single lines, then on whole puzzles.
 
 Each case asks two things. With the reference's pictures forbidden, is the model infeasible? And
-with the cells held to each of them, is it feasible? Neither counts assignments, so a model may have
-variables that the cells leave free.
+with the cells held to each of them, is it feasible? Neither question counts assignments, so a
+model may have variables that the cells leave free.
 """
 
 from __future__ import annotations
@@ -29,11 +29,13 @@ from cpmodels_reference import nonogram as reference
 
 Fault = Literal["admits too much", "forbids too much", "is invalid"]
 
-REMEMBERS = (
+KEEPS_STATE = (
     "It also builds another model when given the same line again, so it keeps something between "
     "calls. A variable belongs to the one CpModel that made it."
 )
-INTERFERES = "Each line is right alone, so look for a variable or other state that lines share."
+LINES_SHARE_STATE = (
+    "Each line is right alone, so look for a variable or other state that lines share."
+)
 NEEDS_VARIABLES = "This happens only after presolve, when the cells that it decides are constants."
 
 
@@ -67,8 +69,9 @@ class Validation(SelfDrawing):
 
     model: str
     lines: int
-    """How many single lines the model got right, and `puzzles`, how many whole puzzles."""
+    """How many single lines the model got right."""
     puzzles: int
+    """How many whole puzzles it got right."""
     counterexample: Counterexample | None
 
     @property
@@ -103,15 +106,15 @@ def validate(
     The cases are in black and white with known lengths, unless you ask for more. An exception in
     the model is raised, with a note of the line that it was given.
     """
-    trial, kinds = _Trial(model), cases.kinds(colours, unknown_lengths)
+    validator, kinds = _Validator(model), cases.kinds(colours, unknown_lengths)
     lines, puzzles = cases.lines(kinds), cases.puzzles(kinds)
     for passed, case in enumerate(lines):
-        if found := trial.of_line(case):
-            return Validation(trial.name, passed, 0, found)
+        if found := validator.check_line(case):
+            return Validation(validator.name, passed, 0, found)
     for passed, case in enumerate(puzzles):
-        if found := trial.of_puzzle(case):
-            return Validation(trial.name, len(lines), passed, found)
-    return Validation(trial.name, len(lines), len(puzzles), None)
+        if found := validator.check_puzzle(case):
+            return Validation(validator.name, len(lines), passed, found)
+    return Validation(validator.name, len(lines), len(puzzles), None)
 
 
 class _Mismatch(NamedTuple):
@@ -121,25 +124,27 @@ class _Mismatch(NamedTuple):
     """Why CP-SAT calls the model invalid."""
 
 
-class _Trial:
-    """Puts cases to one model, and words what goes wrong."""
+class _Validator:
+    """Tries one model on cases, and describes any that it gets wrong."""
 
     def __init__(self, model: ModelLike) -> None:
         self.name, self._model = name_of(model), as_model(model)
         self._budget = Budget()
-        self._remembers = False
+        self._keeps_state = False
 
-    def of_line(self, case: Puzzle) -> Counterexample | None:
+    def check_line(self, case: Puzzle) -> Counterexample | None:
         line = case.lines[0]
         placements = sorted(map(tuple, reference.placements(line.blocks, line.size)), reverse=True)
         pictures = [Picture((cells,), case.palette) for cells in placements]
         first, again = self._built(case, line), self._built(case, line)
         differs = cpsat.size(first[0]) != cpsat.size(again[0])
-        self._remembers |= differs
+        self._keeps_state |= differs
         wrong = self._mismatch(*first, pictures)
-        if not (wrong := wrong or (self._mismatch(*again, pictures) if differs else None)):
+        if differs and not wrong:
+            wrong = self._mismatch(*again, pictures)
+        if not wrong:
             return None
-        # With the columns that this row has, it is a puzzle, and only the row's clue is in doubt.
+        # Give the row the column clues of its own cells, so that it can be drawn as a puzzle.
         columns = [blocks_of_cells([cell]) for cell in (wrong.picture or pictures[0])[0]]
         puzzle = Puzzle(case.rows, columns, palette=case.palette)
         clue = f"the clue {_clue(case, line)}" if line.blocks else "an empty clue"
@@ -149,17 +154,19 @@ class _Trial:
             "forbids too much": f"it rules out {cells}, which meets the clue",
             "is invalid": f"CP-SAT says: {wrong.refusal}",
         }[wrong.fault]
-        return self._worded(
+        return self._counterexample(
             wrong, puzzle, line, f"for {clue} in {counted(line.size, 'cell')}, {detail}."
         )
 
-    def of_puzzle(self, puzzle: Puzzle) -> Counterexample | None:
+    def check_puzzle(self, puzzle: Puzzle) -> Counterexample | None:
         grids = reference.solutions(puzzle.rows, puzzle.columns)
         pictures = [Picture(tuple(map(tuple, grid)), puzzle.palette) for grid in grids]
         if wrong := self._mismatch(*self._built(puzzle), pictures):
-            line = next((ln for ln in puzzle.lines if self._errs_alone(puzzle, ln, wrong)), None)
+            line = next(
+                (ln for ln in puzzle.lines if self._is_wrong_alone(puzzle, ln, wrong)), None
+            )
             advice = f"It gets {line} wrong even alone, though it got that clue right elsewhere."
-            return self._in_puzzle(wrong, puzzle, line, advice if line else INTERFERES)
+            return self._in_puzzle(wrong, puzzle, line, advice if line else LINES_SHARE_STATE)
         board = Board.start(puzzle)
         if not deduce(board, self._budget) or board.is_decided:
             return None  # `solve` would not call the model
@@ -188,7 +195,7 @@ class _Trial:
         search = Search(cpsat.without_objective(cp), cells, self._model)
         return search.admits(picture, self._budget).found
 
-    def _errs_alone(self, puzzle: Puzzle, line: Line, wrong: _Mismatch) -> bool:
+    def _is_wrong_alone(self, puzzle: Puzzle, line: Line, wrong: _Mismatch) -> bool:
         cp, cells = self._built(puzzle, line)
         if (is_invalid := bool(cp.validate())) or wrong.picture is None:
             return is_invalid
@@ -205,13 +212,13 @@ class _Trial:
             "is invalid": f"CP-SAT says: {wrong.refusal}",
         }[wrong.fault]
         place = f"in a {puzzle.width}x{puzzle.height} puzzle"
-        return self._worded(wrong, puzzle, line, f"{place}, {detail}. {advice}")
+        return self._counterexample(wrong, puzzle, line, f"{place}, {detail}. {advice}")
 
-    def _worded(
+    def _counterexample(
         self, wrong: _Mismatch, puzzle: Puzzle, line: Line | None, detail: str
     ) -> Counterexample:
         sentence = f"The model {self.name} {wrong.fault}: {detail}"
-        sentence += f" {REMEMBERS}" if self._remembers else ""
+        sentence += f" {KEEPS_STATE}" if self._keeps_state else ""
         return Counterexample(wrong.fault, sentence, puzzle, wrong.picture, line)
 
 

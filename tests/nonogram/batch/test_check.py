@@ -1,12 +1,13 @@
 import itertools
 import logging
 import pickle
+from contextlib import closing
 
 import psutil
 import pytest
 
 from cpmodels import InputError, nonogram
-from cpmodels.nonogram.batch import dispatch
+from cpmodels.nonogram.batch.dispatch import WINDOW
 from tests.nonogram.batch import props
 from tests.nonogram.batch.props import easy, names
 
@@ -75,20 +76,19 @@ def test_a_slow_puzzle_holds_up_neither_its_chunk_nor_earlier_results(tmp_path):
     assert [checked.status for checked in results] == ["unique"]
 
 
-def test_reading_stops_a_window_ahead_of_a_slow_puzzle(tmp_path, monkeypatch):
-    monkeypatch.setattr(dispatch, "WINDOW", 50)
+def test_reading_stops_a_window_ahead_of_a_slow_puzzle(tmp_path):
     gate, taken = tmp_path / "gate", []
 
     def puzzles():
         yield props.Wait.at(gate)
-        for number in range(500):
+        for number in itertools.count(1):
             taken.append(number)
-            yield props.Touch.at(gate) if number == 48 else easy(number)
+            yield props.Touch.at(gate) if number == WINDOW - 1 else tmp_path / "missing.non"
 
-    results = nonogram.check(puzzles(), jobs=2)
-    assert next(results).status == "unique"
-    assert len(taken) == 49
-    assert len(list(results)) == 500
+    with closing(nonogram.check(puzzles(), jobs=2)) as results:
+        assert next(results).status == "unique"
+        assert len(taken) == WINDOW - 1
+        assert len(list(itertools.islice(results, WINDOW + 10))) == WINDOW + 10
 
 
 def test_workers_speak_through_the_parent_and_only_once(caplog):

@@ -2,13 +2,12 @@ import json
 import multiprocessing
 import socket
 import sys
-import threading
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
 from cpmodels import nonogram
-from cpmodels.nonogram import solving
 from cpmodels.nonogram.batch import executors
 from tests.nonogram.batch import props
 from tests.nonogram.batch.props import easy, fill, names
@@ -56,23 +55,20 @@ def test_workers_that_cannot_run_anything_blame_no_puzzle():
         next(nonogram.check(PUZZLES, executor=executor))
 
 
-def test_closing_stops_the_puzzles_in_threads(monkeypatch):
-    solve_within, began, stopped = solving.solve_within, threading.Event(), threading.Event()
+def test_closing_stops_the_puzzles_in_threads():
+    lines_built = []
 
-    def slow_on_one(puzzle, budget, *options):
-        if puzzle == easy(1):
-            began.set()
-            props.wait_until(lambda: budget.expired)
-            stopped.set()
-        return solve_within(puzzle, budget, *options)
+    def slow(cp, line, cells):
+        lines_built.append(line)
+        time.sleep(0.5)
 
-    monkeypatch.setattr(solving, "solve_within", slow_on_one)
+    puzzles = [props.IMPOSSIBLE, easy(1)]  # the first never reaches the model
     with ThreadPoolExecutor(2) as executor:
-        results = nonogram.check([easy(0), easy(1)], executor=executor)
-        assert next(results).status == "unique"
-        props.wait_until(began.is_set)
+        results = nonogram.check(puzzles, executor=executor, model=slow, presolve=False)
+        assert next(results).status == "impossible"
+        props.wait_until(lambda: lines_built)
         results.close()
-    assert stopped.is_set()
+    assert len(lines_built) < len(easy(1).lines)
 
 
 @pytest.fixture(scope="module")

@@ -6,18 +6,11 @@ import pytest
 
 from cpmodels import InputError, nonogram
 from cpmodels.nonogram.display.page import draw
-from cpmodels.nonogram.experiments import cases
 from cpmodels.nonogram.figure import figures_of
 from tests.nonogram.experiments import students
 from tests.nonogram.experiments.students import starts
 
 ADMITS, FORBIDS = "admits too much", "forbids too much"
-
-
-@pytest.fixture
-def short_lines(monkeypatch):
-    """For mistakes that only whole puzzles show."""
-    monkeypatch.setattr(cases, "MOST_SAMPLED_PAINTINGS", 4)
 
 
 def test_a_model_with_free_variables_and_an_objective_passes():
@@ -29,9 +22,7 @@ def test_a_model_with_free_variables_and_an_objective_passes():
 
 
 @pytest.mark.parametrize("model", ["runs", "automaton"])
-def test_our_models_pass_with_colours_and_unknown_lengths(model, monkeypatch):
-    monkeypatch.setattr(cases, "MOST_SAMPLED_PAINTINGS", 30)
-    monkeypatch.setattr(cases, "SIDES", range(2, 4))
+def test_our_models_pass_with_colours_and_unknown_lengths(model):
     assert nonogram.validate(model, colours=True, unknown_lengths=True).ok
 
 
@@ -69,9 +60,7 @@ def test_a_planted_mistake_is_shown_at_its_smallest(model, fault, clue, rows):
         (students.unknown_is_one, "unknown_lengths", "##"),
     ],
 )
-def test_colours_and_unknown_lengths_are_tried_on_request(model, ability, row, monkeypatch):
-    monkeypatch.setattr(cases, "MOST_SAMPLED_PAINTINGS", 9)
-    monkeypatch.setattr(cases, "SIDES", range(2, 4))
+def test_colours_and_unknown_lengths_are_tried_on_request(model, ability, row):
     assert nonogram.validate(model).ok
     found = nonogram.validate(model, **{ability: True}).counterexample
     assert (found.fault, str(found.picture)) == (FORBIDS, row)
@@ -91,7 +80,7 @@ def test_colours_and_unknown_lengths_are_tried_on_request(model, ability, row, m
         (partial(starts, end=-1), "no domain"),
     ],
 )
-def test_state_and_invalid_models_get_advice_that_is_drawn_whole(model, advice, short_lines):
+def test_state_and_invalid_models_get_advice_that_is_drawn_whole(model, advice):
     report = nonogram.validate(model)
     assert advice in str(report)
     for thing in (report, report.counterexample):
