@@ -21,6 +21,7 @@ from cpmodels.nonogram.explaining.plausible import plausible_edits
 from cpmodels.nonogram.explaining.readings import Choices, ReadingModel
 from cpmodels.nonogram.explaining.result import Answer
 from cpmodels.nonogram.findings import Findings, verify
+from cpmodels.nonogram.models.encoding import loading_work
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
@@ -72,23 +73,29 @@ class FixSearch:
         self._has_every_edit = True
 
     def solve_each(self, work: float) -> None:
-        """Share some work among the edits, the nearest to being decided first."""
-        edits = sorted(self.pending, key=lambda edit: self._boards[edit].undecided)
+        """Solve each edit's puzzle, smallest first, while the `work` may still cover them all."""
         budget = self._budget.part(workers=1)
-        for done, edit in enumerate(edits):
-            share = (work - budget.spent) / (len(edits) - done)
-            self._note(edit, engine.solutions(self._boards[edit], budget, 2, LIGHT, work=share))
+        building: dict[Edit, float] = {}
+        for edit in self.pending:
+            building[edit] = loading_work(self._boards[edit], budget)
+            if sum(building.values()) >= work:
+                return
+        for edit in sorted(building, key=building.__getitem__):
+            if budget.spent + sum(building.values()) >= work:
+                return
+            del building[edit]
+            spare = work - budget.spent - sum(building.values())
+            self._note(edit, engine.solutions(self._boards[edit], budget, 2, LIGHT, work=spare))
 
     def probe_each(self) -> None:
-        """Give each edit a very short search, and then probing."""
+        """Probe each edit's puzzle, and give those that survive a very short search."""
         for edit in list(self.pending):
-            self._try(edit, SHORT_WORK)
-            if edit not in self.pending:
-                continue
             if not engine.deduce(board := self._boards[edit], self._budget, probe=True):
                 del self.pending[edit]
             elif board.is_decided:
                 self._add(edit, board.picture(), unique=True)
+            else:
+                self._try(edit, SHORT_WORK)
 
     def try_the_nearest(self, patience: int) -> None:
         """Search for longer, first at the edits where the short search came nearest."""
