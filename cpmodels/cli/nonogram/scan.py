@@ -19,7 +19,8 @@ from cpmodels.nonogram import display
 from cpmodels.nonogram.formats.catalogue import FORMATS, WRITABLE
 from cpmodels.nonogram.formats.detection import is_pdf
 from cpmodels.nonogram.formats.writing import write
-from cpmodels.nonogram.scanning.result import Scan, spelled
+from cpmodels.nonogram.scanning.numbers import spelled
+from cpmodels.nonogram.scanning.result import Scan
 from cpmodels.nonogram.scanning.scans import find_puzzle, no_nonogram
 
 SUFFIXES = (*(suffix for name in WRITABLE for suffix in FORMATS[name].suffixes), *PICTURE_SUFFIXES)

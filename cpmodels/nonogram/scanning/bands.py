@@ -1,7 +1,8 @@
-"""The band of clues along one side of the grid: flattened, and with its ink told from its paper.
+"""The band of clues along one side of the grid, flattened, with its ink told from its paper.
 
-A band is held with a strip of pixels for each line of the puzzle, running outward from the grid,
-whichever side it is on.
+Whichever side it is on, a band is stored the same way: one horizontal strip of pixels for each line
+of the puzzle, running outward from the grid. A depth is a distance along a strip. A wall is the
+border between one clue box and the next in a strip.
 """
 
 from itertools import pairwise
@@ -10,16 +11,53 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from cpmodels.nonogram.scanning.lattice import Array, Extent, Lattice
+from cpmodels.nonogram.scanning.lattice import Extent, Lattice
+from cpmodels.nonogram.scanning.pixels import LEAST_BRIGHTNESS, Array
 
 Side = Literal["top", "left", "bottom", "right"]
 
+# Walls. Lengths are in cells, and shares are of the strips.
+BOXED_SHARE = 0.5  # the grid's rules go on to a depth at which most strips show a hole
+WALL_CONTRAST = 8  # levels of 255; above JPEG's noise, and below the faintest rule
+WALL_WINDOW = 5  # pixels; spans a blurred edge
+WALL_RIM = 1 / 8  # left out on each side of a strip, where a tile's corners are rounded
+WALL_BLUR, WALL_TOLERANCE = 1 / 14, 1 / 8  # walls are not quite straight or evenly spaced
+FIRST_WALL = 0.5, 1.6  # the depths between which the first box ends
+FIRST_WALL_SHARE = 0.6  # nearly every line has a first number, and so a first box
+SECOND_WALL_SHARE = 0.15  # few lines need have a second
+WALL_STARTS = np.arange(0, 0.4, 0.02)  # the gaps tried between the grid and the first box
+WALL_PITCHES = np.arange(0.55, 1.55, 0.01)  # the sizes tried for a box; a digit needs half a cell
+WALLS_FITTED = 6  # few clues have more boxes
+
+# Tinted boxes.
+TINT_CONTRAST = 0.15  # of the brightness, between one box and the next; shadows change less
+TINTED_SHARE = 0.1  # of the strips that have such a step; a lone highlighted box makes fewer
+TINT_RIM = 0.13  # of a box, left out of its tint, to keep clear of the rules
+DIGIT_RIM = 0.25  # of a box; its digits reach into what is left
+FRAME_REACH = 0.2  # of a box, from its side; no rule or gap is wider
+FRAME_RIM = 0.02  # of a box, left off the ends of a row of pixels, where another rule crosses it
+FRAME_PERCENTILE, FRAME_INK = 12, 0.2  # a frame is faintly inked along nearly all of its length
+PIECE_INK, PIECE_RIM = 0.25, 0.23  # ink that is not joined to a box's middle is a tile's corner
+
+# Ink.
+INK_BLUR = 1 / 60  # cells; evens out grain, but is thinner than a stroke
+FAINTEST_DIGIT = 0.1  # of the brightness; anything fainter is not scaled up to look like ink
+DARKEST, PALEST = 3, 97  # percentiles that fall on a digit's strokes, but not on specks
+PAPER_PERCENTILE = 90  # falls on bare paper, even among many tinted boxes
 RULE_LENGTH = 2.2  # cells; no stroke of a digit is as long, even where two numbers touch
-WALL_CONTRAST = 8  # levels of 255
-TINT_CONTRAST = 0.15  # of the brightness, between one box and the next
-DRIFT_STEP, MOST_DRIFT_STEPS = 0.01, 12  # cells of drift for each cell of depth
-DRIFT_GAIN = 1.01  # for a step to be taken; less comes of lopsided digits
-FAINTEST_DIGIT = 0.1  # of the brightness
+DARKEST_PAPER = 30  # of 255; keeps a black surround from magnifying its noise
+# Cells left out when sampling the first number of a strip, to keep clear of the rules: at the
+# grid's end, and on the strip's sides. Its darkest pixel needs the wider margin.
+END_RIM, SIDE_RIM, PEAK_RIM = 1 / 6, 1 / 5, 1 / 4
+PEAK_PERCENTILE = 60  # of the strips' darkest ink; above the middle, as some lines have no number
+
+# Drift: how strips stray from where the lattice puts them.
+DRIFT_BLUR = 1 / 40  # cells; a gradient magnifies grain, so this is more than `INK_BLUR`
+DRIFT_STEP = 0.01  # cells of drift for each cell of depth; too little to see in a long clue
+MOST_DRIFT_STEPS = 12  # with more, a long clue could line up with its neighbour's strip
+DRIFT_GAIN = 1.01  # the improvement that a step must bring; lopsided digits alone can give less
+LEAST_DETAIL = 1 / 8  # of the detail in a first number; a cell with less is blank
+CURL_DEPTH = 8  # cells; here a step of curl moves a strip as far as a step of slant does
 
 
 class Band:
@@ -37,10 +75,10 @@ class Band:
         }[side]
         self.lines = self.span.shape[not self.holds_rows]
         holes = self.outward(lattice.holes(self.span))
-        self.boxes = int(np.argmin([*(holes.mean(axis=0) > 0.5), False]))
-        """How many boxes deep the grid's own rules go on."""
+        self.boxes = int(np.argmin([*(holes.mean(axis=0) > BOXED_SHARE), False]))
+        """How many boxes deep the grid's own rules continue into the band."""
         self.is_framed = self.boxes > 0 and not holes[:, self.boxes :].any()
-        """Whether they all end there."""
+        """Whether the rules all end at that depth."""
 
         margin = np.array([-1, 0, 1, 0] if self.holds_rows else [0, -1, 0, 1])
         wide = self.outward(lattice.flatten(Extent(*(margin + self.span)), cell))
@@ -61,7 +99,7 @@ class Band:
         """From 0 for paper or a rule to about 1 for a digit."""
 
     def outward(self, upright: Array) -> Array:
-        """A table that lies as on the page, turned to lie as the band is held."""
+        """An array that lies as on the page, turned to lie as the band is stored."""
         strips = upright if self.holds_rows else upright.swapaxes(0, 1)
         return strips[:, ::-1] if self.side in ("top", "left") else strips
 
@@ -79,32 +117,38 @@ class Band:
         return bottom - depth if self.side == "top" else top + depth, left + along
 
     def _offset(self, along: Array | float, depth: Array | float) -> Array:
+        """How many pixels the strips have drifted at these places."""
         terms = _drift_terms(np.divide(along, self.lines * self.cell), np.divide(depth, self.cell))
         return self.cell * np.tensordot(self._drift, terms, 1)
 
     def _edges(self) -> Array:
         smooth = cv2.blur(self.pixels, (1, 3))
-        steps = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((1, 5), np.uint8))
+        steps = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((1, WALL_WINDOW), np.uint8))
         strips = steps.max(axis=-1).reshape(self.lines, self.cell, -1)
-        rim = self.cell // 8
+        rim = int(WALL_RIM * self.cell)
         return np.asarray((strips[:, rim:-rim].min(axis=1) > WALL_CONTRAST).mean(axis=0))
 
     def _walls(self) -> Array:
         """Evenly spaced walls, for boxes of another size than the grid's cells, or for tiles."""
         cell, depths = self.cell, np.arange(len(self.edges))
-        if self.edges[cell // 2 : 8 * cell // 5].max(initial=0) < 0.6:
+        nearest, furthest = (int(depth * cell) for depth in FIRST_WALL)
+        if self.edges[nearest:furthest].max(initial=0) < FIRST_WALL_SHARE:
             return np.array([])
-        near = cv2.GaussianBlur(self.edges[None], (0, 0), cell / 14)[0]
-        starts, pitches = np.meshgrid(np.arange(0, 0.4, 0.02), np.arange(0.55, 1.55, 0.01))
-        combs = (starts[..., None] + pitches[..., None] * np.arange(6)) * cell
+        near = cv2.GaussianBlur(self.edges[None], (0, 0), WALL_BLUR * cell)[0]
+        starts, pitches = np.meshgrid(WALL_STARTS, WALL_PITCHES)
+        combs = (starts[..., None] + pitches[..., None] * np.arange(WALLS_FITTED)) * cell
         scores = np.interp(combs, depths, near, right=0).sum(axis=-1)
         first, second, third, *_ = combs[np.unravel_index(scores.argmax(), scores.shape)]
-        shares = [self.edges[np.abs(depths - w) < cell / 8].max(initial=0) for w in (second, third)]
-        if shares[0] < 0.6 or shares[1] < 0.15:  # only the end of one long box to a line
-            return np.array([])
+        shares = [
+            self.edges[np.abs(depths - wall) < WALL_TOLERANCE * cell].max(initial=0)
+            for wall in (second, third)
+        ]
+        if shares[0] < FIRST_WALL_SHARE or shares[1] < SECOND_WALL_SHARE:
+            return np.array([])  # each line has one long box, and this was its end
         return np.arange(first, len(depths) + 1, second - first)
 
     def _slots(self) -> list[tuple[slice, slice]]:
+        """The pixels of each box, strip by strip."""
         ends = self.walls.round().astype(int)
         return [
             np.s_[line * self.cell : (line + 1) * self.cell, start:end]
@@ -118,29 +162,33 @@ class Band:
             return False
         tints = np.array([_tint(self.pixels[slot]) for slot in self._slots()])
         tints = tints.reshape(self.lines, -1, 3)[:, : max(self.boxes, 2)]
-        steps = np.abs(np.diff(tints, axis=1)).max(axis=-1) / max(tints.max(), 100)
-        return bool((steps > TINT_CONTRAST).any(axis=1).mean() > 0.1)
+        steps = np.abs(np.diff(tints, axis=1)).max(axis=-1) / max(tints.max(), LEAST_BRIGHTNESS)
+        return bool((steps > TINT_CONTRAST).any(axis=1).mean() > TINTED_SHARE)
 
     def _tile_ink(self) -> Array:
-        """Each box by itself, since digits are pale on some tints and dark on others."""
+        """The ink of tinted boxes, one by one: digits are pale on some tints, dark on others."""
         ink = np.zeros(self.pixels.shape[:2], np.float32)
-        pixels = cv2.GaussianBlur(self.pixels, (0, 0), self.cell / 60)
-        faintest = FAINTEST_DIGIT * max(np.percentile(pixels[::4, ::4], 90), 100)
+        pixels = cv2.GaussianBlur(self.pixels, (0, 0), INK_BLUR * self.cell)
+        paper = np.percentile(pixels[::4, ::4], PAPER_PERCENTILE)
+        faintest = FAINTEST_DIGIT * max(paper, LEAST_BRIGHTNESS)
         for slot in self._slots():
             change = (pixels[slot] - _tint(pixels[slot])).mean(axis=-1)
-            darkest, palest = np.percentile(_middle(change, 0.25), [3, 97])
+            darkest, palest = np.percentile(_middle(change, DIGIT_RIM), [DARKEST, PALEST])
             peak = darkest if -darkest > palest else palest
             if abs(peak) > faintest:
                 ink[slot] = _without_frame(np.clip(change / peak, 0, 1))
         return ink
 
     def _plain_ink(self) -> Array:
+        """The ink on paper of one colour, without the rules and the shadows."""
         cell = self.cell
-        grey = cv2.GaussianBlur(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), (0, 0), cell / 60)
+        grey = cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
+        grey = cv2.GaussianBlur(grey, (0, 0), INK_BLUR * cell)
         strips = grey.reshape(self.lines, cell, -1)
-        nearest = np.s_[:, cell // 5 : -cell // 5, cell // 6 : cell - cell // 6]
-        darkest, usual, palest = np.percentile(strips[nearest], [3, 50, 97], axis=(1, 2))
-        if np.median(palest - usual) > np.median(usual - darkest):
+        end = int(END_RIM * cell)
+        first_boxes = strips[:, _inside(SIDE_RIM, cell), end : cell - end]
+        darkest, usual, palest = np.percentile(first_boxes, [DARKEST, 50, PALEST], axis=(1, 2))
+        if np.median(palest - usual) > np.median(usual - darkest):  # light digits on dark paper
             grey = 255 - grey
         # A closing along a line wipes out the digits, but keeps the rules that run that way, and
         # shadows. The rules are thickened first, as they are never quite straight.
@@ -149,18 +197,20 @@ class Band:
             _closed(cv2.erode(grey, np.ones((3, 1), np.uint8)), (1, length)),
             _closed(cv2.erode(grey, np.ones((1, 3), np.uint8)), (length, 1)),
         )
-        paper = np.maximum(_closed(grey, (cell // 2 | 1,) * 2), 30)
+        paper = np.maximum(_closed(grey, (cell // 2 | 1,) * 2), DARKEST_PAPER)
         ink = cv2.subtract(blank, grey) / paper.astype(np.float32)
-        peaks = ink.reshape(self.lines, cell, -1)[
-            :, cell // 4 : -cell // 4, cell // 6 : 2 * cell
-        ].max(axis=(1, 2))
-        return np.asarray(ink / max(float(np.percentile(peaks, 60)), FAINTEST_DIGIT))
+        nearest = ink.reshape(self.lines, cell, -1)[:, _inside(PEAK_RIM, cell), end : 2 * cell]
+        darkness = float(np.percentile(nearest.max(axis=(1, 2)), PEAK_PERCENTILE))
+        return np.asarray(ink / max(darkness, FAINTEST_DIGIT))
 
 
 def _drift_terms(along: Array, depth: Array) -> Array:
-    """How strips may stray: all aslant, fanning out, bowed, or curling. `along` is from 0 to 1."""
+    """The four ways that strips drift: slanting, fanning out, bowing and curling.
+
+    `along` runs from 0 to 1 across the strips. The bow's mean is taken off, so it adds no slant.
+    """
     side = 2 * along - 1
-    return np.array([depth, depth * side, depth * (side**2 - 1 / 3), depth**2 / 8])
+    return np.array([depth, depth * side, depth * (side**2 - 1 / 3), depth**2 / CURL_DEPTH])
 
 
 def _drift(pixels: Array, cell: int) -> Array:
@@ -169,14 +219,14 @@ def _drift(pixels: Array, cell: int) -> Array:
     Beyond the grid, the lattice can only guess how a page bends. But digits repeat once a cell
     along the band, and the phase of that repeat shows where the strips are.
     """
-    grey = cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (0, 0), cell / 40)
+    grey = cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (0, 0), DRIFT_BLUR * cell)
     detail = cv2.Sobel(grey, cv2.CV_32F, 1, 0) ** 2  # blind to rules that run along a strip
     lines, depth = len(grey) // cell, grey.shape[1] // cell
     profiles = detail.reshape(lines, cell, depth, cell).sum(axis=3)
     phases = np.tensordot(profiles, np.exp(2j * np.pi * np.arange(cell) / cell), (1, 0))
     # Only what is linked to the grid by other numbers counts, and not a title beyond them.
     weight = np.abs(phases)
-    phases *= np.logical_and.accumulate(weight > np.median(weight[:, 0]) / 8, axis=1)
+    phases *= np.logical_and.accumulate(weight > LEAST_DETAIL * np.median(weight[:, 0]), axis=1)
     along, depths = np.indices(phases.shape) + 0.5
     terms = _drift_terms(along / lines, depths)
 
@@ -197,23 +247,29 @@ def _closed(grey: Array, shape: tuple[int, ...]) -> Array:
     return cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones(shape, np.uint8))
 
 
+def _inside(rim: float, cell: int) -> slice:
+    """The pixels across a strip, without a `rim` in cells on each side."""
+    return slice(int(rim * cell), int((1 - rim) * cell))
+
+
 def _middle(box: Array, rim: float) -> Array:
+    """A box without this share of its size on each side."""
     down, across = (max(round(rim * side), 1) for side in box.shape[:2])
     return box[down:-down, across:-across]
 
 
 def _tint(box: Array) -> Array:
-    return np.asarray(np.median(_middle(box, 0.13)[::2, ::2], axis=(0, 1)))
+    return np.asarray(np.median(_middle(box, TINT_RIM)[::2, ::2], axis=(0, 1)))
 
 
 def _without_frame(ink: Array) -> Array:
     """A box's ink, less the rules or the gaps around its tile."""
     kept = ink.copy()
     for source, target in ((ink, kept), (ink.T, kept.T)):
-        rim = len(source) // 5
-        frame = np.percentile(_middle(source.T, 0.02), 12, axis=0) > 0.2
+        rim = int(FRAME_REACH * len(source))
+        frame = np.percentile(_middle(source.T, FRAME_RIM), FRAME_PERCENTILE, axis=0) > FRAME_INK
         frame = np.pad(frame, (len(source) - len(frame)) // 2, constant_values=True)
         target[: np.flatnonzero(frame[:rim]).max(initial=0) + 2] = 0
         target[-np.flatnonzero(frame[::-1][:rim]).max(initial=0) - 2 :] = 0
-    _, labels = cv2.connectedComponents((kept > 0.25).view(np.uint8))
-    return np.asarray(kept * np.isin(labels, [0, *np.unique(_middle(labels, 0.23))]))
+    _, labels = cv2.connectedComponents((kept > PIECE_INK).view(np.uint8))
+    return np.asarray(kept * np.isin(labels, [0, *np.unique(_middle(labels, PIECE_RIM))]))

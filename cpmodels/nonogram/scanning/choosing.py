@@ -1,8 +1,7 @@
-"""Choosing among the readings of a page: the puzzle checks them.
+"""Choosing the likeliest reading of a page whose clues have a solution.
 
-All that is asked of a reading is that it has a solution. Whether it has only one never counts,
-since an ambiguous puzzle may be just what was printed. Nor do the marks in the grid count, since a
-player's mistake would then pass for a misread number.
+Whether the solution is unique never counts, since an ambiguous puzzle may be just what was printed.
+Nor do the marks in the grid count, since a player's mistake would then pass for a misread number.
 """
 
 import math
@@ -17,29 +16,36 @@ from cpmodels.nonogram.explaining.readings import Choices, cheapest_reading
 from cpmodels.nonogram.models.cells import along
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
-from cpmodels.nonogram.scanning.lattice import Array, Lattice, lattices
-from cpmodels.nonogram.scanning.layout import layout_of, widened
+from cpmodels.nonogram.scanning.holes import lattices
+from cpmodels.nonogram.scanning.lattice import Lattice
+from cpmodels.nonogram.scanning.layout import Layout, layout_of, widened
 from cpmodels.nonogram.scanning.overlay import backdrop_of
+from cpmodels.nonogram.scanning.pixels import Array
 from cpmodels.nonogram.scanning.result import Scan
-from cpmodels.nonogram.scanning.transcripts import Transcript, Variant, transcripts
+from cpmodels.nonogram.scanning.transcripts import LineReading, Transcript, transcripts
 from cpmodels.nonogram.solving import solve_within
 from cpmodels.text import counted
 from cpmodels_reference.nonogram import meets
 
 MOST_GRIDS = 4  # on one page; the rest are smaller, and are patterns or letters
 MOST_IGNORED_SHARE = 0.15  # of the cells; a grid with more writing in it is a sudoku or a table
-LEAST_OTHER = 1 / 9
-MOST_PALETTES = 3
-PRICE = 4  # CP-SAT's whole units to one of log odds
-MARGIN = 3.0  # log odds: a rival that is not twenty times less likely leaves the question open
-MOST_TOTAL_COST = 20.0
+LEAST_OTHER = 1 / 9  # of the grid's cells; a second grid under a third of its side is a thumbnail
+MOST_PALETTES = 3  # each costs a search, and later ones are seldom right
+
+# Costs, in log odds.
+COST_SCALE = 4  # CP-SAT needs whole numbers, and quarters are fine enough
+MARGIN = 3.0  # a runner-up must be twenty times less likely, or the question stays open
+MOST_TOTAL_COST = 20.0  # allows many slight corrections, but only two that are barely possible
 MOST_CHANGED_SHARE = 0.25  # of the lines; with more to choose, some solution turns up by chance
-SEARCH_WORK = 10.0
+FEW_CHANGES = 2  # always allowed, so that a tiny puzzle can be corrected too
+SEARCH_WORK = 10.0  # CP-SAT's deterministic seconds; ends the search on a hopeless page
 
 
 class _Decision(NamedTuple):
+    """A reading for each line of a transcript, and the result of solving them."""
+
     transcript: Transcript
-    chosen: list[Variant]
+    chosen: list[LineReading]
     result: Result
     convincing: bool
 
@@ -59,9 +65,7 @@ def best_scan(
     if not convincing and transcript.ignored > MOST_IGNORED_SHARE * math.prod(grid.shape):
         return None
     numbers = tuple(transcript.numbers(chosen))
-    others = [other for other in grids if other is not first] + [transcript.layout.rest()]
-    large = (other for other in others if other.trusted.sum() > LEAST_OTHER * math.prod(grid.shape))
-    if any(not found.excess for other in large for found in _transcripts_of(other)):
+    if _has_another_puzzle(transcript.layout, [other for other in grids if other is not first]):
         message = "has several puzzles; reading the largest. Crop the page to pick another"
         warnings.warn(f"{name}: {message}", stacklevel=2)
     if marks_are_givens:
@@ -80,6 +84,13 @@ def _transcripts_of(lattice: Lattice) -> list[Transcript]:
     return transcripts(layout) if layout else []
 
 
+def _has_another_puzzle(layout: Layout, others: list[Lattice]) -> bool:
+    """Whether another lattice, or the rest of this one, has a grid whose clues add up."""
+    least = LEAST_OTHER * math.prod(layout.grid.shape)
+    large = (lattice for lattice in (*others, layout.rest()) if lattice.trusted.sum() > least)
+    return any(not found.excess for lattice in large for found in _transcripts_of(lattice))
+
+
 def _decide(found: list[Transcript], budget: Budget, wanted: int) -> _Decision:
     """The first transcript that convinces, or else the page just as it reads."""
     failures = []
@@ -92,12 +103,14 @@ def _decide(found: list[Transcript], budget: Budget, wanted: int) -> _Decision:
 
 
 def _with_another_line(transcript: Transcript) -> Iterator[Transcript]:
+    """If rows and columns do not add up alike, the transcripts with one more line that do."""
     if transcript.excess:
         for layout in widened(transcript.layout, has_few_rows=transcript.excess < 0):
             yield from (wider for wider in transcripts(layout)[:1] if not wider.excess)
 
 
 def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision:
+    """The transcript as read if that has a solution, or else its likeliest correction."""
     as_read = [line.readings[0] for line in transcript.lines]
     puzzle = transcript.puzzle(as_read)
     result = _solve(puzzle, budget, wanted)
@@ -108,29 +121,29 @@ def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision
         return _Decision(transcript, as_read, _without_verdict(result, why), False)
 
     choices = {
-        line: Choices({variant.blocks: round(PRICE * variant.cost) for variant in read.readings})
+        line: Choices(
+            {reading.blocks: round(COST_SCALE * reading.cost) for reading in read.readings}
+        )
         for line, read in zip(puzzle.lines, transcript.lines, strict=True)
         if len(read.readings) > 1
     }
-    best = cheapest_reading(puzzle, choices, budget, round(PRICE * MARGIN), SEARCH_WORK)
+    best = cheapest_reading(puzzle, choices, budget, round(COST_SCALE * MARGIN), SEARCH_WORK)
     if budget.expired:
         return unconvinced(OUT_OF_TIME)
     if best.reading is None:
         return unconvinced("no other likely reading of the numbers has a solution")
-    changed = len(best.reading.changed)
-    if best.reading.cost > PRICE * MOST_TOTAL_COST or changed > max(
-        MOST_CHANGED_SHARE * len(as_read), 2
-    ):
+    most_changed = max(MOST_CHANGED_SHARE * len(as_read), FEW_CHANGES)
+    if best.reading.cost > COST_SCALE * MOST_TOTAL_COST or len(best.reading.changed) > most_changed:
         return unconvinced("too many numbers would have to be read otherwise")
-    if best.rival:
-        lines = set(best.reading.changed) ^ set(best.rival.changed)
+    if best.runner_up:
+        lines = set(best.reading.changed) ^ set(best.runner_up.changed)
         places = ", ".join(sorted(set(map(str, lines))))
         return unconvinced(f"there is more than one way to mend it; check {places}")
     if best.tied is None or not best.proved:
         return unconvinced("the search for the likeliest other reading was too long")
     cells = best.reading.solution.cells
     chosen = [
-        next(variant for variant in read.readings if meets(along(line, cells), variant.blocks))
+        next(reading for reading in read.readings if meets(along(line, cells), reading.blocks))
         for line, read in zip(puzzle.lines, transcript.lines, strict=True)
     ]
     mended = _solve(transcript.puzzle(chosen), budget, wanted)

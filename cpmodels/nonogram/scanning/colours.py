@@ -1,7 +1,7 @@
 """The palette of a page, and which colour each number has.
 
-Light and print make one colour into many, so there are several ways to group them. In the right
-one, each colour adds up to the same over the rows as over the columns.
+Uneven light and print give one colour many shades, so there are several ways to group the shades.
+In the right one, each colour fills as many cells in the rows as in the columns.
 """
 
 import string
@@ -13,13 +13,25 @@ import numpy as np
 from cpmodels.drawing.colours import channels
 from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, WHITE, Colour, Palette, default_palette
-from cpmodels.nonogram.scanning.lattice import Array
+from cpmodels.nonogram.scanning.pixels import Array
 
-LIGHTNESS_WEIGHT = 0.8  # shadows change a colour's lightness more than its hue
-CLOSEST = 0.02  # colours any nearer are one
+# Colours are compared by hue and lightness; see `_coordinates`.
+LIGHTNESS_WEIGHT = 0.8  # under 1, since shadows change a colour's lightness more than its hue
+HUE_DAMPING = 0.5  # added to the lightness that a hue is divided by, as the hue of black is noise
+CLOSEST = 0.02  # colours any nearer are one, within JPEG's noise
 WIDEST = 0.18  # no light puts a number further than this from its colour
-DARK, BARE = 0.25, 0.93  # of the paper's brightness
-LEAST_SCATTER = 0.015
+FIT_PERCENTILE = 98  # of the numbers that must be that near; the rest may be stray marks
+LEAST_SCATTER = 0.015  # a screenshot has none, which would make every other ink infinitely unlikely
+
+# Shares of the paper's brightness.
+DARK = 0.25  # an ink that is darker in every channel is the palette's black
+BARE = 0.93  # a tint that is paler in every channel is bare paper
+
+# How many cells of mismatch between rows and columns one more colour is worth. Splitting a colour
+# by accident seldom leaves both halves nearly adding up.
+COLOUR_BONUS = 2
+K_MEANS_ROUNDS = 8  # each run starts from the last one's centres, so it needs few
+USUAL_COLOURS = 8  # of the default palette, whose characters the inks borrow
 
 
 class Colouring(NamedTuple):
@@ -31,7 +43,11 @@ class Colouring(NamedTuple):
 
 
 def colourings(tints: Array, pens: Array, signed_lengths: Array, tinted: bool) -> list[Colouring]:
-    """The likeliest first. Colours are in 0 to 1, and the columns' lengths are negative."""
+    """The ways to group the numbers by colour, the likeliest first.
+
+    The colours are those behind the numbers if the boxes are `tinted`, and otherwise those of their
+    ink, each from 0 to 1. The lengths of the columns' blocks are negative.
+    """
     plain = Colouring(BLACK_AND_WHITE, np.zeros((len(tints), 1)))
     mismatch = abs(signed_lengths.sum())
     rgbs = tints if tinted else pens
@@ -39,7 +55,9 @@ def colourings(tints: Array, pens: Array, signed_lengths: Array, tinted: bool) -
     for labels, distances in _clusterings(_coordinates(rgbs, LIGHTNESS_WEIGHT if tinted else 0)):
         count, nearest = distances.shape[1], distances.min(axis=1, keepdims=True)
         extra = np.abs(np.bincount(labels, signed_lengths)).sum() - mismatch
-        if (tinted and np.percentile(nearest, 98) > WIDEST) or (not tinted and extra > 0):
+        if (tinted and np.percentile(nearest, FIT_PERCENTILE) > WIDEST) or (
+            not tinted and extra > 0
+        ):
             continue
         if count > 1 and set(labels[signed_lengths > 0]) != set(labels[signed_lengths < 0]):
             continue
@@ -48,8 +66,8 @@ def colourings(tints: Array, pens: Array, signed_lengths: Array, tinted: bool) -
         if min(ink.max() for ink in inks) > DARK:  # then a number on bare paper stands for black
             inks = [ink * (ink.min() < BARE) for ink in inks]
         costs = (distances**2 - nearest**2) / (2 * scatter**2)
-        # One more colour that still nearly adds up is no accident.
-        ranked.append((extra - 2 * count, Colouring(_palette(inks), costs) if count > 1 else plain))
+        colouring = Colouring(_palette(inks), costs) if count > 1 else plain
+        ranked.append((extra - COLOUR_BONUS * count, colouring))
     return [colouring for _, colouring in sorted(ranked, key=lambda pair: pair[0])] or [plain]
 
 
@@ -71,9 +89,9 @@ def _distances(rgbs: Array, palette: Palette) -> Array:
 
 
 def _coordinates(rgbs: Array, lightness_weight: float = LIGHTNESS_WEIGHT) -> Array:
-    """A hue that hardly depends on the light, though it fades towards black, and a lightness."""
+    """Each colour as a hue, which hardly depends on the light, and a lightness."""
     lightness = rgbs.mean(axis=-1, keepdims=True)
-    hue = (rgbs - lightness) / (0.5 + lightness)
+    hue = (rgbs - lightness) / (HUE_DAMPING + lightness)
     return np.concatenate([hue, lightness_weight * np.sqrt(lightness)], axis=-1)
 
 
@@ -81,7 +99,7 @@ def _clusterings(points: Array) -> Iterator[tuple[Array, Array]]:
     """k-means for k = 1, 2 and so on, each time with a new centre at the furthest point."""
     centres = points.mean(axis=0, keepdims=True)
     for _ in range(MAX_COLOURS):
-        for _ in range(8):
+        for _ in range(K_MEANS_ROUNDS):
             distances = np.linalg.norm(points[:, None] - centres, axis=-1)
             used, labels = np.unique(distances.argmin(axis=1), return_inverse=True)
             centres = np.array([points[labels == k].mean(axis=0) for k in range(len(used))])
@@ -94,8 +112,8 @@ def _clusterings(points: Array) -> Iterator[tuple[Array, Array]]:
 
 
 def _palette(inks: list[Array]) -> Palette:
-    """Each ink takes the character of the usual colour most like it, if that is still free."""
-    usual = default_palette(8)
+    """A palette of these inks. Each borrows the character of the nearest usual colour, if free."""
+    usual = default_palette(USUAL_COLOURS)
     free = [colour.char for colour in usual[1:]] + list(string.ascii_uppercase)
     colours = [WHITE]
     for ink, index in zip(inks, nearest_inks(np.array(inks), usual), strict=True):

@@ -1,33 +1,33 @@
-"""Finding the grid on a page, and flattening it.
+"""The map from a grid's rows and columns to the page, which also flattens the page.
 
-The rules of a grid enclose holes of like size. Walking from one hole to its neighbours gives each
-a row and a column, however the page is tilted or bent. A smooth map through them then places any
-cell, beyond the grid too, where open clues stand.
+It is a homography through the centres of the cells that were found, plus a local linear fit of
+what that misses on a bent page. It extends beyond the grid, to where unboxed clues stand.
 """
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from cpmodels.nonogram.scanning.pixels import Array
 
-FINE_SIDE, COARSE_SIDE = 2000, 900  # pixels; thin rules need the one, and grain goes at the other
-RULE_CONTRASTS = (0.03, 0.08, 0.2)  # of the paper's brightness, from an app's rules to a print's
-RULE_WINDOW = 15  # pixels; wider than a thin rule
-SMALLEST_CELL = 9  # pixels; no digit is legible in less
-SMALLEST_HOLE = 25  # square pixels
-WHOLE_RING = 0.6  # the share of its holes that show; digits that touch the rules spoil some
-STEP_TOLERANCE = 0.25  # of a cell: how far a neighbour may lie from where it is expected
-REACHES = ((0.9, 1.0), (2.5, 1e-3), (8.0, 1e-6), (100.0, 1e-12))
-"""Gaussians, as cells and weight. Near holes place a cell, and far ones only if none is near."""
+# Share of a line's cells that show a hole if it is ruled. Digits that touch a rule spoil the rest.
+RULED_SHARE = 0.6
+# A page that would keep more than this share of its width is not shrunk, as it hardly aliases.
+SLIGHT_SHRINK = 0.8
+# In cells. A page bends smoothly, so a hole this far from where its neighbours put it is a stray.
+STRAY_DISTANCE = 0.08
+# If this share of the holes seem to be strays, the fit is what is wrong, and they are all kept.
+MOST_STRAYS = 1 / 3
+# The Gaussians of the local fit, as a width in cells and a weight. The weights fall so steeply
+# that far holes count only where no hole is near.
+FIT_KERNELS = ((0.9, 1.0), (2.5, 1e-3), (8.0, 1e-6), (100.0, 1e-12))
+# Keeps the homography's divisor positive for cells beyond the horizon.
+LEAST_DEPTH = 1e-3
 
 
 class Extent(NamedTuple):
@@ -71,7 +71,7 @@ class Lattice:
         return float(np.nanmedian(np.abs(np.concatenate(steps))))
 
     def holes(self, span: Extent) -> Array:
-        """Which of those cells showed a hole. They may lie beyond the lattice."""
+        """Which cells of `span` showed a hole. They may lie beyond the lattice."""
         margin = max(map(abs, span)) + 1
         top, left, bottom, right = (side + margin for side in span)
         return np.pad(self.found, margin)[top:bottom, left:right]
@@ -83,12 +83,12 @@ class Lattice:
         return Lattice(self.page, np.rot90(self.centres), np.rot90(self.trusted)), turned_span
 
     def fitted_to(self, grid: Extent) -> Lattice:
-        """Trusting, outside `grid`, only whole rings of boxes. Odd holes there may be anything."""
+        """The lattice fitted to `grid` and to whole lines of clue boxes, but not to stray holes."""
         top, left, bottom, right = grid
-        rows = self.found[:, left:right].mean(axis=1) > WHOLE_RING
-        columns = self.found[top:bottom].mean(axis=0) > WHOLE_RING
+        rows = self.found[:, left:right].mean(axis=1) > RULED_SHARE
+        columns = self.found[top:bottom].mean(axis=0) > RULED_SHARE
         rows[top:bottom] = columns[left:right] = True
-        trusted = _in_squares(self.found & np.outer(rows, columns))
+        trusted = in_squares(self.found & np.outer(rows, columns))
         return replace(self, trusted=trusted) if trusted.any() else self
 
     def without(self, span: Extent) -> Lattice:
@@ -98,12 +98,12 @@ class Lattice:
         return Lattice(self.page, centres, self.trusted & ~np.isnan(centres))
 
     def shrunk(self, cell: int) -> Lattice:
-        """The same on a page with about `cell` pixels to a cell, since more would alias."""
+        """The lattice on a page shrunk to `cell` pixels a cell, so that sampling cannot alias."""
         scale = cell / self.pitch
-        if scale > 0.8:
+        if scale > SLIGHT_SHRINK:
             return self
         page = cv2.resize(self.page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        return Lattice(page, _rescaled(self.centres, scale), self.trusted)
+        return Lattice(page, rescaled(self.centres, scale), self.trusted)
 
     def place(self, rows: Array, columns: Array) -> Array:
         """The page's x + iy at each of these rows and columns. Cell 0 runs from 0 to 1."""
@@ -112,7 +112,7 @@ class Lattice:
         return np.asarray(_project(self._perspective, rows, columns) + bend)
 
     def flatten(self, span: Extent, cell: int) -> Array:
-        """That part of the page, with square cells of `cell` pixels."""
+        """The part of the page under `span`, with square cells of `cell` pixels."""
         # Placing the cells' centres and interpolating is far cheaper than placing every pixel.
         rows = np.arange(span.top - 1, span.bottom + 1) + 0.5
         points = self.place(rows, np.arange(span.left - 1, span.right + 1) + 0.5)
@@ -135,165 +135,27 @@ class Lattice:
         bends = self.centres - _project(self._perspective, rows, columns)
         bends[~self.trusted] = np.nan
         # A digit that touches a rule cuts a piece off its hole, which moves the hole's centre.
-        strays = np.abs(bends - _local_fit(bends, rows, columns)) > 0.08 * self.pitch
-        return np.where(strays, np.nan, bends) if strays.sum() < self.trusted.sum() / 3 else bends
+        strays = np.abs(bends - _local_fit(bends, rows, columns)) > STRAY_DISTANCE * self.pitch
+        are_few = strays.sum() < MOST_STRAYS * self.trusted.sum()
+        return np.where(strays, np.nan, bends) if are_few else bends
 
 
-def lattices(page: Array) -> list[Lattice]:
-    """The grids on an RGB page, the one with the most cells first."""
-    grey = cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)
-    grids = []
-    longest = max(grey.shape)
-    fine = 2.0 if longest < COARSE_SIDE else min(FINE_SIDE / longest, 1.0)
-    for scale, blur in ((fine, 1), (min(COARSE_SIDE / longest, 1.0), 3)):
-        if min(grey.shape) * scale < RULE_WINDOW:
-            continue
-        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-        resized = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=method)
-        for paper in _papers(cv2.blur(resized, (blur, blur))):
-            grids += [_rescaled(centres, 1 / scale) for centres in _Holes(paper).grids()]
-    distinct: list[Lattice] = []
-    for centres in sorted(grids, key=lambda centres: -np.count_nonzero(~np.isnan(centres))):
-        lattice = Lattice(page, centres, _in_squares(~np.isnan(centres)))
-        if lattice.pitch >= SMALLEST_CELL and not any(
-            _is_part(lattice, other) for other in distinct
-        ):
-            distinct.append(lattice)
-    return distinct
-
-
-def _papers(grey: Array) -> Iterator[Array]:
-    """Guesses at which pixels are not rules, be those dark or light, faint or heavy."""
-    window = (RULE_WINDOW, RULE_WINDOW)
-    for shade in (grey, 255 - grey):
-        # Closing finds a thin rule even beside a heavy one. The mean finds the edges of the heavy.
-        closed = cv2.morphologyEx(shade, cv2.MORPH_CLOSE, np.ones(window, np.uint8))
-        around = cv2.max(closed, cv2.blur(shade, window))
-        darkness = cv2.divide(cv2.subtract(around, shade), around, scale=255)
-        for contrast in RULE_CONTRASTS:
-            yield (darkness < 255 * contrast).view(np.uint8)
-
-
-class _Hole(NamedTuple):
-    centre: complex
-    across: complex
-    down: complex
-    area: float
-    outline: Array
-
-
-class _Holes:
-    """The roughly square patches of paper."""
-
-    def __init__(self, paper: Array) -> None:
-        # Outlines follow diagonal neighbours, so thicken the rules lest a slanting one leak.
-        paper = cv2.erode(paper, np.ones((2, 2), np.uint8))
-        outlines, _ = cv2.findContours(paper, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-        # The area is signed: negative around paper, and positive around ink.
-        large = (o for o in outlines if cv2.contourArea(o, oriented=True) <= -SMALLEST_HOLE)
-        self.holes = sorted(filter(None, map(_as_hole, large)), key=lambda hole: -hole.area)
-        self.labels: Array = np.full(paper.shape, -1, np.int32)
-        for label, hole in enumerate(self.holes):
-            cv2.fillConvexPoly(self.labels, hole.outline, label)
-        self.taken: set[int] = set()
-
-    def grids(self) -> Iterator[Array]:
-        """The centres of each grid that the holes form, by row and column."""
-        for label, hole in enumerate(self.holes):
-            if label in self.taken:
-                continue
-            across, down = self._step(hole, hole.across), self._step(hole, hole.down)
-            if not (across and down and 0.5 < abs(across / down) < 2):
-                continue
-            cells = self._walk(label, across, down)
-            if any({(r + 1, c), (r, c + 1), (r + 1, c + 1)} <= cells.keys() for r, c in cells):
-                places: Array = np.array(list(cells))
-                places -= places.min(axis=0)
-                centres: Array = np.full(places.max(axis=0) + 1, np.nan, complex)
-                centres[places[:, 0], places[:, 1]] = list(cells.values())
-                yield centres
-
-    def _label_at(self, point: complex) -> int | None:
-        row, column = round(point.imag), round(point.real)
-        if not (0 <= row < len(self.labels) and 0 <= column < len(self.labels[0])):
-            return None
-        label = int(self.labels[row, column])
-        return None if label < 0 or label in self.taken else label
-
-    def _step(self, hole: _Hole, side: complex) -> complex | None:
-        """From `hole` to a neighbour of its size, in the direction of one of its sides."""
-        for sign in (1, -1):
-            label = self._label_at(hole.centre + sign * 1.3 * side)
-            if label is not None and 0.8 < self.holes[label].area / hole.area < 1.25:
-                return sign * (self.holes[label].centre - hole.centre)
-        return None
-
-    def _walk(self, start: int, across: complex, down: complex) -> dict[tuple[int, int], complex]:
-        """Number the holes outward from one, adapting the steps as the page bends."""
-        first = self.holes[start]
-        self.taken.add(start)
-        cells = {(0, 0): first.centre}
-        queue = deque([(0, 0, across, down, first.area, 1)])
-        leaps: deque[tuple[int, int, complex, complex, float, int]] = deque()
-        while queue or leaps:  # leap over a missing hole only when no plain step is left
-            row, column, across, down, area, stride = (queue or leaps).popleft()
-            if stride == 1:
-                leaps.append((row, column, across, down, area, 2))
-            for rows, columns in ((0, stride), (stride, 0), (0, -stride), (-stride, 0)):
-                if (cell := (row + rows, column + columns)) in cells:
-                    continue
-                expected = cells[row, column] + rows * down + columns * across
-                if (label := self._label_at(expected)) is None:
-                    continue
-                hole = self.holes[label]
-                miss = hole.centre - expected
-                if abs(miss) > STEP_TOLERANCE * abs(across) or not 0.6 < hole.area / area < 1.6:
-                    continue
-                self.taken.add(label)
-                cells[cell] = hole.centre
-                pull = miss / (3 * stride**2)
-                steps = across + pull * columns, down + pull * rows
-                queue.append((*cell, *steps, (2 * area + hole.area) / 3, 1))
-        return cells
-
-
-def _as_hole(outline: Array) -> _Hole | None:
-    hull = cv2.convexHull(outline)
-    (x, y), (width, height), degrees = cv2.minAreaRect(hull)
-    area = cv2.contourArea(hull)
-    if area < 0.7 * width * height or not 0.45 < width / height < 2.2:
-        return None
-    turn = complex(np.exp(1j * np.radians(degrees)))
-    across, down = width * turn, height * turn * 1j
-    while across.real < abs(across.imag) - 1e-6:  # the side that is nearest to rightward
-        across, down = down, -across
-    return _Hole(complex(x - 0.5, y - 0.5), across, down, area, hull)
-
-
-def _in_squares(found: Array) -> Array:
-    """Something beside the grid may pass for a hole, but seldom for a square of four."""
+def in_squares(found: Array) -> Array:
+    """The holes that are part of a square of four. A stray shape beside the grid seldom is."""
     squares = cv2.erode(found.view(np.uint8), np.ones((2, 2)), borderValue=0)
     return cv2.dilate(squares, np.ones((2, 2)), anchor=(0, 0)) > 0
 
 
-def _rescaled(points: Array, scale: float) -> Array:
+def rescaled(points: Array, scale: float) -> Array:
+    """Where these points, as x + iy, lie once the page is resized by `scale`."""
     half = 0.5 + 0.5j  # a pixel's coordinates are those of its middle
     return (points + half) * scale - half
 
 
-def _is_part(lattice: Lattice, other: Lattice) -> bool:
-    """Whether these holes are only another view of that lattice, or of a part of it."""
-    if not 0.8 < lattice.pitch / other.pitch < 1.25:  # a puzzle may lie on patterned paper
-        return False
-    theirs = other.centres[other.found]
-    outline = cv2.convexHull(np.column_stack([theirs.real, theirs.imag]).astype(np.float32))
-    middle = complex(np.nanmean(lattice.centres))
-    return cv2.pointPolygonTest(outline, (middle.real, middle.imag), False) >= 0
-
-
 def _project(homography: Array, rows: Array, columns: Array) -> Array:
+    """Where a flat page would have each of these rows and columns, as x + iy."""
     x, y, depth = (a * columns + b * rows[:, None] + c for a, b, c in homography)
-    return np.asarray((x + 1j * y) / np.maximum(depth, 1e-3))
+    return np.asarray((x + 1j * y) / np.maximum(depth, LEAST_DEPTH))
 
 
 def _local_fit(values: Array, rows: Array, columns: Array) -> Array:
@@ -303,7 +165,7 @@ def _local_fit(values: Array, rows: Array, columns: Array) -> Array:
     across = np.arange(values.shape[1]) - columns[:, None]
     kernels = [
         (weight * np.exp(-0.5 * (down / reach) ** 2), np.exp(-0.5 * (across / reach) ** 2))
-        for reach, weight in REACHES
+        for reach, weight in FIT_KERNELS
     ]
 
     def moment(table: Array, i: int, j: int) -> Array:

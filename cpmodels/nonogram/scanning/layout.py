@@ -7,17 +7,33 @@ from typing import NamedTuple
 import numpy as np
 
 from cpmodels.nonogram.scanning.bands import Band, Side
-from cpmodels.nonogram.scanning.cells import Swatches, grid_of
-from cpmodels.nonogram.scanning.lattice import WHOLE_RING, Array, Extent, Lattice
-from cpmodels.nonogram.scanning.numerals import Numeral, components, numerals_of
-from cpmodels.nonogram.scanning.recogniser import glance
+from cpmodels.nonogram.scanning.cells import CellSamples, grid_of
+from cpmodels.nonogram.scanning.lattice import RULED_SHARE, Extent, Lattice
+from cpmodels.nonogram.scanning.numerals import Numeral, numerals_of
+from cpmodels.nonogram.scanning.pixels import Array, components
+from cpmodels.nonogram.scanning.recogniser import recognise_once
 
+# Pixels of a flattened page. A small grid gets larger cells, as its digits may be tiny in them.
 LEAST_CELL, MOST_CELL, GRID_PIXELS = 40, 96, 800
-"""Pixels of a flattened page. A small grid gets larger cells, as its digits may be tiny in them."""
-CLUED_SHARE = 0.5  # of a side's lines; the others may be empty
-LEAST_SURENESS = 0.3
-SAMPLE = 16  # numerals that are read to tell which way up a side is
-FIRST_DEPTH = 8  # cells
+# Share of its lattice that a grid covers. Tinted clue boxes can form a lattice with next to none.
+LEAST_GRID_SHARE = 1 / 8
+CLUED_SHARE = 0.5  # of a side's lines that must have a number; the others may be empty lines
+
+# Which way is up.
+TURN_DEPTH = 3  # cells of the clues that are looked at; the nearest numbers are enough
+TURN_SAMPLE = 16  # numerals that are read for each turn, as recognising is the slow step
+STROKE_INK = 0.6  # of a digit's darkness; blur that joins two digits is fainter
+STANDING_SHARE = 0.3  # of upright numerals that are taller than wide; two digits that touch are not
+LEAST_CONFIDENCE = 0.3  # the mean for printed digits is higher, even on a poor photo
+# 1s and 8s read as well upside down. Such a tie goes to clues on top, then to the page as it lies.
+TOP_BONUS, UNTURNED_BONUS = 0.1, 0.02
+
+# How far the clues reach, in cells.
+BEYOND_BOXES = 3  # looked at past the last box, to see that the clues end there
+OPEN_DEPTH = 8  # holds most unboxed clues at the first try
+CLEAR_MARGIN = 2.2  # blank beyond the last number; wider than the gap between two numbers
+SIDE_SAMPLE = 6  # numerals that are read to see whether a side has clues at all
+LEAST_LEGIBILITY = 0.4  # their mean; a caption or the grain of a desk is less like numbers
 
 
 class Layout(NamedTuple):
@@ -38,37 +54,37 @@ class Layout(NamedTuple):
 
 
 def layout_of(lattice: Lattice) -> Layout | None:
-    """None unless both the rows and the columns have numbers beside them."""
+    """The lattice's grid and clues, or None unless both its rows and its columns have numbers."""
     grid = grid_of(lattice)
-    # Tinted clue boxes can form a lattice of their own, with next to no blank in it.
-    if min(grid.shape) < 2 or np.prod(grid.shape) < lattice.found.sum() / 8:
+    if min(grid.shape) < 2 or np.prod(grid.shape) < LEAST_GRID_SHARE * lattice.found.sum():
         return None
-    cell = _cell(lattice, grid)
+    cell = _cell_pixels(lattice, grid)
     upright = _upright(lattice.fitted_to(grid).shrunk(cell), grid, cell)
-    return upright and _around(*upright)
+    return upright and _with_clues(*upright)
 
 
 def widened(layout: Layout, has_few_rows: bool) -> Iterator[Layout]:
-    """With one more row or column, if it has a clue. Faint or filled cells may have hidden it."""
+    """The layouts with one more row or column that has a clue. Fills can hide an outer line."""
     sides: tuple[Side, ...] = ("left", "right") if has_few_rows else ("top", "bottom")
     for end, step in ((2, 1), (0, -1)):
         edges = list(layout.grid)
         edges[end + (not has_few_rows)] += step
-        wider = _around(layout.lattice, Extent(*edges))
+        wider = _with_clues(layout.lattice, Extent(*edges))
         if wider and wider.grid != layout.grid:
             added = (wider.sides[side][-(step > 0)] for side in sides if side in wider.sides)
             if any(added):
                 yield wider
 
 
-def _cell(lattice: Lattice, grid: Extent) -> int:
+def _cell_pixels(lattice: Lattice, grid: Extent) -> int:
     side = min(lattice.pitch, GRID_PIXELS / max(grid.shape))
     return int(np.clip(side, LEAST_CELL, MOST_CELL))
 
 
-def _around(lattice: Lattice, grid: Extent) -> Layout | None:
+def _with_clues(lattice: Lattice, grid: Extent) -> Layout | None:
+    """The layout of an upright grid, or None if its rows or its columns have no numbers."""
     names: tuple[Side, ...] = ("left", "top", "right", "bottom")
-    found = {side: _side(lattice, grid, side, _cell(lattice, grid)) for side in names}
+    found = {side: _numerals_on(lattice, grid, side, _cell_pixels(lattice, grid)) for side in names}
     sides = {side: lines for side, lines in found.items() if lines}
     if not (sides.keys() & {"left", "right"} and sides.keys() & {"top", "bottom"}):
         return None
@@ -85,20 +101,20 @@ def _upright(lattice: Lattice, grid: Extent, cell: int) -> tuple[Lattice, Extent
 
     The puzzle cannot settle this, since clues read from the wrong end have a solution too.
     """
-    best, best_score = None, LEAST_SURENESS
+    best, best_score = None, LEAST_CONFIDENCE
     for turn in range(4):
-        # On a tie, as among 1s and 8s, trust clues on the top, and then the page as it lies.
-        bonuses: dict[Side, float] = {"top": 0.1, "bottom": 0.0}
+        bonuses: dict[Side, float] = {"top": TOP_BONUS, "bottom": 0.0}
         for side, bonus in bonuses.items():
             if best_score >= 1 + bonus:
                 continue
-            lines = numerals_of(Band(lattice, grid, side, 3, cell))
+            lines = numerals_of(Band(lattice, grid, side, TURN_DEPTH, cell))
             inks = [numeral.ink for line in lines for numeral in line if numeral.belongs > 0]
-            # The recogniser reads a digit that lies on its side all too well.
-            if not _is_clued(lines) or np.mean([_is_standing(ink) for ink in inks]) < 0.3:
+            # The recogniser also reads a digit that lies on its side, so go by the shape too.
+            if not _is_clued(lines) or np.mean(list(map(_is_standing, inks))) < STANDING_SHARE:
                 continue
-            sureness = [guess.sureness for guess in glance(inks[:: 1 + len(inks) // SAMPLE])]
-            score = float(np.mean(sureness)) + bonus + 0.02 * (turn == 0)
+            sample = recognise_once(inks[:: 1 + len(inks) // TURN_SAMPLE])
+            confidence = float(np.mean([recognition.confidence for recognition in sample]))
+            score = confidence + bonus + UNTURNED_BONUS * (turn == 0)
             if score > best_score:
                 best, best_score = (lattice, grid), score
         lattice, grid = lattice.turned(grid)
@@ -107,27 +123,29 @@ def _upright(lattice: Lattice, grid: Extent, cell: int) -> tuple[Lattice, Extent
 
 def _is_standing(ink: Array) -> bool:
     """Whether the largest piece of the ink is taller than it is wide."""
-    _, boxes = components(ink > 0.6)
+    _, boxes = components(ink > STROKE_INK)
     _, _, width, height, _ = max(boxes[1:].tolist(), key=lambda box: box[-1], default=[0] * 5)
     return bool(height > width)
 
 
-def _side(lattice: Lattice, grid: Extent, side: Side, cell: int) -> list[list[Numeral]]:
-    """The numerals on one side, from a band that is deepened until it holds them all, if any."""
+def _numerals_on(lattice: Lattice, grid: Extent, side: Side, cell: int) -> list[list[Numeral]]:
+    """The numerals of each line on one side, or none. The band deepens until it holds them all."""
     longest = grid.shape[side in ("left", "right")]
-    # Enough for boxed clues. Open ones are seldom on the right or the bottom.
     index = ("top", "left", "bottom", "right").index(side)
-    depth = max(abs(grid[index] - lattice.span[index]) + 3, FIRST_DEPTH * (index < 2))
+    comes_first = side in ("top", "left")
+    depth = abs(grid[index] - lattice.span[index]) + BEYOND_BOXES
+    if comes_first:  # unboxed clues are seldom on the right or the bottom
+        depth = max(depth, OPEN_DEPTH)
     band = Band(lattice, grid, side, depth, cell)
     lines = numerals_of(band)
-    nearest = [line[-(index < 2)].ink for line in lines if line]
-    sample = glance(nearest[:: 1 + len(nearest) // 6]) if _is_clued(lines) else []
-    if sum(guess.legibility for guess in sample) <= 0.4 * len(sample):
-        return []  # a caption, or the grain of a desk
+    nearest = [line[-1 if comes_first else 0].ink for line in lines if line]
+    sample = recognise_once(nearest[:: 1 + len(nearest) // SIDE_SAMPLE]) if _is_clued(lines) else []
+    if sum(recognition.legibility for recognition in sample) <= LEAST_LEGIBILITY * len(sample):
+        return []
     while depth <= 2 * longest:
         outer_edge = band.position(0, depth * cell)[band.holds_rows]
         room = [abs(n.centre[band.holds_rows] - outer_edge) for line in lines for n in line]
-        if min(room, default=depth) > 2.2:
+        if min(room, default=depth) > CLEAR_MARGIN:
             break
         depth *= 2
         lines = numerals_of(band := Band(lattice, grid, side, depth, cell))
@@ -140,24 +158,24 @@ def _trimmed(layout: Layout) -> Layout:
     They are a drop shadow or grain if few cells are blank, and a neighbouring puzzle's clues if
     something is written in them.
     """
-    cells = Swatches(layout.lattice, layout.grid)
+    cells = CellSamples(layout.lattice, layout.grid)
     filled = cells.filled()
     blank = (layout.lattice.holes(layout.grid) | cells.crossed) & ~filled
     written = cells.written & ~cells.crossed & ~filled
     top, left, _, _ = layout.grid
     sides = layout.sides
-    rows = _length(sides.get("left") or sides["right"], blank, written)
-    columns = _length(sides.get("top") or sides["bottom"], blank.T, written.T)
+    rows = _lines_in_grid(sides.get("left") or sides["right"], blank, written)
+    columns = _lines_in_grid(sides.get("top") or sides["bottom"], blank.T, written.T)
     kept = {s: lines[: rows if s in ("left", "right") else columns] for s, lines in sides.items()}
     return Layout(layout.lattice, Extent(top, left, top + rows, left + columns), kept)
 
 
-def _length(clues: list[list[Numeral]], blank: Array, written: Array) -> int:
+def _lines_in_grid(clues: list[list[Numeral]], blank: Array, written: Array) -> int:
     """How many of these lines belong to the grid."""
     clued = max(index for index, clue in enumerate(clues) if clue) + 1
     length = len(clues)
     if not written[:clued].any():  # or else the writing is a player's way to mark empty cells
         length = next((line for line in range(clued, length) if written[line].any()), length)
-    while length > max(clued, 2) and blank[length - 1].mean() < WHOLE_RING:
+    while length > max(clued, 2) and blank[length - 1].mean() < RULED_SHARE:
         length -= 1
     return length

@@ -6,9 +6,9 @@ import numpy as np
 
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN, Palette
 from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.scanning.cells import FILL_CONTRAST, Swatches, contrast
+from cpmodels.nonogram.scanning.cells import FILL_CONTRAST, CellSamples
 from cpmodels.nonogram.scanning.colours import is_an_ink, nearest_inks
-from cpmodels.nonogram.scanning.lattice import Array
+from cpmodels.nonogram.scanning.pixels import Array, contrast
 
 # Share of the way from the paper to black, or to white on a dark theme. A highlight must leave
 # the marks under it visible, so it goes less than half of that way.
@@ -18,7 +18,7 @@ SAME_COLOUR = 0.06
 LUMA = np.array([0.299, 0.587, 0.114])  # how bright red, green and blue look, by ITU-R BT.601
 
 
-def marks_in(cells: Swatches, white: Array, palette: Palette, totals: Sequence[int]) -> Picture:
+def marks_in(cells: CellSamples, white: Array, palette: Palette, totals: Sequence[int]) -> Picture:
     """The grid's fills and crosses, with every other cell undecided.
 
     `white` is what white looks like in each cell, under the page's light. `totals` says how many

@@ -13,10 +13,10 @@ from cpmodels.errors import InputError, whole_number
 from cpmodels.limits import MAX_IMAGE_PIXELS
 from cpmodels.nonogram.formats.bitmaps import check_pixels, load_image, normalised, on_white
 from cpmodels.nonogram.formats.detection import is_pdf
-from cpmodels.nonogram.scanning.lattice import Array
+from cpmodels.nonogram.scanning.pixels import Array
 from cpmodels.text import counted
 
-MOST_PIXELS = min(16_000_000, MAX_IMAGE_PIXELS)  # leaves 25 to a cell of a 150-cell page
+MOST_PIXELS = min(16_000_000, MAX_IMAGE_PIXELS)  # leaves 25 a cell on a page of 150 cells
 PDF_SIDE = 3500  # pixels: A4 at 300 dots an inch
 
 # PDFium is not thread-safe, even for different documents.
@@ -24,7 +24,7 @@ _PDFIUM_LOCK = threading.Lock()
 
 
 def pixels_of(source: bytes | Image.Image, name: str, page: int | None) -> Array:
-    """The page in RGB, upright as its camera says. `page` counts from 1."""
+    """The page in RGB, turned as its camera recorded. `page` counts from 1."""
     number = 1 if page is None else whole_number("page", page, 1)
     if isinstance(source, bytes) and is_pdf(source):
         return _rendered(source, name, number, is_chosen=page is not None)

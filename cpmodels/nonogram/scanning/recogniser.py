@@ -15,16 +15,23 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from cpmodels.nonogram.scanning.lattice import Array
+from cpmodels.nonogram.scanning.pixels import Array
 
 MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
-LINE_HEIGHT = 48  # what the model takes
-DIGIT_HEIGHT = 32
-BATCH = 16  # the output has 18,710 classes for every 8 pixels, so batches stay small
-BEAM = 24
-NEGLIGIBLE = 1e-6
-CLEAR = 0.98
-OTHER_SIZES = ((24, 1.3), (38, 1.15))  # height and stretch
+
+# Pixels.
+LINE_HEIGHT = 48  # the height of the model's input
+FRAME_WIDTH = 8  # the model gives one set of probabilities for each
+DIGIT_HEIGHT = 32  # leaves a margin above and below, as in a line of text
+SIDE_MARGINS = 12  # both together; a digit at the very edge may be dropped
+NARROWEST_LINE = 32  # most single digits then have one width, and so share a batch
+WIDEST_NUMBER = 3 * LINE_HEIGHT  # more than three digits need; it bounds the work on a caption
+
+BATCH = 16  # crops; the output has 18,710 classes for every frame, so batches stay small
+BEAM = 24  # texts kept while decoding; more than the readings that a line keeps
+NEGLIGIBLE = 1e-6  # of a frame's likeliest symbol; far below the odds at which a reading is tried
+CLEAR = 0.98  # confidence; a number with less is worth the time of two more tries
+OTHER_SIZES = ((24, 1.3), (38, 1.15))  # their height and stretch: one smaller, one larger
 
 SYMBOLS = {digit: digit for digit in "23456789"} | {
     "0": "0OoDОоΟοΘθØø○〇",  # noqa: RUF001
@@ -48,47 +55,49 @@ class Recognition(NamedTuple):
         return max(self.chances, key=self.chances.__getitem__, default="")
 
     @property
-    def sureness(self) -> float:
+    def confidence(self) -> float:
         """The probability that it is a number, and that one."""
         return self.legibility * self.chances.get(self.best, 0)
 
 
-def pooled(guesses: Sequence[Recognition]) -> Recognition:
-    """Several looks at one number, as one. An illegible look counts for less."""
+def pooled(recognitions: Sequence[Recognition]) -> Recognition:
+    """The mean of several recognitions of one number, weighted by their legibility."""
     chances: dict[str, float] = defaultdict(float)
-    for guess in guesses:
-        for text, chance in guess.chances.items():
-            chances[text] += chance * guess.legibility / len(guesses)
+    for recognition in recognitions:
+        for text, chance in recognition.chances.items():
+            chances[text] += chance * recognition.legibility / len(recognitions)
     return _normalised(chances)
 
 
 def recognise(inks: Sequence[Array]) -> list[Recognition]:
-    """Read tight crops, in which 0 is paper and 1 is ink. An unclear one gets more looks."""
-    guesses = glance(inks)
-    unclear = [index for index, guess in enumerate(guesses) if guess.sureness < CLEAR]
-    looks = [glance([inks[index] for index in unclear], *size) for size in OTHER_SIZES]
-    for index, *others in zip(unclear, *looks, strict=True):
-        guesses[index] = pooled([guesses[index], *others])
-    return guesses
+    """Read tight crops, in which 0 is paper and 1 is ink. Unclear ones are tried at more sizes."""
+    recognitions = recognise_once(inks)
+    unclear = [
+        index for index, recognition in enumerate(recognitions) if recognition.confidence < CLEAR
+    ]
+    retries = [recognise_once([inks[index] for index in unclear], *size) for size in OTHER_SIZES]
+    for index, *others in zip(unclear, *retries, strict=True):
+        recognitions[index] = pooled([recognitions[index], *others])
+    return recognitions
 
 
-def glance(
+def recognise_once(
     inks: Sequence[Array], height: int = DIGIT_HEIGHT, stretch: float = 1
 ) -> list[Recognition]:
-    """One look at each crop, with its digits `height` pixels tall."""
+    """Read each crop at one size, with its digits `height` pixels tall."""
     session, symbols = _model()
     lines = [_as_line(ink, height, stretch) for ink in inks]
     by_width = defaultdict(list)
     for index, line in enumerate(lines):
         by_width[line.shape[1]].append(index)
-    guesses: dict[int, Recognition] = {}
+    recognitions: dict[int, Recognition] = {}
     for indices in by_width.values():
         for start in range(0, len(indices), BATCH):
             batch = indices[start : start + BATCH]
             images = np.stack([[lines[index]] * 3 for index in batch])
             (frames,) = session.run(None, {"x": images})
-            guesses.update(zip(batch, map(_decode, frames @ symbols), strict=True))
-    return [guesses[index] for index in range(len(lines))]
+            recognitions.update(zip(batch, map(_decode, frames @ symbols), strict=True))
+    return [recognitions[index] for index in range(len(lines))]
 
 
 @cache
@@ -99,7 +108,7 @@ def _model() -> tuple[Any, Array]:
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # as everywhere here; more gain little on crops this small
+    options.intra_op_num_threads = 1  # more threads gain little on crops this small
     options.log_severity_level = 3
     path = str(distribution("rapidocr").locate_file(MODEL))
     session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
@@ -110,9 +119,10 @@ def _model() -> tuple[Any, Array]:
 
 
 def _as_line(ink: Array, height: int, stretch: float) -> Array:
-    """Dark on light, from -1 to 1, with a margin."""
-    width = min(max(round(ink.shape[1] * stretch * height / ink.shape[0]), 2), 3 * LINE_HEIGHT)
-    line = np.ones((LINE_HEIGHT, max(32, 8 * math.ceil((width + 12) / 8))), np.float32)
+    """A crop as the model's input: dark on light, from -1 to 1, with a margin."""
+    width = min(max(round(ink.shape[1] * stretch * height / ink.shape[0]), 2), WIDEST_NUMBER)
+    frames = math.ceil((width + SIDE_MARGINS) / FRAME_WIDTH)
+    line = np.ones((LINE_HEIGHT, max(NARROWEST_LINE, FRAME_WIDTH * frames)), np.float32)
     top, left = (LINE_HEIGHT - height) // 2, (line.shape[1] - width) // 2
     line[top : top + height, left : left + width] -= 2 * cv2.resize(ink, (width, height))
     return line

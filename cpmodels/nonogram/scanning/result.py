@@ -6,56 +6,14 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from cpmodels.drawing import NotebookImage, notebook_image
-from cpmodels.nonogram.clues import Axis, Block, Clue
-from cpmodels.nonogram.palette import Palette
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
+from cpmodels.nonogram.scanning.numbers import Number, plain_clue
 from cpmodels.text import counted
 
 if TYPE_CHECKING:
     from cpmodels.drawing.shapes import Drawing
     from cpmodels.nonogram.scanning.overlay import Backdrop
-
-
-@dataclass(frozen=True)
-class Number:
-    """One number on the page. Each reading of it is a clue: it may be no block at all, or two."""
-
-    axis: Axis
-    index: int
-    """Of the row or column, from 0."""
-    position: int
-    """Among the numbers of its clue, from 0."""
-    read: Clue
-    """What the recogniser took it for."""
-    value: Clue
-    """What the puzzle has."""
-    others: tuple[Clue, ...]
-    """What else it may well be."""
-    is_doubtful: bool
-    centre: tuple[float, float] = field(repr=False)
-    """In rows and columns from the grid's top left corner."""
-
-    def describe(self, palette: Palette) -> str:
-        """In words, counting from 1."""
-        place = f"{self.axis} {self.index + 1}, number {self.position + 1}"
-        read, value, *others = (spelled(c, palette) for c in (self.read, self.value, *self.others))
-        if self.read != self.value:
-            return f"{place}: read as {read}, corrected to {value}"
-        return f"{place}: read as {read}, but " + (
-            f"may be {' or '.join(others)}" if others else "hard to make out"
-        )
-
-    def to_dict(self, palette: Palette) -> dict[str, Any]:
-        """The number as `--json` prints it."""
-        return {
-            "axis": self.axis,
-            "index": self.index,
-            "position": self.position,
-            "read": _plain(self.read, palette),
-            "value": _plain(self.value, palette),
-            "others": [_plain(other, palette) for other in self.others],
-        }
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,9 +23,9 @@ class Scan:
     puzzle: Puzzle
     result: Result
     convincing: bool
-    """Whether the reading has a solution, needed little correcting, and has no close rival."""
+    """Whether the reading has a solution, needed little correcting, and has no close runner-up."""
     numbers: tuple[Number, ...]
-    """All of them, the rows' first."""
+    """Every number on the page, starting with the rows."""
     backdrop: Backdrop = field(compare=False)
 
     @property
@@ -103,8 +61,8 @@ class Scan:
         puzzle = self.puzzle
         return {
             **self.result.to_dict(),
-            "rows": [_plain(clue, puzzle.palette) for clue in puzzle.rows],
-            "columns": [_plain(clue, puzzle.palette) for clue in puzzle.columns],
+            "rows": [plain_clue(clue, puzzle.palette) for clue in puzzle.rows],
+            "columns": [plain_clue(clue, puzzle.palette) for clue in puzzle.columns],
             **({"givens": puzzle.givens.to_strings()} if puzzle.givens else {}),
             **({"saved": puzzle.saved.to_strings()} if puzzle.saved else {}),
             "convincing": self.convincing,
@@ -126,19 +84,4 @@ class Scan:
     def _drawing_(self) -> Drawing:
         from cpmodels.nonogram.scanning.overlay import draw
 
-        return draw(self)
-
-
-def spelled(clue: Clue, palette: Palette) -> str:
-    """A reading in words, with each block's colour after it if there are several."""
-    blocks = _plain(clue, palette)
-    words = ("".join(map(str, b)) if isinstance(b, list) else str(b) for b in blocks)
-    return " ".join(words) or "nothing"
-
-
-def _plain(clue: Clue, palette: Palette) -> list[Any]:
-    """A clue as `Puzzle` takes it: lengths, or `[length, character]` in colour."""
-    blocks = [Block(block) if isinstance(block, int) else block for block in clue]
-    if len(palette) > 2:
-        return [[length or "?", palette[colour].char] for length, colour in blocks]
-    return [length or "?" for length, _ in blocks]
+        return draw(self.backdrop, self.numbers, self.result, self.summary())

@@ -47,7 +47,7 @@ def scan(
 
 
 def is_installed() -> bool:
-    """Whether the `scan` extra is."""
+    """Whether the `scan` extra is installed."""
     return all(map(find_spec, LIBRARIES))
 
 

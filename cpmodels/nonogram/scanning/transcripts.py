@@ -1,4 +1,4 @@
-"""The ways to read each line of a page, each with its cost: the log odds against it."""
+"""The ways to read each line of a page. A reading's cost is the log odds against it."""
 
 import heapq
 import math
@@ -14,35 +14,48 @@ from cpmodels.nonogram.clues import Axis, Block, clue_of_blocks
 from cpmodels.nonogram.palette import Palette
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.scanning.cells import Swatches, paper_around, spread
+from cpmodels.nonogram.scanning.cells import CellSamples, paper_around, spread
 from cpmodels.nonogram.scanning.colours import colourings
-from cpmodels.nonogram.scanning.lattice import Array
 from cpmodels.nonogram.scanning.layout import Layout
 from cpmodels.nonogram.scanning.marks import marks_in
+from cpmodels.nonogram.scanning.numbers import Number
 from cpmodels.nonogram.scanning.numerals import Numeral
+from cpmodels.nonogram.scanning.pixels import Array
 from cpmodels.nonogram.scanning.recogniser import Recognition, pooled, recognise
-from cpmodels.nonogram.scanning.result import Number
 
-MOST_COST = 8.0
-"""Of another reading of a line. A clear number's rivals cost more, so a misprint is not mended."""
-DOUBT_COST = 2.5  # a rival at one in twelve is worth a look
-MOST_READINGS = 12  # of a line
-MOST_SHIFT = 16.0  # in the odds of a space: two fifths of a digit's width
-DARK_THEME = 85  # of 255, for the paper
-LEGIBLE = 0.5
+# Costs, in log odds.
+MOST_COST = 8.0  # of a reading that is tried; changing a clear number costs more, so misprints stay
+DOUBT_COST = 2.5  # a runner-up at one in twelve is worth checking against the page
+ONE_SIDED_ODDS = 1  # for a number that only one copy of a clue has; it may well be a stray mark
+MOST_SHIFT = 16.0  # in the odds of a space; that is two fifths of a digit's width
+
+MOST_READINGS = 12  # of a line; keeps the model small, and chance solutions rare
+BEAM = 2 * MOST_READINGS  # more, since different cuts can give the same clue
+LEGIBLE = 0.5  # a numeral is legible if it is more likely a number than not
 LEGIBLE_SHARE = 0.6  # of the numerals; with fewer, the marks around the grid are not clues
+# How far illegibility counts against a numeral being in the clue. Even the most illegible loses
+# less than a well-placed numeral has to spare.
+LEGIBILITY_WEIGHT, LEAST_LEGIBILITY = 2, 0.03
+SAME_SHARE = 0.5  # of the lines; two sides that agree on more are copies of the same clues
+# Cells by which a new width of space must bring the totals closer, if it does not make them equal.
+# One gap changes a total by nine or more, and so can one misread digit. Three gaps are no accident.
+CONVINCING_GAIN = 3 * 9
+
+# Levels of 255.
+DARK_THEME = 85  # paper that is darker is a screen's, since even a dim photo's is paler
+EVEN_LIGHT = 2  # a screenshot's paper varies by no more
 
 Blocks = tuple[Block, ...]
 
 
-class Sighting(NamedTuple):
+class ReadNumeral(NamedTuple):
     """A numeral, and what the recogniser made of it."""
 
     numeral: Numeral
-    guess: Recognition
+    recognition: Recognition
 
 
-class Variant(NamedTuple):
+class LineReading(NamedTuple):
     """One way to read a line."""
 
     cost: float
@@ -60,12 +73,12 @@ class ReadLine(NamedTuple):
 
     axis: Axis
     index: int  # type: ignore[assignment]  # hides tuple.index
-    seen: list[Sighting]
-    readings: list[Variant]
+    seen: list[ReadNumeral]
+    readings: list[LineReading]
 
 
 class Transcript(NamedTuple):
-    """A page in one palette: the rows, and then the columns."""
+    """All that was read from a page, given one palette. The rows come before the columns."""
 
     layout: Layout
     lines: list[ReadLine]
@@ -84,29 +97,31 @@ class Transcript(NamedTuple):
             for block in line.readings[0].blocks
         )
 
-    def puzzle(self, chosen: Sequence[Variant]) -> Puzzle:
+    def puzzle(self, chosen: Sequence[LineReading]) -> Puzzle:
         """The puzzle with these readings of the lines, and with the marks as its saved game."""
         clues, height = [clue_of_blocks(r.blocks) for r in chosen], self.marks.height
         is_blank = self.marks.undecided == self.marks.width * height
         saved = None if is_blank else self.marks
         return Puzzle(clues[:height], clues[height:], palette=self.palette, saved=saved)
 
-    def numbers(self, chosen: Sequence[Variant]) -> Iterator[Number]:
+    def numbers(self, chosen: Sequence[LineReading]) -> Iterator[Number]:
         """Every number, as read and as chosen."""
         corner = self.layout.grid
         for line, reading in zip(self.lines, chosen, strict=True):
             close = [other.values for other in line.readings if other.cost < DOUBT_COST]
             position = 0
-            for n, (numeral, guess) in enumerate(line.seen):
+            for n, (numeral, recognition) in enumerate(line.seen):
                 read, value = line.readings[0].values[n], reading.values[n]
                 others = dict.fromkeys(values[n] for values in close if values[n] != value)
-                is_doubtful = bool(others) or (guess.legibility < LEGIBLE and numeral.belongs > 0)
+                is_doubtful = bool(others) or (
+                    recognition.legibility < LEGIBLE and numeral.belongs > 0
+                )
                 if read or value or is_doubtful:
                     clues = clue_of_blocks(read), clue_of_blocks(value)
                     centre = numeral.centre[0] - corner[0], numeral.centre[1] - corner[1]
-                    rivals = tuple(map(clue_of_blocks, others))
+                    runners_up = tuple(map(clue_of_blocks, others))
                     yield Number(
-                        line.axis, line.index, position, *clues, rivals, is_doubtful, centre
+                        line.axis, line.index, position, *clues, runners_up, is_doubtful, centre
                     )
                 position += len(value)
 
@@ -121,19 +136,13 @@ def transcripts(layout: Layout) -> list[Transcript]:
 
     rows = _respaced(rows, sum(sum(_as_read(line)) for line in columns))
 
-    cells = Swatches(layout.lattice, layout.grid)
+    cells = CellSamples(layout.lattice, layout.grid)
     filled = cells.filled()
-    paper = spread(cells.colours, ~filled)
     seen = list(chain(*rows, *columns))
     tinted = any(s.numeral.on_tile for s in seen)
-    light = np.median(paper, axis=(0, 1))
-    if light.max() < DARK_THEME:  # a screen's, whose colours are true
-        paper[:] = light[:] = 255
-    elif tinted and np.ptp(paper, axis=(0, 1)).max() > 2:  # the light is uneven
-        centres = np.array([s.numeral.centre for s in seen])
-        light = paper_around(layout.lattice, layout.grid, paper, centres)
-    tints = np.clip([s.numeral.tint for s in seen] / light, 0, 1)
-    pens = np.clip([s.numeral.pen for s in seen] / light, 0, 1)
+    grid_white, clue_white = _whites(layout, spread(cells.colours, ~filled), seen, tinted)
+    tints = np.clip([s.numeral.tint for s in seen] / clue_white, 0, 1)
+    pens = np.clip([s.numeral.pen for s in seen] / clue_white, 0, 1)
     lengths = np.array([_length(s) for s in seen])
     lengths[sum(map(len, rows)) :] *= -1
     is_clue = np.array([s.numeral.belongs > 0 for s in seen])
@@ -143,104 +152,118 @@ def transcripts(layout: Layout) -> list[Transcript]:
         inks = np.zeros((len(seen), len(palette) - 1))
         inks[is_clue] = costs
         each = iter(inks)
-        axes: list[tuple[Axis, list[list[Sighting]]]] = [("row", rows), ("column", columns)]
+        axes: list[tuple[Axis, list[list[ReadNumeral]]]] = [("row", rows), ("column", columns)]
         lines = [
             ReadLine(axis, index, line, _readings(line, list(islice(each, len(line)))))
             for axis, clues in axes
             for index, line in enumerate(clues)
         ]
         totals = [sum(block.shortest for block in line.readings[0].blocks) for line in lines]
-        marks = marks_in(cells, paper, palette, totals)
+        marks = marks_in(cells, grid_white, palette, totals)
         found.append(Transcript(layout, lines, palette, marks, ignored))
     return found
 
 
-def _recognised(copies: list[list[list[Numeral]]]) -> list[list[Sighting]]:
-    """The rows or the columns. Where two sides have the same clue, each checks the other."""
-    guesses = iter(recognise([numeral.ink for lines in copies for numeral in chain(*lines)]))
+def _whites(
+    layout: Layout, paper: Array, seen: list[ReadNumeral], tinted: bool
+) -> tuple[Array, Array]:
+    """What white looks like in the page's light: in each cell of the grid, and at the numerals."""
+    usual = np.median(paper, axis=(0, 1))
+    if usual.max() < DARK_THEME:  # a screen's colours need no correction
+        return np.full_like(paper, 255), np.full_like(usual, 255)
+    if tinted and np.ptp(paper, axis=(0, 1)).max() > EVEN_LIGHT:
+        centres = np.array([s.numeral.centre for s in seen])
+        return paper, paper_around(layout.lattice, layout.grid, paper, centres)
+    return paper, usual
+
+
+def _recognised(copies: list[list[list[Numeral]]]) -> list[list[ReadNumeral]]:
+    """The rows or the columns, recognised. If two sides have the same clues, they are pooled."""
+    recognitions = iter(recognise([numeral.ink for lines in copies for numeral in chain(*lines)]))
     first, *others = (
-        [[Sighting(numeral, next(guesses)) for numeral in line] for line in lines]
+        [[ReadNumeral(numeral, next(recognitions)) for numeral in line] for line in lines]
         for lines in copies
     )
     for second in others:
         pairs = list(zip(first, second, strict=True))
-        if np.mean([_as_read(a) == _as_read(b) for a, b in pairs]) > 0.5:
+        if np.mean([_as_read(a) == _as_read(b) for a, b in pairs]) > SAME_SHARE:
             return [_reconciled(a, b) for a, b in pairs]
         if _legible_share(first) < LEGIBLE_SHARE:
             return second
     return first
 
 
-def _reconciled(first: list[Sighting], second: list[Sighting]) -> list[Sighting]:
+def _reconciled(first: list[ReadNumeral], second: list[ReadNumeral]) -> list[ReadNumeral]:
+    """One clue from its two copies."""
     first, second = ([s for s in line if s.numeral.belongs > 0] for line in (first, second))
     if len(first) == len(second):
         pairs = zip(first, second, strict=True)
-        return [a._replace(guess=pooled([a.guess, b.guess])) for a, b in pairs]
+        return [a._replace(recognition=pooled([a.recognition, b.recognition])) for a, b in pairs]
     shorter, longer = sorted((first, second), key=len)
-    return [  # what only one side shows may be a stray mark
-        s if _length(s) in _as_read(shorter) else s._replace(numeral=replace(s.numeral, belongs=1))
-        for s in longer
-    ]
+    return [seen if _length(seen) in _as_read(shorter) else _doubted(seen) for seen in longer]
 
 
-def _respaced(rows: list[list[Sighting]], total: int) -> list[list[Sighting]]:
+def _doubted(seen: ReadNumeral) -> ReadNumeral:
+    return seen._replace(numeral=replace(seen.numeral, belongs=ONE_SIDED_ODDS))
+
+
+def _respaced(rows: list[list[ReadNumeral]], total: int) -> list[list[ReadNumeral]]:
     """The rows, taking a space to be as wide as makes them add up to the columns' `total`.
 
     Fonts differ in how far apart they set `1 2` and `12`, and a small puzzle may not show both.
     """
     odds = [odds for s in chain(*rows) for odds in (s.numeral.apart, -s.numeral.whole)]
-    marks = sorted({-MOST_SHIFT, MOST_SHIFT, *(x for x in odds if abs(x) < MOST_SHIFT)})
-    shifts = [(a + b) / 2 for a, b in pairwise(marks) if b - a > DOUBT_COST]
+    limits = sorted({-MOST_SHIFT, MOST_SHIFT, *(x for x in odds if abs(x) < MOST_SHIFT)})
+    shifts = [(a + b) / 2 for a, b in pairwise(limits) if b - a > DOUBT_COST]
 
-    def mismatch(lines: list[list[Sighting]]) -> int:
+    def mismatch(lines: list[list[ReadNumeral]]) -> int:
         best = (_readings(line, [np.zeros(1)] * len(line))[0] for line in lines)
         return abs(sum(block.shortest for variant in best for block in variant.blocks) - total)
 
-    if len(marks) == 2 or not (before := mismatch(rows)):
+    if len(limits) == 2 or not (before := mismatch(rows)):
         return rows
     trials = [[[_shifted(s, x) for s in line] for line in rows] for x in sorted(shifts, key=abs)]
-    # One gap changes the total by nine or more, which a misread digit could make up by chance.
     best = min(trials, key=mismatch, default=rows)
-    return best if (after := mismatch(best)) == 0 or before - after >= 3 * 9 else rows
+    return best if (after := mismatch(best)) == 0 or before - after >= CONVINCING_GAIN else rows
 
 
-def _shifted(seen: Sighting, shift: float) -> Sighting:
+def _shifted(seen: ReadNumeral, shift: float) -> ReadNumeral:
     numeral = seen.numeral
     moved = replace(numeral, apart=numeral.apart - shift, whole=numeral.whole + shift)
     return seen._replace(numeral=moved)
 
 
-def _as_read(line: list[Sighting]) -> list[int]:
+def _as_read(line: list[ReadNumeral]) -> list[int]:
     return [_length(seen) for seen in line if seen.numeral.belongs > 0]
 
 
-def _length(seen: Sighting) -> int:
-    return int(seen.guess.best) if seen.guess.best.isdigit() else 0
+def _length(seen: ReadNumeral) -> int:
+    return int(seen.recognition.best) if seen.recognition.best.isdigit() else 0
 
 
-def _legible_share(lines: list[list[Sighting]]) -> float:
-    legible = [s.guess.legibility > LEGIBLE for s in chain(*lines) if s.numeral.belongs > 0]
+def _legible_share(lines: list[list[ReadNumeral]]) -> float:
+    legible = [s.recognition.legibility > LEGIBLE for s in chain(*lines) if s.numeral.belongs > 0]
     return sum(legible) / max(len(legible), 1)
 
 
-def _readings(line: list[Sighting], ink_costs: list[Array]) -> list[Variant]:
-    """A beam search along the line. A step reads one numeral, or two as one number."""
-    beams, is_alone = [[Variant(0.0, ())]], len(_as_read(line)) <= 1
+def _readings(line: list[ReadNumeral], ink_costs: list[Array]) -> list[LineReading]:
+    """A line's likeliest readings, by beam search. A step reads one numeral, or two as one."""
+    beams, is_alone = [[LineReading(0.0, ())]], len(_as_read(line)) <= 1
     for end, (seen, inks) in enumerate(zip(line, ink_costs, strict=True)):
         values = list(_values(seen, inks, is_alone))
         most = min(cost for cost, _ in values) + MOST_COST
         steps = [
-            Variant(before.cost + cost, (*before.values, blocks))
+            LineReading(before.cost + cost, (*before.values, blocks))
             for cost, blocks in values
             if cost < most
             for before in beams[end]
         ]
         if end and (cost := line[end - 1].numeral.apart) < MOST_COST:
-            for length in _lengths(line[end - 1].guess.best + seen.guess.best):
+            for length in _lengths(line[end - 1].recognition.best + seen.recognition.best):
                 joined = (), (Block(length, 1 + int(inks.argmin())),)
-                steps += [Variant(r.cost + cost, r.values + joined) for r in beams[end - 1]]
-        beams.append(heapq.nsmallest(2 * MOST_READINGS, steps, key=lambda step: step.cost))
-    distinct: dict[Blocks, Variant] = {}
+                steps += [LineReading(r.cost + cost, r.values + joined) for r in beams[end - 1]]
+        beams.append(heapq.nsmallest(BEAM, steps, key=lambda step: step.cost))
+    distinct: dict[Blocks, LineReading] = {}
     for last in beams[-1]:
         reading = last._replace(cost=last.cost - beams[-1][0].cost)
         if reading.cost < MOST_COST:
@@ -248,14 +271,17 @@ def _readings(line: list[Sighting], ink_costs: list[Array]) -> list[Variant]:
     return list(distinct.values())[:MOST_READINGS]
 
 
-def _values(seen: Sighting, ink_costs: Array, is_alone: bool) -> Iterator[tuple[float, Blocks]]:
-    """What one numeral may stand for."""
-    numeral, guess = seen
-    odds = numeral.belongs + 2 * math.log(max(guess.legibility, 0.03))
+def _values(seen: ReadNumeral, ink_costs: Array, is_alone: bool) -> Iterator[tuple[float, Blocks]]:
+    """The blocks that one numeral may stand for, each with its cost."""
+    numeral, recognition = seen
+    odds = numeral.belongs + LEGIBILITY_WEIGHT * math.log(
+        max(recognition.legibility, LEAST_LEGIBILITY)
+    )
     yield max(odds, 0), ()
-    for text, chance in guess.chances.items():
+    for text, chance in recognition.chances.items():
         cost = max(-odds, 0) - math.log(chance)
-        if cost > 2 * MOST_COST or (text != guess.best and "?" in text):  # that fits anything
+        # A `?` fits any solution, so it would mend every misreading if it could be a runner-up.
+        if cost > 2 * MOST_COST or (text != recognition.best and "?" in text):
             continue
         if text == "0" and is_alone:
             yield cost, ()

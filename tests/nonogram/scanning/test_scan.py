@@ -174,7 +174,10 @@ def test_a_clear_misprint_is_not_mended():
 
 @pytest.fixture
 def misread(monkeypatch):
-    """Scans a puzzle with other chances for some numbers, counted through rows and then columns."""
+    """Scans a puzzle with other chances for some numbers, counted through rows and then columns.
+
+    No page makes the recogniser err in a chosen way, so the error is injected.
+    """
 
     def scan(puzzle, chances, **options):
         real, count = transcripts.recognise, iter(range(1000))

@@ -11,7 +11,6 @@ from PIL import Image
 
 from benchmarks.pages import Style, is_same, printed
 from cpmodels import InputError, nonogram
-from cpmodels.nonogram.scanning import scans
 
 PICTURE = ["###..", "#.#.#", "#####", "#...#"]
 KEY = nonogram.Puzzle.from_picture(PICTURE)
@@ -81,7 +80,7 @@ def test_other_commands_scan_a_page(cli, page):
 def test_what_cannot_scan_names_scan(cli, page, monkeypatch):
     with pytest.raises(InputError, match="cpmodels nonogram scan"):
         nonogram.read(page)
-    monkeypatch.setattr(scans, "LIBRARIES", ("not_installed",))
+    monkeypatch.setitem(sys.modules, "rapidocr", None)  # as if the extra were not installed
     assert "cpmodels nonogram scan" in cli("nonogram", "solve", page).err
     done = cli("nonogram", "scan", page)
     assert done.code == 2
