@@ -3,6 +3,7 @@
 On the command line, an input is a file, `-` for standard input, or `example:NAME`.
 """
 
+import gc
 import gzip
 import io
 import os
@@ -65,14 +66,10 @@ def _check_size(size: int, name: str) -> None:
         raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
 
 
-def check_destination(path: PathLike, source: PathLike = "") -> None:
-    """Refuse, before the work, an output that cannot be written or would replace the input."""
+def check_destination(path: PathLike) -> None:
+    """Refuse, before the work, an output that cannot be written."""
     target = Path(path)
-    if source == "-":
-        source = "/dev/stdin"  # which may have been redirected from the very file
     with _naming_failure(target):
-        if os.path.isfile(source) and target.exists() and target.samefile(source):  # noqa: PTH113
-            raise InputError(f"{target}: the output would replace the input; choose another name")
         _check_writable(target)
         if not _is_device(target):
             with _draft_beside(target) as draft:  # only a trial tells what a folder allows
@@ -130,6 +127,17 @@ def _naming_failure(target: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"{target}: cannot write: {error.strerror or error}") from error
+
+
+def flush_open_files() -> None:
+    """Write out the buffer of every open file.
+
+    Python does not promise that even on a normal exit, and after Ctrl-C we cannot wait for one.
+    """
+    for candidate in gc.get_objects():
+        if issubclass(type(candidate), io.IOBase):  # `isinstance` would wake lazy objects
+            with suppress(Exception):  # it is closed, or a class of the user's that fails
+                candidate.flush()
 
 
 def name_of(argument: str) -> str:

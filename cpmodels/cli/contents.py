@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _NEVER_PUZZLES = (".svg", ".cnf", ".pb", ".pbtxt")
 
 _DIMACS = re.compile(rb"(c.*\n)*+p cnf ")
+_PLACED_TETROMINOES = re.compile(rb"-?\d+\n[ \d]+\n +\+-+\n")  # a total, then a ruled grid
 _SOLUTIONS = re.compile(rb"(\$\d*+[01\s]*+)++")
 _RESULTS_START = b'{"version": 1, "name": "'
 _VERDICT = re.compile(
@@ -36,18 +37,19 @@ def worth_keeping(path: Path, *, for_grid: bool, for_page: bool) -> str | None:
     A picture in text is a puzzle, but it is also what `solve` and `hint` write, so it makes way
     `for_grid`: for another of its kind. A page that we drew to be printed makes way `for_page`.
     """
-    from cpmodels.nonogram.formats.detection import is_image, is_pdf
-
     if path.resolve().suffix.lower() in _NEVER_PUZZLES or is_report(path):
         return None
     data = _contents(path)
+    if _DIMACS.match(data) or _PLACED_TETROMINOES.match(data):  # these might pass for grids
+        return None
+
+    from cpmodels.nonogram.formats.detection import is_image, is_pdf
+
     if is_image(data) or is_pdf(data):
         subject = subject_of(data)
         if subject is None:  # only a scan could tell what a photo shows, and that takes seconds
             return "a picture that may be a puzzle"
         return "a puzzle" if subject == PUZZLE_TO_SOLVE and not for_page else None
-    if _DIMACS.match(data):  # it would pass for a grid of numbers
-        return None
     puzzle = _nonogram_in(data)
     if for_grid and _is_bare_grid(data, puzzle):
         return None
@@ -73,7 +75,8 @@ def is_report(path: Path) -> bool:
     if _RESULTS_START.startswith(line[: len(_RESULTS_START)]):  # a kill may have cut it short
         return True
     if line.startswith(b"{"):
-        return bool(_VERDICT.search(line)) and _nonogram_in(line) is None
+        has_puzzle = _has_clue_headings(line) and _nonogram_in(line) is not None
+        return bool(_VERDICT.search(line)) and not has_puzzle
     if line.startswith(b"$"):
         return _is_solutions(_contents(path))
     return line.startswith(b"puzzle,model,")
@@ -113,7 +116,7 @@ def _nonogram_in(data: bytes) -> Puzzle | None:
 
 
 def _has_clue_headings(data: bytes) -> bool:
-    """Whether a file that we cannot read looks like a nonogram, such as a mistyped one."""
+    """Whether a file looks like a nonogram, even if it is mistyped and cannot be read."""
     words = set(re.findall(rb"[a-z]+", data.lower()))
     return b"<clues" in data or (b"rows" in words and bool(words & {b"columns", b"cols"}))
 

@@ -89,6 +89,9 @@ def _may_update(parameter: str, output: Path, context: click.Context) -> bool:
 
 def _writes_a_puzzle(output: Path, context: click.Context) -> bool:
     """Whether the output is a puzzle file, rather than an answer, a drawing or a model."""
+    if not _command(context).startswith("nonogram"):
+        return False
+
     from cpmodels.nonogram.formats.catalogue import WRITABLE, format_of_suffix
 
     format = context.params.get("to") or format_of_suffix(output.name)

@@ -15,7 +15,7 @@ from cpmodels.budget import Budget
 from cpmodels.cli import exits, user_code
 from cpmodels.cli.app import run
 from cpmodels.cli.output import note
-from cpmodels.cli.progress import showing_progress
+from cpmodels.progress import showing_progress
 
 
 def run_and_exit(on_ctrl_c: Any) -> NoReturn:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -42,20 +41,19 @@ puzzle_option = _output_option(
 
 def check_answer_path(
     output: Path,
-    *sources: str | None,
+    *,
     suffixes: Sequence[str] = display.PICTURE_SUFFIXES,
     like: Puzzle | None = None,
 ) -> None:
-    """Refuse, before the work, an output that could not hold the answer to a puzzle `like` this."""
+    """Refuse, before the work, a suffix that cannot hold the answer to a puzzle `like` this one."""
     if output.suffix.lower() not in suffixes:
         raise _wrong_suffix(output, suffixes)
     if like and output.suffix.lower() in GOAL_SUFFIXES:
         check_puzzle_path(output, like)
 
 
-def check_puzzle_path(output: Path, *arguments: Any) -> None:
-    """Refuse, before the work, an output that could not hold a puzzle `like` this one."""
-    like: Puzzle = arguments[-1]
+def check_puzzle_path(output: Path, like: Puzzle) -> None:
+    """Refuse, before the work, a suffix that cannot hold a puzzle `like` this one."""
     suffix, format = output.suffix.lower(), format_of_suffix(output.name)
     if suffix == ".txt" and like.givens:
         raise InputError(f"{output}: a text picture has no room for given cells; use .json")
