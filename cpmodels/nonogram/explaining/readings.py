@@ -68,11 +68,6 @@ class Cheapest(NamedTuple):
     runner_up: Reading | None = None
     """The other reading, if there is a tie."""
 
-    @property
-    def rival(self) -> Reading | None:
-        """The `runner_up`."""
-        return self.runner_up
-
 
 def cheapest_reading(
     puzzle: Puzzle,
