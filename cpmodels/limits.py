@@ -15,8 +15,8 @@ It holds for a compressed file both before and after unpacking.
 MAX_FILE_LINES = 2_000_000
 """In a file of nonograms. A tournament set of 1,000 puzzles has 51,000."""
 
-MAX_XML_ELEMENTS = 2_100_000
-"""In one file. The largest nonogram has two million if each of its cells is a block."""
+MAX_XML_ELEMENTS = 1_100_000
+"""In one file. The largest black-and-white nonogram has at most a million blocks."""
 
 MAX_IMAGE_PIXELS = 64_000_000
 """As decoded. A JPEG with up to four times as many is decoded at half its width and height."""

@@ -95,8 +95,8 @@ def _tokens(code: str) -> Iterator[_Token]:
 def _are_first_clues(code: str, tokens: Sequence[_Token]) -> bool:
     """Whether these tokens start a table. With constructors it takes two: `f(g(1))` is a call."""
     for n, token in enumerate(tokens):
-        before = _BEFORE_A_CLUE.fullmatch(token.before)
-        if token.kind != "list" or not before or not _STARTS_LIKE_A_CLUE.match(code, token.start):
+        before = token.kind == "list" and _BEFORE_A_CLUE.fullmatch(token.before)
+        if not before or not _STARTS_LIKE_A_CLUE.match(code, token.start):
             return False
         if n or not before["constructor"] or _NIL.search(token.before):
             return True

@@ -94,10 +94,10 @@ def check_preamble(source: Source, preamble: Sequence[str], puzzle: Puzzle) -> N
 
 
 def check_titles(source: Source, preamble: Sequence[str], puzzle: Puzzle) -> None:
-    """Name the last line above the clues if they do not add up, since it may be one of them."""
+    """Name the last line taken for a title if the clues do not add up, since it may be one."""
     titles = list(filter(None, map(uncommented, preamble)))
     if titles and not adds_up(puzzle):
-        source.notice(f"took {titles[-1][:40]!r} for a title; the clues below it do not add up")
+        source.notice(f"took {titles[-1][:40]!r} for a title, and the clues do not add up")
 
 
 def check_stated_size(source: Source, width: int, height: int, puzzle: Puzzle) -> None:

@@ -13,11 +13,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice
 
 from cpmodels.errors import InputError
-from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.formats.assembly import assemble, picture_of
 from cpmodels.nonogram.formats.cluelines import RawBlock, read_clue
-from cpmodels.nonogram.formats.source import Piece, Source
+from cpmodels.nonogram.formats.source import MAX_LINE_CHARS, Piece, Source
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, EMPTY, FILLED, UNKNOWN
 from cpmodels.nonogram.picture import Picture, check_size
 from cpmodels.nonogram.puzzle import Puzzle
@@ -30,8 +29,6 @@ _URL = re.compile(r"nonogram(?:_edit)?/(?:[^\d/][^/]{0,40}/){0,2}([0-9]{1,9})/([
 _TOKEN = re.compile(r"([0-9a-f])|-([0-9a-f]{2})|([g-z])|(\.)|.")
 _SKIPS = "ghijklmnopqrstuvwxyz"  # 1 to 20 empty slots
 _LONGEST_BLOCK = 255
-
-MAX_CHARS = 10 * MAX_NONOGRAM_SIDE**2  # about three times the longest real line
 
 
 def split_tatham(source: Source) -> Iterator[Piece]:
@@ -175,8 +172,8 @@ def _lines_with(source: Source, read: Callable[[Source], Puzzle], mark: str) -> 
     spans = (match.span() for match in re.finditer(r"\S[^\n]*+", source.text))
     follows_puzzle = False
     for line in source.parts(spans):
-        if len(line.text) > MAX_CHARS:
-            raise line.error(0, f"expected a line of at most {MAX_CHARS:,} characters")
+        if len(line.text) > MAX_LINE_CHARS:
+            raise line.error(0, f"expected a line of at most {MAX_LINE_CHARS:,} characters")
         if line.text.startswith(("#", "//", "%")):
             continue
         if re.search(mark, line.text, re.IGNORECASE):

@@ -7,12 +7,12 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from itertools import accumulate, islice, pairwise, zip_longest
+from itertools import accumulate, chain, islice, pairwise, zip_longest
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.assembly import assemble, read_preamble
-from cpmodels.nonogram.formats.choosing import Clues, check_preamble
+from cpmodels.nonogram.formats.choosing import Clues, check_titles
 from cpmodels.nonogram.formats.cluelines import PADDING, RawClue, read_clue
 from cpmodels.nonogram.formats.labels import axis_of
 from cpmodels.nonogram.formats.source import Source
@@ -45,7 +45,7 @@ def read(source: Source) -> Puzzle:
     alone = ("".join(row) for row in sheet[:start] if sum(map(bool, row)) == 1)
     titles = [title for title in alone if "sep=" not in title]
     puzzle = assemble(source, rows, columns, read_preamble(titles))
-    check_preamble(source, titles, puzzle)
+    check_titles(source, list(filter(_WORD.search, chain(*sheet))), puzzle)  # such as `NaN`
     return puzzle
 
 

@@ -12,6 +12,9 @@ from cpmodels.nonogram.puzzle import Puzzle
 MAX_LINES = 50 * MAX_NONOGRAM_SIDE
 """For one puzzle. Far above any real file, and low enough that listing the lines is cheap."""
 
+MAX_LINE_CHARS = 4 * MAX_NONOGRAM_SIDE**2
+"""Room for the largest goal or game ID on one line."""
+
 TEXTS = ("title", "author", "copyright", "licence", "source", "description")
 """The fields of a puzzle that hold text."""
 
@@ -44,7 +47,10 @@ class Source(NamedTuple):
         """The lines, without their ends."""
         if len(self.text) > MAX_LINES and self.text.count("\n") > MAX_LINES:
             raise self.error(MAX_LINES, f"expected at most {MAX_LINES:,} lines for one puzzle")
-        return self.text.removesuffix("\n").split("\n")
+        lines = self.text.removesuffix("\n").split("\n")
+        if len(self.text) > MAX_LINE_CHARS and len(line := max(lines, key=len)) > MAX_LINE_CHARS:
+            raise self.error(lines.index(line), f"expected at most {MAX_LINE_CHARS:,} characters")
+        return lines
 
     def offset_of(self, position: int) -> int:
         """The line of a position in the text."""

@@ -61,17 +61,15 @@ def _read(source: Source) -> Puzzle:
     _check_pair(source, code, tables, axes)
     width, height = _side(settings, _WIDTH), _side(settings, _HEIGHT)
     lengths = len(groups[0]), len(groups[1])
-    is_told_by_size = width != height and {width, height} == set(lengths)
-    if names is labels.BY_DIRECTION and is_told_by_size:
-        first: Axis | None = "columns" if lengths[0] == width else "rows"
-    elif names is labels.BY_DIRECTION:
-        labels.check_directions(source, source.offset_of(tables[0].start), *lengths)
-        first = axes[0]
+    by_size = _first_axis_by_size(lengths, width, height)
+    if names is labels.BY_DIRECTION:
+        if not by_size:
+            labels.check_directions(source, source.offset_of(tables[0].start), *lengths)
+        first = by_size or axes[0]
     elif axes[1]:
         first = "columns" if axes[1] == "rows" else "rows"
     else:
-        by_size: Axis = "columns" if lengths[0] == width else "rows"
-        first = _first_axis(source, code, tables, axes[0], by_size if is_told_by_size else None)
+        first = _first_axis(source, code, tables, axes[0], by_size)
     rows, columns = groups[::-1] if first == "columns" else groups
     above = _lines_above(code[: tables[0].start], is_labelled=bool(axes[0]))
     puzzle = assemble(source, rows, columns, read_preamble(above) | _texts(settings))
@@ -133,6 +131,13 @@ def _stray(source: Source, code: str, position: int) -> InputError:
     """The error for numbers right after a table: a bracket is misplaced, or nested too deeply."""
     found = code[position : position + 40].partition("\n")[0]
     return source.expected(source.offset_of(position), "nothing after the two lists", found)
+
+
+def _first_axis_by_size(lengths: tuple[int, int], width: int, height: int) -> Axis | None:
+    """The axis of the first of two tables of these lengths, if the stated size tells."""
+    if width == height or {width, height} != set(lengths):
+        return None
+    return "columns" if lengths[0] == width else "rows"
 
 
 def _first_axis(

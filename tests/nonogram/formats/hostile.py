@@ -15,7 +15,7 @@ from cpmodels.nonogram.formats.bitmaps import load_image
 from cpmodels.nonogram.formats.catalogue import FORMATS
 
 MEMORY_CAP = 700 * 2**20
-LONG = 200_000
+LONG = 100_000
 
 
 def png_claiming(width, height):
@@ -54,7 +54,8 @@ def oversized():
     yield "width 1\nheight 1\nrows\n" + "\n" * 10**7, "lines"
     yield "1\n" * 10**5, "lines for one puzzle"
     yield "rows = [" + "[1]," * 10**6, "lists"
-    yield "width 1\nheight 1\ncolumns\n1\nrows\n" + "1," * 10**7, "blocks"
+    yield "width 1\nheight 1\ncolumns\n1\nrows\n" + "1," * 10**6, "blocks"
+    yield "1 " * 10**7, "characters"
     yield '{"rows": [' + "[]," * 10**7 + "[]]}", "JSON values"
     yield '{"rows": ' + "[" * LONG, "nested too deeply"
     yield '{"rows": [[' + "9" * LONG + "]]}", "too long"

@@ -309,6 +309,10 @@ def test_a_letter_among_the_clues_of_a_sheet_is_named(slip, cell, place):
         nonogram.parse(text.replace(cell, cell.replace("1", slip)))
 
 
+def test_a_word_in_place_of_a_number_in_a_sheet_is_named():
+    assert "took 'NaN'" in heard(nonogram.parse, ",,1,,,\n,,1,NaN,0,1\n2,1,,,,\n,1,,,,\n,2,,,,")[1]
+
+
 def test_a_blank_line_in_a_sheet_is_an_empty_row():
     assert nonogram.parse("\t1\t1\n\t1\n2\n\n1\n").rows == ((2,), (), (1,))
 
