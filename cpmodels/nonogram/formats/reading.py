@@ -33,11 +33,6 @@ class Entry(NamedTuple):
     answer: tuple[str, ...] = ()
     """The rows of a picture that stands below the clues."""
 
-    @classmethod
-    def of(cls, puzzle: Puzzle, name: str, format: str) -> "Entry":
-        """The entry for a puzzle that is at hand already, such as a scanned one."""
-        return cls(0, False, format, Piece.of(puzzle, Source(name, "")))
-
     @property
     def label(self) -> str | None:
         """The number after `$` in a tournament file."""
