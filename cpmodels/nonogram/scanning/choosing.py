@@ -30,6 +30,7 @@ from cpmodels_reference.nonogram import meets
 MOST_GRIDS = 4  # on one page; the rest are smaller, and are patterns or letters
 MOST_IGNORED_SHARE = 0.15  # of the cells; a grid with more writing in it is a sudoku or a table
 LEAST_OTHER = 1 / 9  # of the grid's cells; a second grid under a third of its side is a thumbnail
+MOST_OTHER_EXCESS = 0.1  # of its cells; allows a second puzzle a few misread numbers
 MOST_PALETTES = 3  # each costs a search, and later ones are seldom right
 
 # Costs, in log odds.
@@ -85,10 +86,14 @@ def _transcripts_of(lattice: Lattice) -> list[Transcript]:
 
 
 def _has_another_puzzle(layout: Layout, others: list[Lattice]) -> bool:
-    """Whether another lattice, or the rest of this one, has a grid whose clues add up."""
+    """Whether another lattice, or the rest of this one, has a grid whose clues nearly add up."""
     least = LEAST_OTHER * math.prod(layout.grid.shape)
     large = (lattice for lattice in (*others, layout.rest()) if lattice.trusted.sum() > least)
-    return any(not found.excess for lattice in large for found in _transcripts_of(lattice))
+    return any(
+        abs(found.excess) <= MOST_OTHER_EXCESS * math.prod(found.layout.grid.shape)
+        for lattice in large
+        for found in _transcripts_of(lattice)
+    )
 
 
 def _decide(found: list[Transcript], budget: Budget, wanted: int) -> _Decision:

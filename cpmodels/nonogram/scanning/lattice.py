@@ -95,7 +95,7 @@ class Lattice:
         """The same lattice with no holes in `span`, to look for another grid in the rest."""
         centres = self.centres.copy()
         centres[max(span.top, 0) : span.bottom, max(span.left, 0) : span.right] = np.nan
-        return Lattice(self.page, centres, self.trusted & ~np.isnan(centres))
+        return Lattice(self.page, centres, in_squares(self.trusted & ~np.isnan(centres)))
 
     def shrunk(self, cell: int) -> Lattice:
         """The lattice on a page shrunk to `cell` pixels a cell, so that sampling cannot alias."""
