@@ -137,7 +137,7 @@ class Grid:
         """A line between the top left corners of two cells."""
         return (*self.box(row, column)[:2], *self.box(to_row, to_column)[:2])
 
-    def label(self, row: float, column: float, text: str, colour: str, room: int = 0) -> Label:
+    def label(self, row: float, column: float, text: str, colour: str, room: float = 0) -> Label:
         """Text in the middle of a cell, small enough for `room` digits, or for its own."""
         size = min(LARGEST_FONT, self.cell * DIGITS_ROOM / max(2, room, len(text)))
         x, y, _, _ = self.box(row + 0.5, column + 0.5)

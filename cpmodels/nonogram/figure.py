@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from cpmodels.errors import InputError
 
@@ -17,6 +17,15 @@ if TYPE_CHECKING:
     from cpmodels.nonogram.clues import Line
     from cpmodels.nonogram.picture import Cell, Picture
     from cpmodels.nonogram.puzzle import Puzzle
+
+
+class CellLabel(NamedTuple):
+    """A step's number, on a tile of the colour that the step gives the cell."""
+
+    row: int
+    column: int
+    colour: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -30,12 +39,14 @@ class Figure:
     caption: str = ""
     numbered: bool = False
     """Asks for numbers, when text outside the figure names its rows or columns."""
+    labels: tuple[CellLabel, ...] = ()
+    """Drawn in pictures, but not in text. A cell with several shows only the first."""
 
     @property
     def has_numbers(self) -> bool:
         """Whether its rows and columns are numbered, which they are if anything names one."""
         names_a_line = re.search(r"\b(row|column)s? \d", self.caption, re.IGNORECASE)
-        return self.numbered or bool(self.marked_lines or names_a_line)
+        return self.numbered or bool(self.marked_lines or self.labels or names_a_line)
 
 
 class HasFigure(Protocol):

@@ -17,7 +17,7 @@ from cpmodels.errors import InputError
 from cpmodels.nonogram import display
 from cpmodels.nonogram.display import page
 from cpmodels.nonogram.display.page import draw
-from cpmodels.nonogram.figure import Figure, figures_of
+from cpmodels.nonogram.figure import CellLabel, Figure, figures_of
 
 SVG = "{http://www.w3.org/2000/svg}"
 PUZZLE = nonogram.Puzzle.from_picture(["##.#", ".#..", "...."])
@@ -57,6 +57,19 @@ def test_a_picture_whose_words_name_a_line_is_numbered(side, strides):
     expected = {number for every in strides for number in range(every, side + 1, every)}
     assert numbers("Column 3 is empty.") == expected
     assert not numbers("Every column is empty.")
+
+
+def test_a_label_lies_on_a_tile_of_its_colour(tmp_path):
+    grid = nonogram.Picture(((-1,) * 4,) * 3)
+    figure = Figure(PUZZLE, grid, labels=(CellLabel(1, 2, 1, "17"), CellLabel(1, 2, 0, "18")))
+    label = [label for label in shapes(figure, Label) if label.text in ("17", "18")][-1]
+    numbers = [each for each in shapes(figure, Label) if each.size == 10]
+    assert (label.text, label.y, label.x) == ("17", numbers[1].y, numbers[5].x)
+    tile = shapes(figure, Fill)[-1]
+    assert (tile.colour, label.colour) == (PUZZLE.palette[1].rgb, "#ffffff")
+    assert "17" in texts(figure)
+    nonogram.save(figure, tmp_path / "figure.pdf")
+    assert b"(17)" in pdf_page(tmp_path / "figure.pdf")[1]
 
 
 def test_clues_stand_left_of_their_rows_and_above_their_columns():

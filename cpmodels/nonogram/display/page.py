@@ -44,6 +44,8 @@ LIGHT_RULE = "#9aa1aa"
 HEAVY_RULE = "#4a525c"
 UNDECIDED = "#d5deea"
 MARKED_LINE = "#ffc933"
+LABEL_RIM = "#1f7aec"
+LABEL_ROOM = 2.3  # in digits: two of them must fit inside the rim
 HEAVY_EVERY = 5
 SMALLEST_RULED_CELL = 6
 MAX_CELL_SYMBOLS = 10_000
@@ -138,6 +140,7 @@ def _draw_panel(figure: Figure, grid: Grid, clued: Puzzle | None) -> list[Shape]
         shapes += [Fill(bands, CLUE_PAPER), Fill(marked, MARKED_LINE), *_clues(clued, grid)]
     shapes += _rules(grid, above, before)
     shapes += _crosses(picture, grid) if is_blank else _question_marks(picture, grid)
+    shapes += _labels(figure, grid)
     if len(figure.marked_cells) <= MAX_CELL_SYMBOLS:
         outline = grid.outline(figure.marked_cells)
         shapes += [Strokes(outline, PAPER, 4), Strokes(outline, ACCENT, 2.5)]
@@ -210,6 +213,20 @@ def _rules(grid: Grid, above: int, before: int) -> list[Shape]:
         Strokes(grid.rules(HEAVY_EVERY, above, before), HEAVY_RULE, heavy),
         Strokes(frame, INK, 2),
     ]
+
+
+def _labels(figure: Figure, grid: Grid) -> list[Shape]:
+    """Each label on a tile, which hides the cell's question mark. A rim tells it from a fact."""
+    palette = cells_of(figure).palette
+    shapes: list[Shape] = []
+    for row, column, colour, text in reversed(figure.labels):
+        rgb = palette[colour].rgb
+        shapes += [
+            Fill([grid.box(row, column)], LABEL_RIM),
+            Fill([grid.box(row + 0.09, column + 0.09, 0.82, 0.82)], rgb),
+            grid.label(row, column, text, ink_on(rgb), LABEL_ROOM),
+        ]
+    return shapes
 
 
 def _question_marks(picture: Picture, grid: Grid) -> list[Shape]:
