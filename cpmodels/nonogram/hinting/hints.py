@@ -8,7 +8,7 @@ from cpmodels.errors import GaveUpError, VerificationError
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.counting.backbone import SolutionSpace
 from cpmodels.nonogram.engine import deduce
-from cpmodels.nonogram.hinting.progress import as_progress
+from cpmodels.nonogram.hinting.progress import as_progress, finished
 from cpmodels.nonogram.hinting.result import Hint, Kind
 from cpmodels.nonogram.hinting.tutor import Tutor
 from cpmodels.nonogram.palette import UNKNOWN
@@ -59,8 +59,15 @@ def walk(puzzle: Puzzle, progress: PictureLike | None, budget: Budget) -> Iterat
     """`steps`, for callers that share a budget. A finished grid gets a last hint, `solved`."""
     require_puzzle(puzzle)
     blank = Picture(((UNKNOWN,) * puzzle.width,) * puzzle.height, puzzle.palette)
-    start = (puzzle.saved or blank) if progress is None else as_progress(puzzle, progress)
-    return _steps(puzzle, _with_givens(puzzle, start), budget)
+    played = puzzle.saved if progress is None else as_progress(puzzle, progress)
+    start = _with_givens(puzzle, played or blank)
+    if played and (solution := finished(puzzle, start)):
+        return iter([_solved(puzzle, solution)])
+    return _steps(puzzle, start, budget)
+
+
+def _solved(puzzle: Puzzle, solution: Picture) -> Hint:
+    return Hint(puzzle, "solved", "Solved: every clue is met.", solution)
 
 
 def _with_givens(puzzle: Puzzle, progress: Picture) -> Picture:
@@ -96,7 +103,7 @@ def _corrections_then_deductions(
             raise
         if solution:
             yield from _deductions(Tutor(puzzle, progress, budget), solution)
-            yield Hint(puzzle, "solved", "Solved: every clue is met.", solution)
+            yield _solved(puzzle, solution)
             return
         is_blank = progress.undecided == puzzle.width * puzzle.height
         solution = None if is_blank else _completion(puzzle, None, budget)

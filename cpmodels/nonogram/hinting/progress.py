@@ -7,9 +7,10 @@ from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.display.characters import RULE, ascii_palette
 from cpmodels.nonogram.engine import deduce
-from cpmodels.nonogram.palette import EMPTY, FILLED, Palette
+from cpmodels.nonogram.palette import EMPTY, FILLED, UNKNOWN, UNKNOWN_CHAR, Palette
 from cpmodels.nonogram.picture import EMPTY_CHARS, FILLED_CHARS, Picture, PictureLike, as_picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
+from cpmodels_reference.nonogram import is_solution
 
 CROSSES = "xX\u00d7\u2715\u2717"
 
@@ -32,6 +33,14 @@ def as_progress(puzzle: Puzzle, progress: PictureLike, name: str = "progress") -
     return fitting_picture(puzzle, progress, name)
 
 
+def finished(puzzle: Puzzle, progress: Picture) -> Picture | None:
+    """The solution that the progress is, if its undecided cells are left empty."""
+    cells = tuple(tuple(EMPTY if cell == UNKNOWN else cell for cell in row) for row in progress)
+    givens = puzzle.givens.cells if puzzle.givens else None
+    is_solved = is_solution(puzzle.rows, puzzle.columns, cells, givens)
+    return Picture(cells, puzzle.palette) if is_solved else None
+
+
 def _printed_rows(lines: list[str], puzzle: Puzzle) -> list[str]:
     """The rows of the last numbered grid among the lines, if there is one."""
     rows: list[str] = []
@@ -51,6 +60,9 @@ def _typed_rows(lines: list[str], puzzle: Puzzle) -> list[str]:
     rows = [line[:width] + line[width:].rstrip() for line in lines]
     if rows and len(rows[0]) > len(_unspaced(rows[0], puzzle)) == width:
         return [_unspaced(row, puzzle) for row in rows]
+    used = set().union(*rows)
+    if used & set(EMPTY_CHARS + UNKNOWN_CHAR) == {" "}:  # nobody types the spaces that end a row
+        return [row.ljust(width) for row in rows]
     return rows
 
 
@@ -79,7 +91,7 @@ def _from_rows(puzzle: Puzzle, rows: list[str], name: str) -> Picture:
     inks = used & {*FILLED_CHARS, palette[FILLED].char} - {palette[EMPTY].char}
     ink = min(inks, key=CROSSES[::-1].find, default="")  # any other ink before X, and X before x
     filled = fitting_picture(puzzle, _crossed_out(rows, palette, CROSSES.replace(ink, "")), name)
-    if inks not in ({"x"}, {"X"}) or ink == palette[FILLED].char:
+    if inks not in ({"x"}, {"X"}) or ink == palette[FILLED].char or finished(puzzle, filled):
         return filled
     crossed = fitting_picture(puzzle, _crossed_out(rows, palette, CROSSES), name)
     crossed_fits, filled_fits = (

@@ -16,7 +16,7 @@ CORNERS = nonogram.Puzzle([[1], [1]], [[1], [1]])
 
 def one_row(clue, size):
     """A puzzle in which only the first row says anything: each column has a `?` to share."""
-    return nonogram.Puzzle([clue, ["?"]], [["?"]] * size)
+    return nonogram.Puzzle([clue, ["?"], ["?"]], [["?"]] * size)
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def one_row(clue, size):
     ],
 )
 def test_sentences(clue, row, sentence):
-    hint = nonogram.hint(one_row(clue, len(row)), [row, "#" * len(row)])
+    hint = nonogram.hint(one_row(clue, len(row)), [row, "#" * len(row), "?" * len(row)])
     assert hint.sentence == f"Row 1: {sentence}."
 
 

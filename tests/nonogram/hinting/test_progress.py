@@ -48,6 +48,21 @@ def test_x_alone_is_a_cross_and_a_guess_is_announced():
         assert nonogram.hint(KEY, ["xx.x?", "?????", *BLANK]).cells == ((0, 2), (0, 3))
 
 
+@pytest.mark.parametrize("ink", "#xX")
+@pytest.mark.parametrize("blank", "? ")
+def test_a_finished_board_is_solved_with_no_crosses(ink, blank):
+    rows = str(KEY.goal).replace("#", ink).replace(".", blank).splitlines()
+    hint = nonogram.hint(replace(KEY, goal=None), "\n".join(map(str.rstrip, rows)))
+    assert (hint.kind, hint.picture) == ("solved", KEY.goal)
+
+
+def test_a_board_is_not_finished_by_its_givens_or_against_them():
+    open_ended = nonogram.Puzzle([["?"], ["?"]], [["?"], ["?"]], givens=["#?", "?#"])
+    assert nonogram.hint(open_ended).kind == "choice"
+    assert nonogram.hint(open_ended, ["##", "??"]).kind == "solved"
+    assert nonogram.hint(open_ended, [".#", "#."]).kind == "mistake"
+
+
 def test_x_is_a_colour_if_the_palette_says_so():
     assert as_progress(coloured("r", "b"), ["rbx", "X??"]).cells == ((1, 2, 0), (0, -1, -1))
     assert as_progress(coloured("x", "b"), ["xb.", "Xx?"]).cells == ((1, 2, 0), (0, 1, -1))
@@ -85,6 +100,8 @@ def test_one_file_carries_the_game_to_its_end(cli, tmp_path):
     for step in nonogram.steps(KEY):
         assert game.read_text() == f"{step.picture}\n"
         done = cli("nonogram", "hint", puzzle, "--progress", game, "-o", game)
+        if str(step.picture).count("#") == str(KEY.goal).count("#"):
+            break
     assert done.out.endswith("Solved: every clue is met.\n")
     assert "would replace the input" in cli("nonogram", "hint", puzzle, "-o", puzzle).err
     nonogram.write(replace(KEY, saved=KEY.goal), game, format="json")

@@ -72,6 +72,8 @@ def check_steps(puzzle, truth, progress, **options):
         return
     marks = marks_of(puzzle, puzzle.givens) | marks_of(puzzle, progress)
     assert (first.kind == "solved") == (not steps)
+    if not steps:  # the player need not cross out the empty cells
+        marks = dict.fromkeys(all_cells(puzzle), 0) | marks
     for step in steps:
         assert step.proved
         assert step.cells
