@@ -5,12 +5,10 @@ uses. The pickler here adds the few things that models often use and cloudpickle
 """
 
 import functools
-import gc
 import io
 import linecache
 import marshal
 import sys
-from contextlib import suppress
 from pathlib import Path
 from types import CodeType
 from typing import IO, Any
@@ -18,14 +16,6 @@ from typing import IO, Any
 import cloudpickle
 
 _CachedFunction = type(functools.cache(len))
-
-
-def flush_open_files() -> None:
-    """Write out the buffer of every open file."""
-    for candidate in gc.get_objects():
-        if issubclass(type(candidate), io.IOBase):  # `isinstance` would wake lazy objects
-            with suppress(Exception):  # it is closed, or a class of the user's that fails
-                candidate.flush()
 
 
 def pickled(thing: object) -> bytes:

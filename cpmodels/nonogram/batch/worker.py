@@ -17,8 +17,8 @@ from collections import deque
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from cpmodels.files import flush_open_files
 from cpmodels.nonogram.batch.tasks import SLICE_SECONDS, Outcome, Settings, Task, perform
-from cpmodels.nonogram.batch.user_models import flush_open_files
 
 
 class Results(NamedTuple):
