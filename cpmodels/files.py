@@ -1,32 +1,91 @@
 """Reading files within the size limit, and replacing them whole or not at all.
 
-On the command line, an input is a file, `-` for standard input, or `example:NAME`.
+In Python, a `File` is a path or an open file. On the command line, an input is a path, `-` for
+standard input, or `example:NAME`.
 """
 
 import gc
-import gzip
 import io
 import os
 import stat
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any, AnyStr, TypeGuard, cast
 
 from cpmodels.budget import Budget
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
+File = PathLike | IO[str] | IO[bytes]
 
 CHUNK_BYTES = 2**16
 GZIP_MARK = b"\x1f\x8b"
 
 EXAMPLE = "example:"
 STANDARD_INPUT = "<stdin>"
+UNNAMED_FILE = "<file>"
 AWAITING_INPUT = "input"  # the stage of reading it
+
+
+def is_open_file(file: object) -> TypeGuard[IO[Any]]:
+    """Whether this is a file object, of any class."""
+    return not isinstance(file, os.PathLike) and (hasattr(file, "read") or hasattr(file, "write"))
+
+
+def path_name(path: object) -> str:
+    """A caller's path as text."""
+    if not isinstance(path, str | os.PathLike) or "\0" in (name := os.fsdecode(path)):
+        raise InputError(f"path: expected the name of a file, not {path!r:.40}")
+    return name
+
+
+def file_name(file: File) -> str:
+    """What messages call a file, and where to look for its suffix."""
+    if not is_open_file(file):
+        return path_name(file)
+    name = getattr(file, "name", None)  # a number, if it was opened from a descriptor
+    return os.fspath(name) if name and isinstance(name, str | Path) else UNNAMED_FILE
+
+
+def read_file(file: File) -> str | bytes:
+    """The contents of a path, or the rest of an open file, which is left open."""
+    name = file_name(file)
+    if not is_open_file(file):
+        return read_bytes(name)
+    with _using_open_file(name, "read"):
+        contents: str | bytes = read_stream(file, name)
+    return contents
+
+
+def write_file(file: File, data: bytes) -> None:
+    """Replace a path atomically, or write to an open file. A text file takes only UTF-8 `data`."""
+    name = file_name(file)
+    if not is_open_file(file):
+        write_atomically(name, data)
+        return
+    with _using_open_file(name, "write"):
+        try:
+            file.write(data)
+        except TypeError:  # text files have no common class, but all refuse bytes
+            file.write(data.decode())
+
+
+@contextmanager
+def _using_open_file(name: str, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except UnicodeError as error:
+        problem = f"cannot {verb} this as {getattr(error, 'encoding', 'plain')} text"
+        raise InputError(f"{name}: {problem}; open the file in binary mode") from error
+    except io.UnsupportedOperation as error:
+        raise InputError(f"{name}: cannot {verb}: it was not opened for that") from error
+    except (OSError, EOFError, ValueError) as error:  # a closed file raises ValueError
+        raise InputError(f"{name}: cannot {verb}: {error}") from error
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -40,23 +99,26 @@ def read_bytes(path: PathLike) -> bytes:
         raise InputError(f"{name}: cannot read: {error.strerror or error}") from error
 
 
-def read_stream(stream: BinaryIO, name: str) -> bytes:
+def read_stream(stream: IO[AnyStr], name: str) -> AnyStr:
     """All of a stream whose length is not known in advance."""
     chunks, size = [], 0
     while chunk := stream.read(CHUNK_BYTES):
         size += len(chunk)
         _check_size(size, name)
         chunks.append(chunk)
-    return b"".join(chunks)
+    return chunk.join(chunks)  # the last chunk is empty, and of the right type
 
 
 def unpacked(data: bytes, name: str) -> bytes:
     """What a gzipped file holds. Any other is returned as it is."""
     if not data.startswith(GZIP_MARK):
         return data
+    import gzip
+    import zlib
+
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-            return read_stream(stream, f"{name}, unpacked")  # type: ignore[arg-type]
+            return read_stream(cast("IO[bytes]", stream), f"{name}, unpacked")
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{name}: cannot unpack: {error}") from None
 

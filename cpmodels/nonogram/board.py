@@ -14,6 +14,9 @@ from cpmodels.nonogram.puzzle import Puzzle
 Masks = tuple[int, ...]
 """One bit mask for each colour: bit p is set if cell p of the line may take that colour."""
 
+Paint = tuple[int, int, int]
+"""A row, a column, and a colour for that cell."""
+
 
 class Span(NamedTuple):
     """Where a block may lie, as bit masks of positions. Its end is one past its last cell."""
@@ -80,6 +83,11 @@ class Board:
     def assign(self, row: int, column: int, colour: int) -> list[int]:
         """Rule out every other colour for a cell. Returns the lines to look at again."""
         masks = (m if c == colour else m & ~(1 << column) for c, m in enumerate(self.masks[row]))
+        return [row, *self.narrow(row, tuple(masks))]
+
+    def rule_out(self, row: int, column: int, colour: int) -> list[int]:
+        """Rule out one colour for a cell. Returns the lines to look at again."""
+        masks = (m & ~(1 << column) if c == colour else m for c, m in enumerate(self.masks[row]))
         return [row, *self.narrow(row, tuple(masks))]
 
     def open_cells(self, line: int) -> int:

@@ -6,7 +6,7 @@ from cpmodels import nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.engine import deduce
-from cpmodels.nonogram.examples import EXAMPLES
+from cpmodels.nonogram.formats.bundled import EXAMPLES
 
 
 def same_but_for_names(picture, text):

@@ -6,7 +6,7 @@ from cpmodels import nonogram
 from cpmodels.cli import exits
 from cpmodels.cli.options import example, json_option
 from cpmodels.cli.output import say, show_json
-from cpmodels.nonogram.examples import EXAMPLES
+from cpmodels.nonogram.formats.bundled import EXAMPLES
 
 
 @click.command("examples", epilog=example("cpmodels nonogram examples"))

@@ -1,16 +1,17 @@
 """Reading the puzzles in a file or a text, and reading the solutions of a known puzzle."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
 from cpmodels.errors import InputError, one_of, whole_number
-from cpmodels.files import PathLike, read_bytes, unpacked
+from cpmodels.files import EXAMPLE, File, file_name, read_bytes, read_file, unpacked
+from cpmodels.files import path_name as path_name
 from cpmodels.limits import MAX_FILE_BYTES, MAX_FILE_LINES, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.answers import split_answer, with_answer
+from cpmodels.nonogram.formats.bundled import example_text
 from cpmodels.nonogram.formats.catalogue import FORMATS
 from cpmodels.nonogram.formats.detection import is_image, is_pdf, marked_format
 from cpmodels.nonogram.formats.source import Piece, Source
@@ -61,12 +62,15 @@ class ReadAs(NamedTuple):
         return f"read as {self.format}, {self.width}x{self.height}"
 
 
-def read(path: PathLike, *, format: str | None = None, index: int | None = None) -> Puzzle:
-    """The puzzle in a file. If it holds several, `index` picks one, counting from 0."""
+def read(path: File, *, format: str | None = None, index: int | None = None) -> Puzzle:
+    """The puzzle in a file: a path, an open file in either mode, or `"example:NAME"`.
+
+    If it holds several, `index` picks one, counting from 0.
+    """
     return pick(entries(path, format), index).load()
 
 
-def read_all(path: PathLike, *, format: str | None = None) -> list[Puzzle]:
+def read_all(path: File, *, format: str | None = None) -> list[Puzzle]:
     """Every puzzle in a file."""
     return [entry.load() for entry in entries(path, format)]
 
@@ -79,17 +83,11 @@ def parse(text: str | bytes, *, format: str | None = None, index: int | None = N
     return pick(entries_in(data, "<text>", format), index).load()
 
 
-def entries(path: PathLike, format: str | None = None) -> Iterator[Entry]:
+def entries(file: File, format: str | None = None) -> Iterator[Entry]:
     """The puzzles of a file, one at a time. There is at least one, or else an `InputError`."""
-    name = path_name(path)
-    yield from entries_in(read_bytes(name), name, format)
-
-
-def path_name(path: PathLike) -> str:
-    """A caller's path as text."""
-    if not isinstance(path, str | os.PathLike) or "\0" in (name := os.fsdecode(path)):
-        raise InputError(f"path: expected the name of a file, not {path!r:.40}")
-    return name
+    if isinstance(file, str) and file.startswith(EXAMPLE):
+        return entries_in(example_text(file.removeprefix(EXAMPLE)), file, format)
+    return entries_in(read_file(file), file_name(file), format)
 
 
 def entries_in(data: str | bytes, name: str, format: str | None = None) -> Iterator[Entry]:

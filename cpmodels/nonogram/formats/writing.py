@@ -4,20 +4,18 @@ If the format has no room for something that decides the solutions, that is an e
 none for something that is only carried along, such as a title, the rest is written with a notice.
 """
 
-import gzip
 import re
 import warnings
 from collections.abc import Iterable, Sequence
 
 from cpmodels.errors import InputError, one_of
-from cpmodels.files import PathLike, write_atomically
+from cpmodels.files import File, file_name, is_open_file, write_file
 from cpmodels.nonogram.formats.catalogue import (
     WRITABLE,
     WRITERS,
     format_of_suffix,
     has_room,
 )
-from cpmodels.nonogram.formats.reading import path_name
 from cpmodels.nonogram.formats.source import TEXTS
 from cpmodels.nonogram.palette import BLACK, EMPTY, FILLED, WHITE
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
@@ -37,17 +35,22 @@ _CARRIED = {
 } | {name: name for name in TEXTS}
 
 
-def write(puzzle: Puzzle | Iterable[Puzzle], path: PathLike, *, format: str | None = None) -> None:
-    """Write one puzzle or several, in the `format` named or else in that of the path's suffix."""
-    name = path_name(path)
+def write(puzzle: Puzzle | Iterable[Puzzle], path: File, *, format: str | None = None) -> None:
+    """Write one puzzle or several, in the `format` named or else in that of the path's suffix.
+
+    `path` may be an open file in either mode. That is left open, and is never compressed.
+    """
+    name = file_name(path)
     format = format_of_suffix(name) if format is None else format
     if format is None:
         choices = ", ".join(WRITABLE)
         raise InputError(f"{name}: the suffix names no format; name one of {choices}")
     data = serialise(list(puzzle) if isinstance(puzzle, Iterable) else [puzzle], format, name)
-    if name.lower().endswith(".gz"):
+    if name.lower().endswith(".gz") and not is_open_file(path):  # `gzip.open` does its own
+        import gzip
+
         data = gzip.compress(data, mtime=0)
-    write_atomically(name, data)
+    write_file(path, data)
 
 
 def serialise(puzzles: Sequence[Puzzle], format: str, name: str) -> bytes:
