@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 from cpmodels.errors import InputError, one_of
 from cpmodels.tetromino.board import Board
@@ -12,6 +12,16 @@ from cpmodels.tetromino.inventory import Inventory, Pieces, Quota, quotas
 EXAMPLES = {
     "statement": [[6, 5, 4, 3, 1], [3, 4, 4, 14, 1], [6, 1, 3, 15, 5], [3, 5, 1, 16, 20]],
 }
+
+
+class PuzzleOptions(TypedDict, total=False):
+    """The keyword arguments of `Puzzle`, for functions that pass them on."""
+
+    at_most: bool
+    flip: bool
+    rotate: bool
+    minimize: bool
+    cover: bool
 
 
 @dataclass(frozen=True, init=False, repr=False)

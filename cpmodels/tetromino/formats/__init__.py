@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import TypedDict, Unpack
+from typing import Unpack
 
 from cpmodels.errors import InputError, error_at, one_of
 from cpmodels.files import PathLike, read_bytes, unpacked
@@ -11,23 +11,13 @@ from cpmodels.tetromino.formats.json_grids import json_grid, looks_like_json
 from cpmodels.tetromino.formats.tables import table_grid
 from cpmodels.tetromino.grid import Grid
 from cpmodels.tetromino.inventory import Pieces
-from cpmodels.tetromino.puzzle import Puzzle
+from cpmodels.tetromino.puzzle import Puzzle, PuzzleOptions
 from cpmodels.text import decode, normalise
 
 FORMATS = ("judge", "plain", "csv", "tsv", "json", "art")
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 PACKED_MARKS = (b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")  # .bz2, .xz, .zst, .7z
 _NOT_TEXT = re.compile("[\0-\x08]")
-
-
-class PuzzleOptions(TypedDict, total=False):
-    """The keyword arguments of `Puzzle`. A file holds only the grid."""
-
-    at_most: bool
-    flip: bool
-    rotate: bool
-    minimize: bool
-    cover: bool
 
 
 def read(
