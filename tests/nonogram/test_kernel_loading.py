@@ -130,6 +130,6 @@ def test_a_forked_child_never_inherits_half_a_load():
 def test_no_cached_kernel_outlives_a_change_to_what_it_is_built_on(kernel_file):
     folder = ROOT / "cpmodels/nonogram/presolve/kernels"
     source = (folder / kernel_file).read_text()
-    imported = re.findall(r"kernels\.(\w+) import", source)
+    imported = ["intrinsics", *re.findall(r"kernels\.(\w+) import", source)]
     digest = zlib.crc32("".join((folder / f"{name}.py").read_text() for name in imported).encode())
     assert f"digest here: {digest:08x}" in source

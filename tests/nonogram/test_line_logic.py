@@ -99,7 +99,7 @@ def compare_on_long_lines(solver, size, lines):
 
 
 @pytest.mark.parametrize("solver", [lines.narrow, in_kernel])
-@pytest.mark.parametrize("size", [*range(62, 67), *range(126, 131), 192, 300])
+@pytest.mark.parametrize("size", [*range(62, 67), *range(126, 131), 255, 256, 300])
 def test_lines_around_the_word_boundaries(solver, size):
     compare_on_long_lines(solver, size, lines=25)
 

@@ -33,7 +33,6 @@ from cpmodels.nonogram.models.encoding import encode, loading_work
 from cpmodels.nonogram.models.search import Search
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.presolve.swaps import nearby_solution
-from cpmodels.nonogram.puzzle import is_plain
 
 if TYPE_CHECKING:
     from cpmodels.nonogram.presolve.belief_propagation import BeliefPropagation
@@ -101,8 +100,6 @@ class Schedule:
         self._stages = {"probing", "messages", "swaps"} - method.without
         if self._given:
             self._stages.discard("probing")
-        if not is_plain(board.puzzle):
-            self._stages.discard("messages")
         if not method.presolve:
             self._stages.clear()
 

@@ -16,13 +16,22 @@ import numpy as np
 
 from cpmodels.budget import NANOSECOND, Budget
 from cpmodels.nonogram.board import Board
-from cpmodels.nonogram.palette import EMPTY, FILLED
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.presolve.kernels import beliefs
-from cpmodels.nonogram.presolve.kernels.beliefs import FIELD, NOISE, OPEN, ROWS, SENT, Network
+from cpmodels.nonogram.presolve.kernels.beliefs import (
+    COLOUR_ROWS,
+    ENTERS,
+    FIELD,
+    HIGH,
+    LOW,
+    NOISE,
+    OPEN,
+    SENT,
+    Network,
+)
 from cpmodels.nonogram.presolve.kernels.lanes import LANES, Table
 from cpmodels.nonogram.presolve.kernels.packed import SLICE_WORK, PackedBoard
-from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.puzzle import Puzzle, is_plain
 
 STEP_WORK = 2.8 * NANOSECOND  # one state of one cell, forward and backward, in a group of lines
 
@@ -58,13 +67,13 @@ class BeliefPropagation:
         self._palette = board.puzzle.palette
         self._net = _network(PackedBoard(board))
         self._random = np.random.default_rng(seed)
-        self._open_slots = self._net.slots[:, self._net.picture == OPEN]
+        net = self._net
+        self._open_slots = net.slots[:, net.picture == OPEN]
         self.open_cells = self._open_slots.shape[1]
-        # Each cell's messages, and the states that it can be in.
-        self.sweep_work = STEP_WORK * sum(
-            size * (20 + min(states, slack)) for size, states, slack in self._net.groups.tolist()
-        )
-        self._turn_work = self.sweep_work / len(self._net.groups)
+        widths = (net.bands[..., HIGH] - net.bands[..., LOW]).clip(0).sum()
+        self.sweep_work = STEP_WORK * (20 * int(net.sizes.sum()) + int(widths))
+        self.sweep_work *= 1 if net.is_plain else net.colours
+        self._turn_work = self.sweep_work / len(net.sizes)
         self._cells = np.empty_like(self._net.picture)
         self.is_large = self.open_cells > SMALL_BOARD
         self._runs = chain(
@@ -75,12 +84,15 @@ class BeliefPropagation:
         """Make the next run, and return how many lines its picture gets wrong."""
         net, run = self._net, run or next(self._runs)
         if run.afresh or not self._can_carry_on:
-            net.table.reshape(-1, ROWS, LANES)[:, [NOISE, SENT, FIELD]] = 1
-        noise = self._random.lognormal(0, run.noise, self.open_cells)
-        net.flat[self._open_slots + NOISE * LANES] = noise
+            by_colour = net.table.reshape(-1, net.rows, LANES)
+            for row in (NOISE, SENT, FIELD):
+                by_colour[:, row::COLOUR_ROWS] = 1
+        for colour in range(1, net.colours):
+            noise = self._random.lognormal(0, run.noise, self.open_cells)
+            net.flat[self._open_slots + (NOISE + colour * COLOUR_ROWS) * LANES] = noise
         rise = (run.last_power - run.first_power) / run.sweeps
         schedule = beliefs.Schedule(run.first_power, rise, run.damping)
-        turns = run.sweeps * len(net.groups)
+        turns = run.sweeps * len(net.sizes)
         at_once = int(SLICE_WORK * NANOSECOND / self._turn_work) + 1
         for turn in range(0, turns, at_once):
             budget.check()
@@ -100,46 +112,46 @@ class BeliefPropagation:
 
 def _network(board: PackedBoard) -> Network:
     puzzle, allowed = board.puzzle, board.allowed()
-    is_open = (allowed[:, EMPTY] & allowed[:, FILLED]).astype(bool)
-    picture = np.where(is_open, np.uint8(OPEN), allowed[:, FILLED])
-    # In its tightest packing, a line takes a cell for each block's length and the gap after it.
-    first_block, lengths = board.state.first_block, board.state.blocks[:, 0]
-    taken = np.diff(np.concatenate([[0], np.cumsum(lengths + 1)])[first_block]).clip(1).tolist()
-    rows = _in_groups(np.flatnonzero(is_open.any(axis=1)).tolist(), taken)
-    columns = _in_groups((np.flatnonzero(is_open.any(axis=0)) + puzzle.height).tolist(), taken)
+    colours, first_block, blocks = len(puzzle.palette), board.state.first_block, board.state.blocks
+    is_open = allowed.sum(axis=1) > 1
+    picture = np.where(is_open, OPEN, allowed.argmax(axis=1)).astype(np.uint8)
+    slacks = [line.slack for line in puzzle.lines]
+    rows = _in_groups(np.flatnonzero(is_open.any(axis=1)).tolist(), slacks)
+    columns = _in_groups((np.flatnonzero(is_open.any(axis=0)) + puzzle.height).tolist(), slacks)
     # Rows and columns take turns, so that news crosses the grid sooner.
     turns = [(n / len(side), group) for side in (rows, columns) for n, group in enumerate(side)]
     members = [group for _, group in sorted(turns)]
     sizes = [puzzle.width if group[0] < puzzle.height else puzzle.height for group in members]
-    groups = [
-        (size, taken[group[0]], size + 1 - taken[group[-1]])
-        for size, group in zip(sizes, members, strict=True)
-    ]
-    positions = max(puzzle.width, puzzle.height) + 2
-    table = _aligned_table((1 + len(groups) * positions) * ROWS)
+    longest = max(sizes)
+    positions = (longest if is_plain(puzzle) else 2 * longest) + 2  # the most states of a line
+    table_rows = ENTERS + colours * COLOUR_ROWS
+    table = _aligned_table((1 + len(members) * positions) * table_rows)
     net = Network(
-        groups=np.array(groups, np.int64),
+        is_plain=is_plain(puzzle),
+        colours=colours,
+        rows=table_rows,
         positions=positions,
+        sizes=np.array(sizes, np.int64),
+        bands=np.empty((len(members), longest + 2, 2), np.int64),
         table=table,
         flat=table.reshape(-1),
-        crossing=np.zeros((len(table) // ROWS, LANES), np.uint32),
+        crossing=np.zeros((len(table) // table_rows, LANES), np.uint32),
         slots=np.zeros((2, *picture.shape), np.uint32),
         picture=picture,
-        first_block=board.state.first_block,
-        blocks=board.state.blocks,
-        forward=_aligned_table(max((size + 1) * (last + 2) for size, last, _ in groups)),
+        first_block=first_block,
+        blocks=blocks,
+        forward=_aligned_table((1 if is_plain(puzzle) else 2) * (longest + 1) * (positions + 1)),
         backward=_aligned_table(positions + 1),
-        weights=_aligned_table(2 * positions),
+        spare=_aligned_table(colours * longest),
     )
-    beliefs.wire(
-        net, np.array([group + [-1] * (LANES - len(group)) for group in members], np.int64)
-    )
+    lanes = np.array([group + [-1] * (LANES - len(group)) for group in members], np.int64)
+    beliefs.wire(net, lanes, np.array(slacks, np.int64), allowed)
     return net
 
 
-def _in_groups(lines: list[int], taken: list[int]) -> list[list[int]]:
+def _in_groups(lines: list[int], slacks: list[int]) -> list[list[int]]:
     """Lines of like slack go together, since a group works as hard as its extremes demand."""
-    lines.sort(key=taken.__getitem__, reverse=True)
+    lines.sort(key=slacks.__getitem__)
     return [lines[first : first + LANES] for first in range(0, len(lines), LANES)]
 
 

@@ -6,16 +6,15 @@ of a table with sixteen columns. Without the JIT the functions run as written, o
 
 import operator
 import platform
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, models, register_model
 from numpy.typing import NDArray
+
+from cpmodels.nonogram.presolve.kernels.intrinsics import RegisterType, compile_as
 
 LANES = 16
 Lanes = NDArray[np.float32]
@@ -59,37 +58,21 @@ def flush_denormals(flush: bool) -> bool:
     return False
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("Lanes")
-
-
 _INT = ir.IntType(32)
-_LANES, _TABLE = _LanesType(), types.float32[:, ::1]
 _FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_INT, LANES)
-register_model(_LanesType)(lambda manager, type_: models.PrimitiveModel(manager, type_, _FLOATS))
+_LANES, _TABLE = RegisterType(_FLOATS), types.float32[:, ::1]
 
 
-def _compile_as(function: Callable[..., Any], signature: Any, emit: Callable[..., Any]) -> None:
-    """Where a kernel calls `function` with this signature, let `emit` write the instructions."""
-
-    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        if signature.args[0] == _TABLE:  # `emit` gets the address of the row
-            table, row, *rest = values
-            data = context.make_array(_TABLE)(context, builder, table).data
-            values = [builder.gep(builder.bitcast(data, _FLOATS.as_pointer()), [row]), *rest]
-        return emit(builder, *values) or context.get_dummy_value()
-
-    class Typing(AbstractTemplate):  # type: ignore[misc]
-        def generic(self, arguments: Any, _keywords: Any) -> Any:
-            return signature if tuple(map(types.unliteral, arguments)) == signature.args else None
-
-    infer_global(function)(Typing)
-    lower_builtin(function, *signature.args)(generate)
+def _address(builder: Any, table: Any, row: Any) -> Any:
+    return builder.gep(builder.bitcast(table, _FLOATS.as_pointer()), [row])
 
 
-def _emit_store(builder: Any, row: Any, lanes: Any) -> None:
-    builder.store(lanes, row, align=4)
+def _emit_load(builder: Any, table: Any, row: Any) -> Any:
+    return builder.load(_address(builder, table, row), align=4)
+
+
+def _emit_store(builder: Any, table: Any, row: Any, lanes: Any) -> None:
+    builder.store(lanes, _address(builder, table, row), align=4)
 
 
 def _emit_every(builder: Any, number: Any) -> Any:
@@ -128,12 +111,12 @@ def _emit_flush_denormals(builder: Any, flush: Any) -> Any:
     return builder.icmp_unsigned("!=", old, others)
 
 
-_compile_as(load, _LANES(_TABLE, types.intp), lambda b, row: b.load(row, align=4))
-_compile_as(store, types.none(_TABLE, types.intp, _LANES), _emit_store)
-_compile_as(every, _LANES(types.float64), _emit_every)
-_compile_as(flush_denormals, types.boolean(types.boolean), _emit_flush_denormals)
-_compile_as(clamp, _LANES(_LANES, _LANES, _LANES), _emit_clamp)
-_compile_as(rough_power, _LANES(_LANES, _LANES), _emit_rough_power)
-_compile_as(operator.add, _LANES(_LANES, _LANES), lambda b, x, y: b.fadd(x, y, flags=["contract"]))
-_compile_as(operator.mul, _LANES(_LANES, _LANES), lambda b, x, y: b.fmul(x, y, flags=["contract"]))
-_compile_as(operator.truediv, _LANES(_LANES, _LANES), lambda b, x, y: b.fdiv(x, y))
+compile_as(load, _LANES(_TABLE, types.intp), _emit_load)
+compile_as(store, types.none(_TABLE, types.intp, _LANES), _emit_store)
+compile_as(every, _LANES(types.float64), _emit_every)
+compile_as(flush_denormals, types.boolean(types.boolean), _emit_flush_denormals)
+compile_as(clamp, _LANES(_LANES, _LANES, _LANES), _emit_clamp)
+compile_as(rough_power, _LANES(_LANES, _LANES), _emit_rough_power)
+compile_as(operator.add, _LANES(_LANES, _LANES), lambda b, x, y: b.fadd(x, y, flags=["contract"]))
+compile_as(operator.mul, _LANES(_LANES, _LANES), lambda b, x, y: b.fmul(x, y, flags=["contract"]))
+compile_as(operator.truediv, _LANES(_LANES, _LANES), lambda b, x, y: b.fdiv(x, y))

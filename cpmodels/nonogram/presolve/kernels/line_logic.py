@@ -1,24 +1,33 @@
 """Line logic and probing, compiled. `lines.py` and `presolve/probing.py` have the plain twins.
 
 numba's cache notices a change only in a kernel's own file. So the steps all stand in this one,
-and a test keeps the imported modules' digest here: cc230832.
+and a test keeps the imported modules' digest here: 664acd62.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
+from cpmodels.nonogram.presolve.kernels.bits import (
+    Bits,
+    Words,
+    is_empty,
+    load,
+    lowest_bit,
+    mirrored,
+    one_in_64_bits,
+    one_in_128_bits,
+    one_in_256_bits,
+    one_in_1024_bits,
+    store,
+)
 from cpmodels.nonogram.presolve.kernels.jit import kernel, step
 
-Words = NDArray[np.uint64]
 Numbers = NDArray[np.int64]
 
-# numba turns a mix of signed and unsigned integers into a float, so bit work uses these.
-ZERO, ONE, TWO, LAST = (np.uint64(n) for n in (0, 1, 2, 63))
+# numba turns a mix of signed and unsigned integers into a float, so work on words uses these.
+ZERO, ONE = np.uint64(0), np.uint64(1)
 
 STABLE, CONTRADICTION, PAUSED = range(3)  # how a kernel ends
 IN_QUEUE, IS_TOUCHED = 1, 2
@@ -38,13 +47,14 @@ class State(NamedTuple):
     first_block: Numbers  # by line, into `blocks`
     blocks: Numbers  # rows of length (0 if unknown) and colour
     masks: Words
+    flat: Words  # the same memory as `masks`
     settled: Words  # the masks outside any probe
     queue: Numbers  # a ring of the lines that wait to be narrowed
     touched: Numbers  # the lines whose masks may differ from `settled`
     flags: Numbers  # by line: IN_QUEUE and IS_TOUCHED
     counters: Numbers
     used: Words  # one line's masks, as a line solver leaves them
-    scratch: Words
+    steps: Words  # for each block of one line: the positions that reach it, and its ends
 
 
 class Probes(NamedTuple):
@@ -58,202 +68,95 @@ class Probes(NamedTuple):
     changed_at: Numbers  # for rows, and for columns, modulo 64
 
 
-# Two processor instructions that numba has no name for. Without the JIT they run as written.
-
-
-def lowest_bit(word: np.uint64) -> int:
-    """The position of the lowest set bit."""
-    return (int(word) & -int(word)).bit_length() - 1
-
-
-def mirrored(word: np.uint64) -> np.uint64:
-    """The 64 bits in the opposite order."""
-    return np.uint64(int(f"{int(word):064b}"[::-1], 2))
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _count_trailing_zeros(_context: Any, word: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], ir.IntType(1)(1))
-
-    return types.int64(types.uint64), emit
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _reverse_bits(_context: Any, word: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.bitreverse(arguments[0])
-
-    return types.uint64(types.uint64), emit
-
-
-overload(lowest_bit)(lambda word: lambda word: _count_trailing_zeros(word))
-overload(mirrored)(lambda word: lambda word: _reverse_bits(word))
-
-
-# A line of up to 63 cells, on one word, by the method of `lines.py`.
+# One line, by the method of `lines.py`.
 
 
 @step
-def slide(origins: np.uint64, cells: np.uint64) -> np.uint64:
+def slide(origins: Bits, cells: Bits) -> Bits:
     """The positions reached from `origins` by crossing any number of `cells`."""
     return ((cells + (origins & cells)) ^ cells) | origins
 
 
 @step
-def cells_between(origins: np.uint64, targets: np.uint64, cells: np.uint64) -> np.uint64:
+def cells_between(origins: Bits, targets: Bits, cells: Bits) -> Bits:
     """The `cells` crossed on some way from one of the `origins` to one of the `targets`."""
-    backward = mirrored(slide(mirrored(targets >> ONE), mirrored(cells)))
+    backward = mirrored(slide(mirrored(targets >> 1), mirrored(cells)))
     return slide(origins, cells) & backward & cells
 
 
 @step
-def fits(cells: np.uint64, length: int) -> np.uint64:
+def fits(cells: Bits, length: int) -> Bits:
     """The positions that `length` of the `cells` follow in a row."""
     done = 1
     while 2 * done < length:
-        cells &= cells >> np.uint64(done)
+        cells = cells & cells >> done
         done *= 2
-    return cells & cells >> np.uint64(length - done)
+    return cells & cells >> (length - done)
 
 
 @step
-def cover(starts: np.uint64, length: int) -> np.uint64:
+def cover(starts: Bits, length: int) -> Bits:
     """The cells under a block of this length at any of the `starts`."""
     done = 1
     while 2 * done < length:
-        starts |= starts << np.uint64(done)
+        starts = starts | starts << done
         done *= 2
-    return starts | starts << np.uint64(length - done)
+    return starts | starts << (length - done)
 
 
 @step
-def narrow_short(state: State, line: int, size: int) -> bool:
-    """Leave in `state.used` the colours that some placement uses. For up to 63 cells."""
-    masks, blocks, steps, used = state.masks, state.blocks, state.scratch, state.used
-    words = state.words  # the board's other lines may be longer
+def narrow(state: State, line: int, size: int, one: Bits) -> bool:
+    """Leave in `state.used` the colours that some placement uses. False if there is none."""
+    blocks, steps, used, words = state.blocks, state.steps, state.used, state.words
     first, stop = state.first_block[line], state.first_block[line + 1]
-    empty, ends, previous = masks[line, 0], ONE, 0
+    masks = line * state.colours * words
+    empty, ends, previous = load(state.flat, masks, words, one), one, 0
     for block in range(first, stop):
-        length, colour = blocks[block, 0], blocks[block, 1]
-        reached = slide((ends & empty) << ONE if colour == previous else ends, empty)
-        allowed = masks[line, colour * words]
+        length, colour, at = blocks[block, 0], blocks[block, 1], 2 * (block - first) * words
+        reached = slide((ends & empty) << 1 if colour == previous else ends, empty)
+        allowed = load(state.flat, masks + colour * words, words, one)
         if length == 0:
-            ends = slide((reached & allowed) << ONE, allowed)
+            ends = slide((reached & allowed) << 1, allowed)
         else:
-            ends = (reached & fits(allowed, length)) << np.uint64(length)
-        steps[block - first, 0], steps[block - first, 1], previous = reached, ends, colour
-    starts, following = ONE << np.uint64(size), 0
-    if not slide(ends, empty) & starts:
+            ends = (reached & fits(allowed, length)) << length
+        store(steps, at, words, reached)
+        store(steps, at + words, words, ends)
+        previous = colour
+    starts, following, gaps = one << size, 0, one ^ one
+    if is_empty(slide(ends, empty) & starts):
         return False
-    gaps = ZERO
     for block in range(stop - 1, first - 1, -1):
-        length, colour = blocks[block, 0], blocks[block, 1]
-        reached, ends = steps[block - first, 0], steps[block - first, 1]
+        length, colour, at = blocks[block, 0], blocks[block, 1], 2 * (block - first) * words
+        ends = load(steps, at + words, words, one)
         between = cells_between(ends, starts, empty)
-        ends &= between if colour == following else between | starts
+        ends = ends & (between if colour == following else between | starts)
         if length == 0:
-            inside = cells_between(reached, ends, masks[line, colour * words])
+            reached = load(steps, at, words, one)
+            allowed = load(state.flat, masks + colour * words, words, one)
+            inside = cells_between(reached, ends, allowed)
             starts = reached & inside
         else:
-            starts = ends >> np.uint64(length)
+            starts = ends >> length
             inside = cover(starts, length)
-        used[colour * words] |= inside
+        store(used, colour * words, words, load(used, colour * words, words, one) | inside)
         gaps, following = gaps | between, colour
-    used[0] = gaps | cells_between(ONE, starts, empty)
+    store(used, 0, words, gaps | cells_between(one, starts, empty))
     return True
 
 
-# A line of any length: run the clue's automaton (see `models/automaton.py`), with one bit for each
-# state. All states take a step at once, by a shift, and unlike a slide along the line that needs
-# nothing but the top bits of the word before.
-
-
 @step
-def set_bit(table: Words, row: int, position: int) -> None:
-    table[row, position >> 6] |= ONE << np.uint64(position & 63)
-
-
-@step
-def lay_out_automaton(state: State, line: int) -> int:
-    """Fill the first rows of `scratch` with sets of states, and return the last state.
-
-    Row c has the states entered on colour c. The next row has those that loop, and the one after
-    has those that can be entered from two states back, skipping the gap before them.
-    """
-    table, loops, skips = state.scratch, state.colours, state.colours + 1
-    for row in range(skips + 1):
-        for word in range(table.shape[1]):
-            table[row, word] = ZERO
-    last, previous = 0, 0
-    set_bit(table, 0, 0)
-    set_bit(table, loops, 0)
-    for block in range(state.first_block[line], state.first_block[line + 1]):
-        length, colour = state.blocks[block, 0], state.blocks[block, 1]
-        if previous != 0 and previous != colour:
-            set_bit(table, skips, last + 1)
-        for _ in range(max(length, 1)):
-            last += 1
-            set_bit(table, colour, last)
-        if length == 0:
-            set_bit(table, loops, last)
-        last, previous = last + 1, colour
-        set_bit(table, 0, last)
-        set_bit(table, loops, last)
-    return last
-
-
-@step
-def reach_forward(state: State, line: int, size: int, span: int) -> None:
-    """Leave in row `colours + 2 + p` of `scratch` the states that p cells can lead to."""
-    table, loops, skips = state.scratch, state.colours, state.colours + 1
-    start = skips + 1
-    for word in range(span):
-        table[start, word] = ONE if word == 0 else ZERO
-    for p in range(size):
-        below = ZERO  # the word before, whose top bits carry into this one
-        for word in range(span):
-            allowed, now = ZERO, table[start + p, word]
-            for colour in range(state.colours):
-                may = state.masks[line, colour * state.words + (p >> 6)] >> np.uint64(p & 63) & ONE
-                allowed |= table[colour, word] * may
-            moved = now << ONE | below >> LAST | now & table[loops, word]
-            skipped = (now << TWO | below >> (LAST - ONE)) & table[skips, word]
-            table[start + p + 1, word], below = (moved | skipped) & allowed, now
-
-
-@step
-def keep_backward(state: State, size: int, span: int) -> None:
-    """Keep the states that lead on to a kept state, and note their colours in `used`."""
-    table, loops, skips = state.scratch, state.colours, state.colours + 1
-    start = skips + 1
-    for p in range(size - 1, -1, -1):
-        above = above_skips = ZERO
-        for word in range(span - 1, -1, -1):
-            live = table[start + p + 1, word]
-            for colour in range(state.colours):
-                seen = np.uint64(live & table[colour, word] != ZERO)
-                state.used[colour * state.words + (p >> 6)] |= seen << np.uint64(p & 63)
-            live_skips = live & table[skips, word]
-            moved = live >> ONE | above << LAST | live & table[loops, word]
-            table[start + p, word] &= moved | live_skips >> TWO | above_skips << (LAST - ONE)
-            above, above_skips = live, live_skips
-
-
-@step
-def narrow_long(state: State, line: int, size: int) -> bool:
-    """Leave in `state.used` the colours that some placement uses. For any number of cells."""
-    last = lay_out_automaton(state, line)
-    span, end = (last >> 6) + 1, state.colours + 2 + size
-    reach_forward(state, line, size, span)
-    accepted = ZERO
-    for word in range(span):  # only the last two states accept
-        earlier = min(max(last - 1 - 64 * word, 0), 64)
-        state.scratch[end, word] &= ZERO if earlier == 64 else ~ZERO << np.uint64(earlier)
-        accepted |= state.scratch[end, word]
-    keep_backward(state, size, span)
-    state.counters[WORK] += 8 * size * span * state.colours
-    return bool(accepted)
+def narrow_any(state: State, line: int) -> bool:
+    """`narrow`, on the fewest bits that hold the line's positions."""
+    size = state.width if line < state.height else state.height
+    blocks = state.first_block[line + 1] - state.first_block[line]
+    state.counters[WORK] += 40 + 16 * blocks * (size // 64 + 1)
+    if size < 64:
+        return narrow(state, line, size, one_in_64_bits())
+    if size < 128:
+        return narrow(state, line, size, one_in_128_bits())
+    if size < 256:
+        return narrow(state, line, size, one_in_256_bits())
+    return narrow(state, line, size, one_in_1024_bits())
 
 
 # A whole board: narrow a line, then the lines that it changed.
@@ -294,9 +197,7 @@ def propagate(state: State, work_limit: int) -> int:
         if counters[WORK] >= work_limit:
             return PAUSED
         line = state.queue[counters[HEAD]]
-        size = state.width if line < state.height else state.height
-        counters[WORK] += 40 + 16 * (state.first_block[line + 1] - state.first_block[line])
-        is_met = narrow_short(state, line, size) if size < 64 else narrow_long(state, line, size)
+        is_met = narrow_any(state, line)
         for colour in range(state.colours):
             for word in range(state.words):
                 slot = colour * state.words + word

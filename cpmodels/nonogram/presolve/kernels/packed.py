@@ -11,6 +11,7 @@ from cpmodels.nonogram.board import Board, Masks
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.palette import FILLED
 from cpmodels.nonogram.presolve.kernels import line_logic
+from cpmodels.nonogram.presolve.kernels.bits import WIDTHS
 from cpmodels.nonogram.presolve.kernels.line_logic import (
     CONTRADICTION,
     COUNTERS,
@@ -86,7 +87,7 @@ def _pack(board: Board) -> State:
         len(puzzle.palette),
         max(puzzle.width, puzzle.height),
     )
-    words = longest // 64 + 1  # n cells have n + 1 positions
+    words = next(width for width in WIDTHS if width > longest) // 64  # n cells have n + 1 positions
     if words == 1:
         masks = np.fromiter(chain(*board.masks), np.uint64).reshape(lines, -1)
     else:
@@ -109,13 +110,14 @@ def _pack(board: Board) -> State:
         first_block=first_block,
         blocks=blocks,
         masks=masks,
+        flat=masks.reshape(-1),
         settled=masks.copy(),
         queue=np.arange(1 << lines.bit_length(), dtype=np.int64),
         touched=np.arange(lines, dtype=np.int64),
         flags=np.full(lines, IN_QUEUE | IS_TOUCHED, np.int64),
         counters=counters,
         used=np.zeros(colours * words, np.uint64),
-        scratch=np.empty((longest + colours + 3, 2 * words), np.uint64),
+        steps=np.empty(2 * longest * words, np.uint64),
     )
 
 
