@@ -9,10 +9,13 @@ ties, and makes every run different.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain, cycle
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cpmodels.budget import NANOSECOND, Budget
 from cpmodels.nonogram.board import Board
@@ -46,6 +49,8 @@ class Run(NamedTuple):
     noise: float
     afresh: bool = True
     """If not, it carries on from the beliefs of the run before, with new noise."""
+    pulses: int = 1
+    drift: float = 0.0
 
 
 # Tuned on tournament puzzles, random grids and generated drawings, for fewest sweeps a solution.
@@ -66,10 +71,9 @@ class BeliefPropagation:
         self._can_carry_on = False
         self._palette = board.puzzle.palette
         self._net = _network(PackedBoard(board))
-        self._random = np.random.default_rng(seed)
+        self._random = Random(str(seed))
         net = self._net
-        self._open_slots = net.slots[:, net.picture == OPEN]
-        self.open_cells = self._open_slots.shape[1]
+        self.open_cells = net.open_slots.shape[1]
         widths = (net.bands[..., HIGH] - net.bands[..., LOW]).clip(0).sum()
         self.sweep_work = STEP_WORK * (20 * int(net.sizes.sum()) + int(widths))
         self.sweep_work *= 1 if net.is_plain else net.colours
@@ -87,12 +91,12 @@ class BeliefPropagation:
             by_colour = net.table.reshape(-1, net.rows, LANES)
             for row in (NOISE, SENT, FIELD):
                 by_colour[:, row::COLOUR_ROWS] = 1
-        for colour in range(1, net.colours):
-            noise = self._random.lognormal(0, run.noise, self.open_cells)
-            net.flat[self._open_slots + (NOISE + colour * COLOUR_ROWS) * LANES] = noise
-        rise = (run.last_power - run.first_power) / run.sweeps
-        schedule = beliefs.Schedule(run.first_power, rise, run.damping)
-        turns = run.sweeps * len(net.sizes)
+        rise, drift = (run.last_power - run.first_power) / run.sweeps, run.drift / run.pulses
+        noise, seed = _stock_of_noise(run.noise), self._random.getrandbits(31)
+        schedule = beliefs.Schedule(
+            run.sweeps, run.first_power, rise, drift, run.damping, noise, seed
+        )
+        turns = run.pulses * run.sweeps * len(net.sizes)
         at_once = int(SLICE_WORK * NANOSECOND / self._turn_work) + 1
         for turn in range(0, turns, at_once):
             budget.check()
@@ -108,6 +112,11 @@ class BeliefPropagation:
     def picture(self) -> Picture:
         """Where the last run ended."""
         return Picture(tuple(map(tuple, self._cells.tolist())), self._palette)
+
+
+@cache
+def _stock_of_noise(spread: float) -> NDArray[np.float32]:
+    return np.random.default_rng(0).lognormal(0, spread, 2**14).astype(np.float32)
 
 
 def _network(board: PackedBoard) -> Network:
@@ -137,6 +146,7 @@ def _network(board: PackedBoard) -> Network:
         flat=table.reshape(-1),
         crossing=np.zeros((len(table) // table_rows, LANES), np.uint32),
         slots=np.zeros((2, *picture.shape), np.uint32),
+        open_slots=np.empty((2, np.count_nonzero(is_open)), np.uint32),
         picture=picture,
         first_block=first_block,
         blocks=blocks,

@@ -62,6 +62,7 @@ class Network(NamedTuple):
     flat: NDArray[np.float32]  # the same memory as `table`
     crossing: NDArray[np.uint32]  # by position and lane: the cell's slot in its other line
     slots: NDArray[np.uint32]  # by axis, row and column; 0 in a line that is decided
+    open_slots: NDArray[np.uint32]  # by axis, for each open cell in turn
     picture: NDArray[np.uint8]  # the decided cells, and OPEN for the others
     first_block: Numbers
     blocks: Numbers
@@ -71,11 +72,15 @@ class Network(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """Reinforcement's power at the first sweep and its rise at each, and the messages' damping."""
+    """A run, as pulses. Each has new noise, and reinforcement's power rises through it."""
 
+    sweeps: int  # in one pulse
     first_power: float
-    rise: float
+    rise: float  # with each sweep
+    drift: float  # with each pulse
     damping: float
+    noise: NDArray[np.float32]  # a stock of factors to draw from, a power of two in length
+    seed: int
 
 
 # Laying out the network.
@@ -138,11 +143,14 @@ def wire(net: Network, members: Numbers, slacks: Numbers, allowed: NDArray[np.ui
         for p in range(size):
             band[p + 1, HIGH] = max(band[p + 1, HIGH], band[p, HIGH])
             band[size - p - 1, LOW] = min(band[size - p - 1, LOW], band[size - p, LOW])
+    cell = 0
     for row in range(net.picture.shape[0]):
         for column in range(net.picture.shape[1]):
-            for axis in range(2 * (net.picture[row, column] == OPEN)):
-                slot = net.slots[axis, row, column]
-                net.crossing[slot // stride, slot % LANES] = net.slots[1 - axis, row, column]
+            if net.picture[row, column] == OPEN:
+                for axis in range(2):
+                    net.open_slots[axis, cell] = slot = net.slots[axis, row, column]
+                    net.crossing[slot // stride, slot % LANES] = net.slots[1 - axis, row, column]
+                cell += 1
 
 
 # What both kinds of turn share.
@@ -404,6 +412,19 @@ def round_beliefs(net: Network, picture: NDArray[np.uint8]) -> int:
     return wrong
 
 
+@step
+def renew_noise(net: Network, schedule: Schedule, pulse: int) -> None:
+    """Give each colour of each open cell a factor from the stock, the same in both its lines."""
+    mixed = (schedule.seed + pulse) * 0x45D9F3B % 0x7FFFFFFF
+    drawn, stride, last = mixed >> 15, mixed | 1, len(schedule.noise) - 1
+    for colour in range(1, net.colours):
+        offset = (NOISE + colour * COLOUR_ROWS) * LANES
+        for cell in range(net.open_slots.shape[1]):
+            drawn = (drawn + stride) & last
+            net.flat[net.open_slots[0, cell] + offset] = schedule.noise[drawn]
+            net.flat[net.open_slots[1, cell] + offset] = schedule.noise[drawn]
+
+
 @kernel
 def sweep(net: Network, schedule: Schedule, first_turn: int, stop_turn: int) -> int:
     """Give the groups their turns, over and over. Returns the turn that solved it, or else -1."""
@@ -411,7 +432,10 @@ def sweep(net: Network, schedule: Schedule, first_turn: int, stop_turn: int) -> 
     was_flushing = flush_denormals(True)
     for turn in range(first_turn, stop_turn):
         number, group = divmod(turn, groups)
-        power = schedule.first_power + schedule.rise * number
+        pulse, number = divmod(number, schedule.sweeps)
+        if number == group == 0:
+            renew_noise(net, schedule, pulse)
+        power = schedule.first_power + schedule.rise * number + schedule.drift * pulse
         if net.is_plain:
             listen_plain(net, group, power)
             sum_forward_plain(net, group)
