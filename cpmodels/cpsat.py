@@ -119,16 +119,6 @@ def require_all(model: HasProto, literals: Sequence[int]) -> None:
     model.proto.constraints.add().bool_and.literals.extend(literals)
 
 
-def require_at_most_one(model: HasProto, literals: Sequence[int]) -> None:
-    """No two of the numbered literals are true."""
-    model.proto.constraints.add().at_most_one.literals.extend(literals)
-
-
-def require_exactly_one(model: HasProto, literals: Sequence[int]) -> None:
-    """Just one of the numbered literals is true."""
-    model.proto.constraints.add().exactly_one.literals.extend(literals)
-
-
 def require_sum(model: HasProto, weights: Mapping[int, int], least: int, most: int) -> None:
     """The weighted sum of the numbered variables is `least`, `most`, or something between."""
     linear = model.proto.constraints.add().linear
@@ -142,12 +132,6 @@ def minimise(model: HasProto, weights: Mapping[int, int], most: int | None = Non
     model.proto.objective.domain.extend([] if most is None else [0, most])
     model.proto.objective.vars.extend(list(weights))
     model.proto.objective.coeffs.extend(list(weights.values()))
-
-
-def maximise(model: HasProto, weights: Sequence[int]) -> None:
-    """Seek the greatest weighted sum of the first variables: the least of its negation."""
-    minimise(model, {index: -weight for index, weight in enumerate(weights)})
-    model.proto.objective.scaling_factor = -1
 
 
 def limit_maximum(model: HasProto, least: int, most: int) -> None:

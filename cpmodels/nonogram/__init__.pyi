@@ -18,6 +18,7 @@ from .explaining.diagnosis import explain as explain
 from .explaining.result import Closest as Closest
 from .explaining.result import Explanation as Explanation
 from .explaining.result import Fix as Fix
+from .explaining.result import Reversal as Reversal
 from .formats import parse as parse
 from .formats import read as read
 from .formats import read_all as read_all

@@ -4,7 +4,6 @@ A model is a function that constrains one line. `search.py` is the entry for sol
 `model.py` for a whole model that the user adds to.
 """
 
-import traceback
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
@@ -89,11 +88,3 @@ def blaming(model: ModelLike) -> ModelLike:
 
     add_or_blame.__name__ = name_of(model)
     return add_or_blame
-
-
-def frames_in_model(error: BaseException) -> list[traceback.FrameSummary] | None:
-    """The part of a traceback that lies in a model. None if no model raised the error."""
-    frames = traceback.extract_tb(error.__traceback__)
-    ours = [place for place, frame in enumerate(frames) if frame.filename == __file__]
-    is_in_call = any(frames[place].name == call_model.__name__ for place in ours)
-    return frames[ours[-1] + 1 :] if is_in_call else None
