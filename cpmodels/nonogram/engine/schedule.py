@@ -254,7 +254,7 @@ class Schedule:
             beliefs = self._beliefs[1]
             # On a large board, the first run alone takes as long as probing does.
             counter: Iterator[int] = itertools.count()
-            for _ in itertools.islice(counter, 1 if runs and beliefs.is_large else runs):
+            for _ in itertools.islice(counter, runs):
                 self._restart(beliefs, budget)
                 if self._is_over or budget.spent >= last_work or self._repeats >= MOST_REPEATS:
                     return
@@ -262,7 +262,7 @@ class Schedule:
     def _new_beliefs(self) -> BeliefPropagation:
         from cpmodels.nonogram.presolve.belief_propagation import BeliefPropagation
 
-        return BeliefPropagation(self._board, [self._budget.seed, next(self._seeds)])
+        return BeliefPropagation(pack(self._board), self._budget.seed << 32 | next(self._seeds))
 
     def _restart(self, beliefs: BeliefPropagation, budget: Budget) -> None:
         """One run, and what follows if it ends in a solution."""

@@ -1,17 +1,19 @@
 """Reinforced belief propagation: it finds solutions fast, and proves nothing.
 
-Each line works out the odds that each of its cells is filled, weighting its placements by the
-odds that the crossing lines last sent. Reinforcement then multiplies a cell's odds by its own
-belief, raised to a power that rises over the run, until the beliefs freeze into a picture. The
-power starts below zero, which holds the beliefs back while the lines find the overall shape:
-large drawings otherwise freeze at once with dozens of lines wrong. A little fixed noise breaks
-ties, and makes every run different.
+Each line works out how likely each colour is in each of its cells, weighting its placements by what
+the crossing lines last sent. Reinforcement then multiplies a cell's weights by its own belief,
+raised to a power that rises, until the beliefs freeze into a picture. The power starts below zero,
+which holds the beliefs back while the lines find the overall shape: large drawings otherwise freeze
+at once with dozens of lines wrong. Noise breaks ties, and makes every run different.
+
+The hardest small boards freeze with a few lines wrong however often they are restarted. They yield
+to a steered run, which keeps them on the edge of freezing: it is many short pulses with strong
+noise, and the power is shifted so that about a tenth of the cells change with each.
 """
 
-from collections.abc import Sequence
+import zlib
 from functools import cache
 from itertools import chain, cycle
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -37,29 +39,32 @@ from cpmodels.nonogram.presolve.kernels.packed import SLICE_WORK, PackedBoard
 from cpmodels.nonogram.puzzle import Puzzle, is_plain
 
 STEP_WORK = 2.8 * NANOSECOND  # one state of one cell, forward and backward, in a group of lines
+MESSAGE_STEPS = 20  # as many steps take as long as the messages of one cell
 
 
 class Run(NamedTuple):
-    """One run from open beliefs to a frozen picture, as reinforcement's power rises."""
+    """One or more pulses. In each the noise is new, and reinforcement's power rises."""
 
     sweeps: int
+    """In each pulse."""
     first_power: float
     last_power: float
     damping: float
     noise: float
-    afresh: bool = True
-    """If not, it carries on from the beliefs of the run before, with new noise."""
+    afresh: bool = False
+    """If not, it carries on from the beliefs of the run before."""
     pulses: int = 1
-    drift: float = 0.0
+    steering: float = 0.0
 
 
-# Tuned on tournament puzzles, random grids and generated drawings, for fewest sweeps a solution.
-FIRST_RUN = Run(sweeps=100, first_power=0.0, last_power=0.7, damping=0.15, noise=0.3)
-_SHAKE = Run(sweeps=40, first_power=-0.1, last_power=0.5, damping=0.05, noise=0.42, afresh=False)
-_THAW = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.35, noise=0.28, afresh=False)
-_FRESH = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.2, noise=0.3)
-_SLOW = Run(sweeps=600, first_power=-0.3, last_power=0.8, damping=0.3, noise=0.18)
-SMALL_BOARD_RUNS = (*[_SHAKE] * 16, _FRESH)
+# Tuned on TAAI 2014, random grids and generated drawings, for the fewest sweeps to a solution.
+FIRST_RUN = Run(sweeps=70, first_power=0.0, last_power=0.6, damping=0.08, noise=0.3, afresh=True)
+_SHAKE = Run(sweeps=40, first_power=-0.1, last_power=0.5, damping=0.05, noise=0.42)
+_STEERED = Run(8, -0.02, 0.18, damping=0.05, noise=0.9, pulses=50, steering=0.01)
+_THAW = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.35, noise=0.28)
+_FRESH = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.2, noise=0.3, afresh=True)
+_SLOW = Run(sweeps=600, first_power=-0.3, last_power=0.8, damping=0.3, noise=0.18, afresh=True)
+SMALL_BOARD_RUNS = (*[_SHAKE, _SHAKE, _SHAKE, _STEERED] * 4, _FRESH)
 LARGE_BOARD_RUNS = (_THAW, _THAW, _FRESH, _THAW, _THAW, _THAW, _SLOW)
 SMALL_BOARD = 1000  # open cells; a short shake cannot change the overall shape of a larger one
 
@@ -67,51 +72,41 @@ SMALL_BOARD = 1000  # open cells; a short shake cannot change the overall shape 
 class BeliefPropagation:
     """Restarts over the open cells of a board on which line logic has finished."""
 
-    def __init__(self, board: Board, seed: Sequence[int]) -> None:
-        self._can_carry_on = False
-        self._palette = board.puzzle.palette
-        self._net = _network(PackedBoard(board))
-        self._random = Random(str(seed))
-        net = self._net
-        self.open_cells = net.open_slots.shape[1]
-        widths = (net.bands[..., HIGH] - net.bands[..., LOW]).clip(0).sum()
-        self.sweep_work = STEP_WORK * (20 * int(net.sizes.sum()) + int(widths))
-        self.sweep_work *= 1 if net.is_plain else net.colours
-        self._turn_work = self.sweep_work / len(net.sizes)
-        self._cells = np.empty_like(self._net.picture)
-        self.is_large = self.open_cells > SMALL_BOARD
-        self._runs = chain(
-            [FIRST_RUN], cycle(LARGE_BOARD_RUNS if self.is_large else SMALL_BOARD_RUNS)
-        )
+    def __init__(self, board: PackedBoard, seed: int) -> None:
+        self._net, self.open_lines = _network(board)
+        self._palette, net = board.puzzle.palette, self._net
+        self._can_carry_on, self._seed = False, seed
+        is_small = net.open_slots.shape[1] <= SMALL_BOARD
+        self._runs = chain([FIRST_RUN], cycle(SMALL_BOARD_RUNS if is_small else LARGE_BOARD_RUNS))
+        states = int((net.bands[..., HIGH] - net.bands[..., LOW]).clip(0).sum())
+        steps = MESSAGE_STEPS * int(net.sizes.sum()) + states
+        self._turn_work = STEP_WORK * steps * (1 if net.is_plain else net.colours) / len(net.sizes)
 
     def run(self, budget: Budget, run: Run | None = None) -> int:
         """Make the next run, and return how many lines its picture gets wrong."""
         net, run = self._net, run or next(self._runs)
         if run.afresh or not self._can_carry_on:
-            by_colour = net.table.reshape(-1, net.rows, LANES)
+            by_position = net.table.reshape(-1, net.rows, LANES)
             for row in (NOISE, SENT, FIELD):
-                by_colour[:, row::COLOUR_ROWS] = 1
-        rise, drift = (run.last_power - run.first_power) / run.sweeps, run.drift / run.pulses
-        noise, seed = _stock_of_noise(run.noise), self._random.getrandbits(31)
+                by_position[:, row::COLOUR_ROWS] = 1
+            net.shift[0] = 0
+        self._seed = zlib.crc32(self._seed.to_bytes(8))
+        rise, noise = (run.last_power - run.first_power) / run.sweeps, _stock_of_noise(run.noise)
         schedule = beliefs.Schedule(
-            run.sweeps, run.first_power, rise, drift, run.damping, noise, seed
+            run.sweeps, run.first_power, rise, run.steering, run.damping, noise, self._seed
         )
-        turns = run.pulses * run.sweeps * len(net.sizes)
+        turn, last_turn, wrong_lines = 0, run.pulses * run.sweeps * len(net.sizes), 1
         at_once = int(SLICE_WORK * NANOSECOND / self._turn_work) + 1
-        for turn in range(0, turns, at_once):
+        while wrong_lines and turn < last_turn:
             budget.check()
-            solved_at = beliefs.sweep(net, schedule, turn, min(turn + at_once, turns))
-            if solved_at >= 0:
-                turns = solved_at + 1
-                break
-        wrong_lines = beliefs.round_beliefs(net, self._cells)
+            turn, wrong_lines = beliefs.sweep(net, schedule, turn, min(turn + at_once, last_turn))
         self._can_carry_on = wrong_lines > 0  # from a solution, it would only find that again
-        budget.spend(turns * self._turn_work)
+        budget.spend(turn * self._turn_work)
         return wrong_lines
 
     def picture(self) -> Picture:
         """Where the last run ended."""
-        return Picture(tuple(map(tuple, self._cells.tolist())), self._palette)
+        return Picture(tuple(map(tuple, self._net.rounded.tolist())), self._palette)
 
 
 @cache
@@ -119,7 +114,8 @@ def _stock_of_noise(spread: float) -> NDArray[np.float32]:
     return np.random.default_rng(0).lognormal(0, spread, 2**14).astype(np.float32)
 
 
-def _network(board: PackedBoard) -> Network:
+def _network(board: PackedBoard) -> tuple[Network, int]:
+    """The network, and how many lines it has."""
     puzzle, allowed = board.puzzle, board.allowed()
     colours, first_block, blocks = len(puzzle.palette), board.state.first_block, board.state.blocks
     is_open = allowed.sum(axis=1) > 1
@@ -148,6 +144,8 @@ def _network(board: PackedBoard) -> Network:
         slots=np.zeros((2, *picture.shape), np.uint32),
         open_slots=np.empty((2, np.count_nonzero(is_open)), np.uint32),
         picture=picture,
+        rounded=picture.copy(),
+        shift=np.zeros(1),
         first_block=first_block,
         blocks=blocks,
         forward=_aligned_table((1 if is_plain(puzzle) else 2) * (longest + 1) * (positions + 1)),
@@ -156,7 +154,7 @@ def _network(board: PackedBoard) -> Network:
     )
     lanes = np.array([group + [-1] * (LANES - len(group)) for group in members], np.int64)
     beliefs.wire(net, lanes, np.array(slacks, np.int64), allowed)
-    return net
+    return net, sum(map(len, members))
 
 
 def _in_groups(lines: list[int], slacks: list[int]) -> list[list[int]]:
@@ -175,5 +173,5 @@ def _aligned_table(rows: int) -> Table:
 def call_every_kernel() -> None:
     """Have numba load or compile them all, by solving a tiny puzzle."""
     board, budget = Board.start(Puzzle([[1], [1]], [[1], [1]])), Budget()
-    PackedBoard(board).probe(budget)
-    BeliefPropagation(board, [0]).run(budget)
+    (packed := PackedBoard(board)).probe(budget)
+    BeliefPropagation(packed, seed=0).run(budget)

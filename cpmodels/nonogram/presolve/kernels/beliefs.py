@@ -45,6 +45,7 @@ OPEN = 255  # in a picture
 SUREST_MESSAGE = 1e6  # as odds; 1e4 and 1e12 both needed more sweeps
 STRONGEST_FIELD = 100.0  # a cell stays free to change its mind when its lines insist
 FIELD_MEMORY = 0.4  # the share of the old field that is kept, which calms oscillation
+LIVELY = 0.1  # the share of open cells that should change with each pulse; 0.04 needed more sweeps
 RESCALE_EVERY = 4  # cells; so few can hardly shrink a sum out of range
 TINY, HUGE = 1e-36, 1e36  # within the range of single precision
 
@@ -64,6 +65,8 @@ class Network(NamedTuple):
     slots: NDArray[np.uint32]  # by axis, row and column; 0 in a line that is decided
     open_slots: NDArray[np.uint32]  # by axis, for each open cell in turn
     picture: NDArray[np.uint8]  # the decided cells, and OPEN for the others
+    rounded: NDArray[np.uint8]  # the believed picture, when it was last looked at
+    shift: NDArray[np.float64]  # one number, added to the power of a steered run
     first_block: Numbers
     blocks: Numbers
     forward: Table  # sums of the current group, by cell and state
@@ -77,7 +80,7 @@ class Schedule(NamedTuple):
     sweeps: int  # in one pulse
     first_power: float
     rise: float  # with each sweep
-    drift: float  # with each pulse
+    steering: float  # the most that one pulse may change `Network.shift`
     damping: float
     noise: NDArray[np.float32]  # a stock of factors to draw from, a power of two in length
     seed: int
@@ -399,17 +402,19 @@ def is_met(net: Network, line: int) -> bool:
     return bool(block == stop)
 
 
-@kernel
-def round_beliefs(net: Network, picture: NDArray[np.uint8]) -> int:
-    """Write the believed picture. Returns how many lines it gets wrong."""
-    height, width = picture.shape
-    for row in range(height):
-        for column in range(width):
-            picture[row, column] = believed(net, row, column)
-    wrong = 0
-    for line in range(height + width):
-        wrong += not is_met(net, line)
-    return wrong
+@step
+def round_beliefs(net: Network) -> int:
+    """Renew the believed picture. Returns how many cells changed."""
+    changed = 0
+    for row in range(net.picture.shape[0]):
+        for column in range(net.picture.shape[1]):
+            colour = believed(net, row, column)
+            changed += colour != net.rounded[row, column]
+            net.rounded[row, column] = colour
+    return changed
+
+
+# A run.
 
 
 @step
@@ -426,16 +431,23 @@ def renew_noise(net: Network, schedule: Schedule, pulse: int) -> None:
 
 
 @kernel
-def sweep(net: Network, schedule: Schedule, first_turn: int, stop_turn: int) -> int:
-    """Give the groups their turns, over and over. Returns the turn that solved it, or else -1."""
-    lines, groups, suspect, solved_at = len(net.first_block) - 1, len(net.sizes), 0, -1
-    was_flushing = flush_denormals(True)
-    for turn in range(first_turn, stop_turn):
+def sweep(net: Network, schedule: Schedule, first_turn: int, stop_turn: int) -> tuple[int, int]:
+    """Give the groups their turns, over and over, until the beliefs show a solution.
+
+    Returns the turn at which it stopped, and how many lines the believed picture gets wrong.
+    """
+    lines, groups, suspect, met = len(net.first_block) - 1, len(net.sizes), 0, 0
+    turn, was_flushing = first_turn, flush_denormals(True)
+    while turn < stop_turn and met < lines:
         number, group = divmod(turn, groups)
         pulse, number = divmod(number, schedule.sweeps)
         if number == group == 0:
             renew_noise(net, schedule, pulse)
-        power = schedule.first_power + schedule.rise * number + schedule.drift * pulse
+            if schedule.steering:
+                liveliness = round_beliefs(net) / (LIVELY * net.open_slots.shape[1])
+                net.shift[0] += schedule.steering * (min(liveliness, 2.0) - 1)
+        power = schedule.first_power + schedule.rise * number
+        power += net.shift[0] if schedule.steering else 0.0
         if net.is_plain:
             listen_plain(net, group, power)
             sum_forward_plain(net, group)
@@ -444,12 +456,13 @@ def sweep(net: Network, schedule: Schedule, first_turn: int, stop_turn: int) -> 
             listen(net, group, power)
             sum_forward(net, group)
             sum_backward(net, group, schedule.damping)
-        if group == groups - 1:
-            met = 0  # the line that was wrong last time is the likeliest to be wrong again
-            while met < lines and is_met(net, suspect):
-                met, suspect = met + 1, (suspect + 1) % lines
-            if met == lines:
-                solved_at = turn
-                break
+        turn, met = turn + 1, 0
+        # The line that was wrong last time is the likeliest to be wrong again.
+        while group == groups - 1 and met < lines and is_met(net, suspect):
+            met, suspect = met + 1, (suspect + 1) % lines
     flush_denormals(was_flushing)
-    return solved_at
+    round_beliefs(net)
+    wrong = 0
+    for line in range(lines):
+        wrong += not is_met(net, line)
+    return turn, wrong
