@@ -111,7 +111,8 @@ def confirmed(result: Result, budget: Budget, model: ModelLike) -> Result:
     if result.status not in ("unique", "impossible"):
         return result  # it claims only that its pictures meet the clues, which has been checked
     other: ModelName = "automaton" if as_model(model) is as_model("runs") else "runs"
-    again = engine.solutions(Board.start(result.puzzle), budget, 2, Method(other, presolve=False))
+    method = engine.MODEL_ALONE._replace(model=other)
+    again = engine.solutions(Board.start(result.puzzle), budget, 2, method)
     reason = result.reason
     if not again.done:
         reason = "; ".join(filter(None, [reason, f"not confirmed, since {again.reason}"]))

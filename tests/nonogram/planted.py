@@ -48,12 +48,17 @@ BUGS = [
         "else between | starts & -starts",
     ),
     (
-        "short lines: no gap",
+        "kernel lines: no gap",
         PRESOLVE + "kernels/line_logic.py",
-        "(ends & empty) << ONE if",
+        "(ends & empty) << 1 if",
         "ends if",
     ),
-    ("long lines: a lost carry", PRESOLVE + "kernels/line_logic.py", " | below >> LAST | ", " | "),
+    (
+        "kernel lines: too few bits",
+        PRESOLVE + "kernels/line_logic.py",
+        "size < 128:",
+        "size < 130:",
+    ),
     (
         "propagation: a crossing line is not queued",
         PRESOLVE + "kernels/line_logic.py",
@@ -75,7 +80,7 @@ BUGS = [
     (
         "messages: a cell hears itself",
         PRESOLVE + "kernels/beliefs.py",
-        "resting / load(table, at + ODDS)",
+        "resting / load(table, at + WEIGHT)",
         "resting",
     ),
     (
@@ -83,6 +88,12 @@ BUGS = [
         PRESOLVE + "kernels/beliefs.py",
         "net.blocks[block, 0] != run",
         "net.blocks[block, 0] < run",
+    ),
+    (
+        "messages: colours may not touch",
+        PRESOLVE + "kernels/beliefs.py",
+        "SKIPS * LANES] = 1",
+        "SKIPS * LANES] = 0",
     ),
     ("swaps: blocks merge", PRESOLVE + "swaps.py", " and padded[filled + step] != colour", ""),
     ("swaps: givens move", PRESOLVE + "swaps.py", "givens is None or", "True or"),

@@ -16,31 +16,62 @@ from cpmodels.nonogram.picture import as_picture
 from cpmodels.nonogram.presolve.belief_propagation import BeliefPropagation, Run
 from cpmodels.nonogram.presolve.kernels import beliefs
 from cpmodels.nonogram.presolve.kernels.lanes import LANES
+from cpmodels.nonogram.presolve.kernels.packed import PackedBoard
 from cpmodels.nonogram.presolve.swaps import nearby_solution
 from cpmodels_reference import nonogram as reference
 from tests.nonogram.generators import random_picture, random_puzzle, reference_solutions
 from tests.nonogram.trials import solve_as
 
 
-def test_a_line_sends_the_odds_of_its_weighted_placements():
-    puzzle = nonogram.Puzzle.from_picture(random_picture(random.Random(4), 11, 9, 0.3))
+@pytest.mark.parametrize(("colours", "unknown"), [(1, 0), (1, 0.3), (3, 0), (2, 0.3)])
+def test_a_line_sends_the_weights_of_its_placements(colours, unknown):
+    rng = random.Random(4)
+    drawings = (
+        nonogram.Puzzle.from_picture(random_picture(rng, 9, 9, 0.3, colours)) for _ in range(999)
+    )
+    drawn = next(
+        puzzle for puzzle in drawings if nonogram.grade(puzzle).cells.get("search", 0) > 15
+    )
+    clues = [
+        [b._replace(length=None) if rng.random() < unknown else b for b in line.blocks]
+        for line in drawn.lines
+    ]
+    puzzle = nonogram.Puzzle(clues[:9], clues[9:], palette=drawn.palette)
     deduce(board := Board.start(puzzle), Budget())
-    messages = BeliefPropagation(board, [0])
-    messages.run(Budget(), Run(3, 0.0, 0.3, damping=0.0, noise=0.5))
-    net, known, compared = messages._net, board.picture(), 0
-    for row, clue in enumerate(puzzle.rows):
-        odds, sent = (net.flat[net.slots[0, row] + n * LANES] for n in (beliefs.ODDS, beliefs.SENT))
-        lines = [ln for ln in reference.placements(clue, 11) if reference.agrees(ln, known[row])]
-        for p in (p for p in range(11) if known[row][p] < 0):
-            weights = [0, 0]
-            for line in lines:
-                weights[line[p]] += math.prod(
-                    float(odds[q]) for q in range(11) if line[q] and q != p
-                )
-            most = beliefs.SUREST_MESSAGE
-            assert sent[p] == pytest.approx(min(max(weights[1] / weights[0], 1 / most), most), 1e-4)
+    propagation = BeliefPropagation(PackedBoard(board), seed=0)
+    propagation.run(Budget(), Run(2, 0.0, 0.3, damping=0.0, noise=0.5))
+    net, compared = propagation._net, 0
+
+    def entry(name, row, p, colour):  # in a plain puzzle, those of an empty cell are 1
+        if net.is_plain and not colour:
+            return 1.0
+        return float(net.flat[net.slots[0, row, p] + (name + colour * beliefs.COLOUR_ROWS) * LANES])
+
+    for row, line in enumerate(puzzle.lines[:9]):
+        allowed = [board.colours(row, p) for p in range(9)]
+        placements = [
+            cells
+            for cells in reference.placements(line.blocks, 9)
+            if all(map(list.__contains__, allowed, cells))
+        ]
+        for p in (p for p in range(9) if len(allowed[p]) > 1):
+            weights = [0] * (colours + 1)
+            for cells in placements:
+                others = (entry(beliefs.WEIGHT, row, q, c) for q, c in enumerate(cells) if q != p)
+                weights[cells[p]] += math.prod(others)
+            sent = [entry(beliefs.SENT, row, p, colour) for colour in range(colours + 1)]
+            expected = [weight / sum(weights) for weight in weights]
+            assert [one / sum(sent) for one in sent] == pytest.approx(expected, abs=1e-4)
             compared += 1
-    assert compared > 50
+    assert compared > 15
+
+
+@pytest.mark.parametrize("colours", [2, 4])
+def test_sparse_colour_grids_need_no_cpsat(colours):
+    rng = random.Random(colours)
+    for _ in range(5):
+        puzzle = nonogram.Puzzle.from_picture(random_picture(rng, 25, 25, 0.25, colours))
+        assert solve_as("batch", puzzle).decided_by in ("messages", "swaps")
 
 
 def test_most_random_grids_need_no_cpsat():

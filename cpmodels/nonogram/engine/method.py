@@ -23,10 +23,13 @@ class Method(NamedTuple):
     parameters: Parameters | None = None
     """None for the tuned ones."""
     without: Set[Stage] = frozenset()
-    """Any of `probing`, `messages` and `swaps`, to leave out."""
+    """Any of `probing`, `messages` and `swaps` to leave out, or with no presolve, `clues`."""
 
 
 USUAL = Method()
+
+MODEL_ALONE = Method(presolve=False, without=frozenset({"clues"}))
+"""For a second opinion, which must share no reasoning with the first."""
 
 LIGHT = Method(without=frozenset({"probing", "messages"}))
 """For a short search on the side, which is not worth a second of loading."""

@@ -45,7 +45,7 @@ def solutions(
 def _settled_by_logic(board: Board, findings: Findings, budget: Budget, method: Method) -> bool:
     if not isinstance(method.model, str) and not callable(method.model):
         return False  # a built model may rule out even a picture that meets the clues
-    if not arithmetic.adds_up(board.puzzle):
+    if "clues" not in method.without and not arithmetic.adds_up(board.puzzle):
         overlong = arithmetic.overlong_line(board.puzzle)
         reason = overlong[1] if overlong else arithmetic.unequal_totals(board.puzzle)
         findings.exhaust("clues", reason or "")

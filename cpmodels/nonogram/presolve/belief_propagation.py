@@ -33,6 +33,7 @@ from cpmodels.nonogram.presolve.kernels.beliefs import (
     OPEN,
     SENT,
     Network,
+    Numbers,
 )
 from cpmodels.nonogram.presolve.kernels.lanes import LANES, Table
 from cpmodels.nonogram.presolve.kernels.packed import SLICE_WORK, PackedBoard
@@ -58,13 +59,13 @@ class Run(NamedTuple):
 
 
 # Tuned on TAAI 2014, random grids and generated drawings, for the fewest sweeps to a solution.
-FIRST_RUN = Run(sweeps=70, first_power=0.0, last_power=0.6, damping=0.08, noise=0.3, afresh=True)
+FIRST_RUN = Run(sweeps=100, first_power=0.0, last_power=0.7, damping=0.15, noise=0.3, afresh=True)
 _SHAKE = Run(sweeps=40, first_power=-0.1, last_power=0.5, damping=0.05, noise=0.42)
 _STEERED = Run(8, -0.02, 0.18, damping=0.05, noise=0.9, pulses=50, steering=0.01)
 _THAW = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.35, noise=0.28)
 _FRESH = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.2, noise=0.3, afresh=True)
 _SLOW = Run(sweeps=600, first_power=-0.3, last_power=0.8, damping=0.3, noise=0.18, afresh=True)
-SMALL_BOARD_RUNS = (*[_SHAKE, _SHAKE, _SHAKE, _STEERED] * 4, _FRESH)
+SMALL_BOARD_RUNS = (_SHAKE, _THAW, *[_STEERED, _SHAKE] * 3)
 LARGE_BOARD_RUNS = (_THAW, _THAW, _FRESH, _THAW, _THAW, _THAW, _SLOW)
 SMALL_BOARD = 1000  # open cells; a short shake cannot change the overall shape of a larger one
 
@@ -120,9 +121,9 @@ def _network(board: PackedBoard) -> tuple[Network, int]:
     colours, first_block, blocks = len(puzzle.palette), board.state.first_block, board.state.blocks
     is_open = allowed.sum(axis=1) > 1
     picture = np.where(is_open, OPEN, allowed.argmax(axis=1)).astype(np.uint8)
-    slacks = [line.slack for line in puzzle.lines]
-    rows = _in_groups(np.flatnonzero(is_open.any(axis=1)).tolist(), slacks)
-    columns = _in_groups((np.flatnonzero(is_open.any(axis=0)) + puzzle.height).tolist(), slacks)
+    slacks = board.slacks()
+    rows = _in_groups(is_open.any(axis=1).nonzero()[0], slacks)
+    columns = _in_groups(is_open.any(axis=0).nonzero()[0] + puzzle.height, slacks)
     # Rows and columns take turns, so that news crosses the grid sooner.
     turns = [(n / len(side), group) for side in (rows, columns) for n, group in enumerate(side)]
     members = [group for _, group in sorted(turns)]
@@ -153,14 +154,14 @@ def _network(board: PackedBoard) -> tuple[Network, int]:
         spare=_aligned_table(colours * longest),
     )
     lanes = np.array([group + [-1] * (LANES - len(group)) for group in members], np.int64)
-    beliefs.wire(net, lanes, np.array(slacks, np.int64), allowed)
+    beliefs.wire(net, lanes, slacks, allowed)
     return net, sum(map(len, members))
 
 
-def _in_groups(lines: list[int], slacks: list[int]) -> list[list[int]]:
+def _in_groups(lines: Numbers, slacks: Numbers) -> list[list[int]]:
     """Lines of like slack go together, since a group works as hard as its extremes demand."""
-    lines.sort(key=slacks.__getitem__)
-    return [lines[first : first + LANES] for first in range(0, len(lines), LANES)]
+    ordered = lines[slacks[lines].argsort(kind="stable")].tolist()
+    return [ordered[first : first + LANES] for first in range(0, len(ordered), LANES)]
 
 
 def _aligned_table(rows: int) -> Table:

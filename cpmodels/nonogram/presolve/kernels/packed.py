@@ -72,6 +72,15 @@ class PackedBoard:
         by_colour = state.masks.astype("<u8").reshape(-1, state.colours, state.words)
         return [tuple(int.from_bytes(m.tobytes(), "little") for m in line) for line in by_colour]
 
+    def slacks(self) -> NDArray[np.int64]:
+        """For each line, the cells that the tightest packing of its clue leaves over."""
+        state = self.state
+        line = np.repeat(np.arange(len(state.masks)), np.diff(state.first_block))
+        cells, colours = np.maximum(state.blocks[:, 0], 1), state.blocks[:, 1]
+        cells[1:] += (colours[1:] == colours[:-1]) & (line[1:] == line[:-1])  # the gaps
+        sizes = np.repeat([state.width, state.height], [state.height, state.width])
+        return sizes - np.bincount(line, cells, len(sizes)).astype(np.int64)
+
     def allowed(self) -> NDArray[np.uint8]:
         """`allowed[row, colour, column]` is 1 if the cell may take the colour."""
         state = self.state
