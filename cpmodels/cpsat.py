@@ -188,6 +188,11 @@ def has_objective(model: HasProto) -> bool:
     return model.proto.has_objective() or model.proto.has_floating_point_objective()
 
 
+def has_strategy(model: HasProto) -> bool:
+    """Whether the model says which variables to decide first."""
+    return len(model.proto.search_strategy) > 0
+
+
 def objective_text(model: HasProto) -> str:
     """The objective written out, to tell whether it has been changed. Empty if there is none."""
     if model.proto.has_floating_point_objective():
@@ -226,6 +231,8 @@ def run(
     model: HasProto, budget: Budget, parameters: Parameters | None = None, work: float = math.inf
 ) -> Outcome:
     """Solve `model` within `budget`, searching for at most `work`."""
+    if has_strategy(model):  # CP-SAT's usual search ignores it
+        parameters = {"search_branching": "FIXED_SEARCH", **(parameters or {})}
     settings = _settings(budget, parameters or {}, work)
     if model.proto.has_floating_point_objective():
         return _run_with_float_objective(model, budget, settings)
