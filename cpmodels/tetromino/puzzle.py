@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, TypedDict
 
 from cpmodels.errors import InputError, one_of
+from cpmodels.files import EXAMPLE
 from cpmodels.tetromino.board import Board
 from cpmodels.tetromino.grid import Grid, as_grid
 from cpmodels.tetromino.inventory import Inventory, Pieces, Quota, quotas
@@ -120,13 +121,20 @@ def sign_of(puzzle: Puzzle) -> int:
     return -1 if puzzle.minimize else 1
 
 
-def require_puzzle(puzzle: object) -> None:
-    """Refuse a bare grid, or anything else that is passed in place of a puzzle."""
+def require_puzzle(puzzle: object) -> Puzzle:
+    """The puzzle. A bare grid, or anything else that is passed in its place, is refused."""
     if not isinstance(puzzle, Puzzle):
         raise InputError(f"expected a tetromino.Puzzle(grid), not {type(puzzle).__name__}")
+    return puzzle
 
 
 def example(name: str = "statement") -> Puzzle:
     """A bundled puzzle. `statement` is the grid that comes with the original problem."""
     one_of("example", name, EXAMPLES)
     return Puzzle(EXAMPLES[name])
+
+
+def named_example(name: object) -> Puzzle | None:
+    """The bundled puzzle that `"example:NAME"` stands for. None for any other argument."""
+    is_example = isinstance(name, str) and name.startswith(EXAMPLE)
+    return example(str(name).removeprefix(EXAMPLE)) if is_example else None

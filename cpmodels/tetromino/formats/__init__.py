@@ -1,17 +1,17 @@
-"""Reading grids: the judge's format, bare rows, a spreadsheet's CSV or TSV, JSON and art."""
+"""Grids in files: the judge's format, bare rows, a spreadsheet's CSV or TSV, JSON and art."""
 
-import os
 import re
+from pathlib import PurePath
 from typing import Unpack
 
 from cpmodels.errors import InputError, error_at, one_of
-from cpmodels.files import PathLike, read_bytes, unpacked
+from cpmodels.files import File, file_name, is_open_file, read_file, unpacked, write_file
 from cpmodels.tetromino.formats.art import art_grid, is_art
 from cpmodels.tetromino.formats.json_grids import json_grid, looks_like_json
 from cpmodels.tetromino.formats.tables import table_grid
 from cpmodels.tetromino.grid import Grid
 from cpmodels.tetromino.inventory import Pieces
-from cpmodels.tetromino.puzzle import Puzzle, PuzzleOptions
+from cpmodels.tetromino.puzzle import Puzzle, PuzzleOptions, named_example, require_puzzle
 from cpmodels.text import decode, normalise
 
 FORMATS = ("judge", "plain", "csv", "tsv", "json", "art")
@@ -21,16 +21,39 @@ _NOT_TEXT = re.compile("[\0-\x08]")
 
 
 def read(
-    path: PathLike,
+    path: File,
     *,
     format: str | None = None,
     pieces: Pieces | None = None,
     **rules: Unpack[PuzzleOptions],
 ) -> Puzzle:
-    """The grid in a file, under the rules that `Puzzle` takes. Its content tells its format."""
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path: expected a file name, not {path!r:.40}")
-    return Puzzle(grid_in(read_bytes(path), os.fspath(path), format), pieces, **rules)
+    """The grid in a file, under the rules that `Puzzle` takes. Its content tells its format.
+
+    `path` may also be an open file, or `"example:NAME"`.
+    """
+    example = named_example(path)
+    grid = example.grid if example else grid_in(read_file(path), file_name(path), format)
+    return Puzzle(grid, pieces, **rules)
+
+
+def write(puzzle: Puzzle | str, path: File, *, format: str | None = None) -> None:
+    """Save a puzzle's grid, without its rules, in `format` or else in that of the path's suffix.
+
+    `puzzle` may be `"example:NAME"`, and `path` an open file. With no suffix the format is `judge`.
+    """
+    from cpmodels.tetromino.formats.writing import SUFFIXES, grid_text
+
+    grid, name = require_puzzle(named_example(puzzle) or puzzle).grid, file_name(path)
+    format = format or SUFFIXES.get(PurePath(name.lower().removesuffix(".gz")).suffix)
+    if format is None:
+        raise InputError(f"{name}: the suffix names no format; name one of {', '.join(FORMATS)}")
+    one_of("format", format, FORMATS)
+    data = grid_text(grid, format).encode()
+    if name.lower().endswith(".gz") and not is_open_file(path):  # `gzip.open` does its own
+        import gzip
+
+        data = gzip.compress(data, mtime=0)
+    write_file(path, data)
 
 
 def parse(
