@@ -58,6 +58,7 @@ nonogram = LazyGroup(
     [
         "solve",
         "scan",
+        "prove",
         "check",
         "compare",
         "count",

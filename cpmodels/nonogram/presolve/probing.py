@@ -1,10 +1,14 @@
 """Probing on Python integers. `kernels/line_logic.py` has its fast twin."""
 
+from itertools import chain
 from operator import or_
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram import lines
-from cpmodels.nonogram.board import Board, positions
+from cpmodels.nonogram.board import Board, Paint, positions
+
+FAILS = 0
+"""In place of a gain, for a try that ends in a contradiction. Any other rules out some colour."""
 
 
 def probe(board: Board, budget: Budget) -> bool:
@@ -29,3 +33,25 @@ def probe(board: Board, budget: Budget) -> bool:
                     pairs = zip(board.masks, masks, strict=True)
                     board.masks = [a if a is b else tuple(map(or_, a, b)) for a, b in pairs]
     return True
+
+
+class PlainProber:
+    """Line logic for the search for proofs. `PackedBoard` has the same methods."""
+
+    def settle(self, board: Board, changed: list[int], budget: Budget) -> bool:
+        """Narrow the `changed` lines, and those that they change. False on a contradiction."""
+        return not lines.propagate(board, budget, changed)
+
+    def gains(self, board: Board, paints: list[Paint], keep: bool, budget: Budget) -> list[int]:
+        """How many colours go if each paint is kept, or else ruled out. Or `FAILS`."""
+        before, gains = _colours_left(board), []
+        for paint in paints:
+            trial = board.copy()
+            changed = trial.assign(*paint) if keep else trial.rule_out(*paint)
+            survives = self.settle(trial, changed, budget)
+            gains.append(before - _colours_left(trial) if survives else FAILS)
+        return gains
+
+
+def _colours_left(board: Board) -> int:
+    return sum(map(int.bit_count, chain(*board.masks[: board.puzzle.height])))
