@@ -14,10 +14,10 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from operator import mul
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TextIO, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TextIO, cast
 
 from cpmodels import process
 from cpmodels.budget import LOADING, MICROSECOND, POLL_SECONDS, Budget, Stats
@@ -83,13 +83,15 @@ def add_constraints(
 ) -> None:
     """Add a constraint such as `bool_or` over each group of literals.
 
-    They go in as protobuf's text format, which is the quickest way. A list prints as it needs.
+    The quickest way in is protobuf's text format, with many constraints formatted in one go.
     """
-    opening, closing = "{" + kind + "{literals:", "}}"
+    lengths = list(map(len, groups))
+    templates = {n: "{" + kind + "{literals:[" + ",".join(["%d"] * n) + "]}}" for n in set(lengths)}
     for first in range(0, len(groups), FIELDS_PER_LOAD):
         budget.check()
-        lists = map(str, groups[first : first + FIELDS_PER_LOAD])
-        text = f"constraints:[{opening}{(closing + ',' + opening).join(lists)}{closing}]"
+        batch = slice(first, first + FIELDS_PER_LOAD)
+        template = ",".join(map(templates.__getitem__, lengths[batch]))
+        text = f"constraints:[{template}]" % tuple(chain.from_iterable(groups[batch]))
         if not model.proto.merge_text_format(text):
             raise AssertionError(f"CP-SAT could not parse {text[:200]}")
 
@@ -205,8 +207,7 @@ def size(model: HasProto) -> tuple[int, int]:
     return len(model.proto.variables), len(model.proto.constraints)
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     """What one run established. Only `optimal` and `infeasible` are proofs."""
 
     status: Status
@@ -446,7 +447,7 @@ def _run_with_float_objective(model: HasProto, budget: Budget, settings: SatPara
     size = max(sum(map(abs, reached)), min((abs(weight) for _, weight in terms), default=0.0))
     is_exact = lost <= len(terms) * math.ulp(size)
     status = outcome.status if is_exact else "feasible"
-    return replace(outcome, status=status, objective=math.fsum([floats.offset, *reached]))
+    return outcome._replace(status=status, objective=math.fsum([floats.offset, *reached]))
 
 
 def _solve_in_thread(

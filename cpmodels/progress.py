@@ -13,7 +13,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
-from dataclasses import dataclass
 from importlib import import_module
 from typing import IO, TYPE_CHECKING, Any, TextIO, cast
 
@@ -37,13 +36,12 @@ ACTIVITIES = {
 """Any other stage is shown by its own name."""
 
 
-@dataclass
 class Bar:
     """How far some work has come. The display reads this at each refresh."""
 
-    total: int | None = None
-    done: int = 0
-    step: str = ""
+    def __init__(self, step: str = "") -> None:
+        self.total: int | None = None
+        self.done, self.step = 0, step
 
     def update(self, done: int, step: str) -> None:
         """Say how many steps are done, and what the next one is."""

@@ -3,9 +3,7 @@
 import re
 
 # C0 and C1 controls, line separators, bidirectional overrides, surrogates and noncharacters.
-_UNPRINTABLE = re.compile(
-    "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
-)
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 # Latin-1 gives every byte a meaning, so some encoding always fits.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
@@ -33,7 +31,7 @@ def normalise(text: str) -> str:
 
 def printable(text: str) -> str:
     """`text` on one line, with a space for each character that could steer a terminal."""
-    return _UNPRINTABLE.sub(" ", text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, " ", text)
 
 
 def counted(number: int, noun: str) -> str:

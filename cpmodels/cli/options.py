@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from cpmodels import cpsat
 from cpmodels.budget import MAX_SEED, MAX_WORKERS
 from cpmodels.cli.output import note
 
@@ -41,11 +40,20 @@ engine_option = click.option(
     show_default=True,
     help="The reference is the plain, slow solver that checks the models.",
 )
+
+
+def _start_log(context: click.Context, _: click.Parameter, log: bool) -> None:
+    if log:
+        from cpmodels import cpsat
+
+        context.with_resource(cpsat.logging_to(sys.stderr))
+
+
 log_option = click.option(
     "--log",
     is_flag=True,
     expose_value=False,
-    callback=lambda context, _, log: log and context.with_resource(cpsat.logging_to(sys.stderr)),
+    callback=_start_log,
     help="Write the log of each CP-SAT run to standard error.",
 )
 

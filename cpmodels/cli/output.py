@@ -1,6 +1,5 @@
 """Printing: results to standard output, everything else to standard error."""
 
-import json
 import os
 import sys
 from collections.abc import Callable, Mapping
@@ -36,9 +35,16 @@ def show(drawing: str) -> None:
     click.echo(drawing, sys.stdout)
 
 
+def json_line(record: Mapping[str, object]) -> str:
+    """One JSON object on one line, in ASCII."""
+    import json  # most commands print none
+
+    return json.dumps(record)
+
+
 def show_json(record: Mapping[str, object]) -> None:
-    """Print one JSON object on one line, in ASCII."""
-    show(json.dumps(record))
+    """Print a `json_line`."""
+    show(json_line(record))
 
 
 def note(sentence: str) -> None:

@@ -2,7 +2,6 @@
 
 import atexit
 import contextlib
-import gc
 import io
 import os
 import signal
@@ -69,5 +68,7 @@ def _prepare_process() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a title may not fit the console's encoding
     warnings.showwarning = lambda message, *_, **__: note(f"note: {message}")
-    # A command is short, and most of its objects live to the end: collecting them gains nothing.
-    gc.set_threshold(50_000)
+    if sys.platform != "win32":
+        # OR-Tools links a hundred libraries. Looking up only the functions that get called takes a
+        # quarter off the time of importing it.
+        sys.setdlopenflags(os.RTLD_LAZY)

@@ -1,9 +1,10 @@
 """The verdict on a nonogram."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from __future__ import annotations
 
-from cpmodels import cpsat
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
 from cpmodels.budget import Stats as Stats  # exported from here as `nonogram.Stats`
 from cpmodels.errors import InputError, NoSolutionError
 from cpmodels.nonogram.figure import Figure
@@ -11,6 +12,9 @@ from cpmodels.nonogram.palette import BLACK_AND_WHITE, Palette
 from cpmodels.nonogram.picture import Cell, Picture, SelfDrawing
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.text import counted
+
+if TYPE_CHECKING:
+    from cpmodels import cpsat
 
 Status = Literal["unique", "multiple", "solved", "impossible", "unknown"]
 Stage = Literal["clues", "lines", "probing", "messages", "swaps", "cpsat", "reference"]

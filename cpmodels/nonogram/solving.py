@@ -5,7 +5,6 @@ from dataclasses import replace
 from operator import and_
 from typing import cast
 
-from cpmodels import cpsat
 from cpmodels.budget import Budget
 from cpmodels.errors import (
     GaveUpError,
@@ -49,7 +48,10 @@ def solve(
     """
     require_puzzle(puzzle)
     wanted = whole_number("max_solutions", max_solutions, 1)
-    cpsat.check_parameters(parameters)
+    if parameters is not None:
+        from cpmodels import cpsat  # an easy puzzle needs none of it
+
+        cpsat.check_parameters(parameters)
     method = Method(as_model(model), presolve, parameters)
     return solve_within(puzzle, Budget(time_limit, workers, seed), wanted, method, confirm)
 

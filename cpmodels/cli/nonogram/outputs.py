@@ -1,6 +1,5 @@
 """The `-o` option: an answer, or the puzzle that `repair` or `make` arrives at."""
 
-import json
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from cpmodels.cli.output import note
+from cpmodels.cli.output import json_line, note
 from cpmodels.errors import InputError
 from cpmodels.files import write_atomically
 from cpmodels.nonogram import display
@@ -90,7 +89,7 @@ def save_answer(result: Result, name: str, path: Path) -> None:
     if suffix in display.PICTURE_SUFFIXES:
         display.save(result, path)
     elif suffix == ".json":
-        write_atomically(path, json.dumps({"name": name, **result.to_dict()}) + "\n")
+        write_atomically(path, json_line({"name": name, **result.to_dict()}) + "\n")
     elif not result.solutions:
         note(f"note: {path} was not written, since there is no solution to save")
     elif suffix in GOAL_SUFFIXES:

@@ -1,3 +1,4 @@
+from . import answers as answers
 from . import art as art
 from . import bitmaps as bitmaps
 from . import json_objects as json_objects
@@ -9,6 +10,7 @@ from . import sheets as sheets
 from . import sized as sized
 from . import tables as tables
 from . import tournament as tournament
+from . import trials as trials
 from . import typed as typed
 from . import webpbn as webpbn
 from .reading import entries_in as entries_in

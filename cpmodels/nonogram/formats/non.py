@@ -3,7 +3,7 @@
 import re
 import string
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -47,17 +47,17 @@ _LEGEND = re.compile(r'([a-z0])[ \t]+(".+")\s*')
 _CELLS = {"0": EMPTY, ".": EMPTY, "?": UNKNOWN}
 
 
-@dataclass
 class _Parts:
     """What the keys of one puzzle say. A range is the offsets of the lines under a key."""
 
-    size: dict[str, int] = field(default_factory=dict)
-    groups: dict[str, range] = field(default_factory=dict)
-    images: dict[str, tuple[int, str]] = field(default_factory=dict)
-    rgbs: dict[str, str] = field(default_factory=dict)
-    legends: dict[str, str] = field(default_factory=dict)
-    texts: dict[str, str] = field(default_factory=dict)
-    marks: set[str] = field(default_factory=set)
+    def __init__(self) -> None:
+        self.size: dict[str, int] = {}
+        self.groups: dict[str, range] = {}
+        self.images: dict[str, tuple[int, str]] = {}
+        self.rgbs: dict[str, str] = {}
+        self.legends: dict[str, str] = {}
+        self.texts: dict[str, str] = {}
+        self.marks: set[str] = set()
 
 
 def split(source: Source) -> Iterator[Piece]:

@@ -1,6 +1,5 @@
 """Reading the puzzles in a file or a text, and reading the solutions of a known puzzle."""
 
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -10,7 +9,7 @@ from cpmodels.errors import InputError, one_of, whole_number
 from cpmodels.files import EXAMPLE, File, file_name, read_bytes, read_file, unpacked
 from cpmodels.files import path_name as path_name
 from cpmodels.limits import MAX_FILE_BYTES, MAX_FILE_LINES, MAX_NONOGRAM_SIDE
-from cpmodels.nonogram.formats.answers import split_answer, with_answer
+from cpmodels.nonogram import formats
 from cpmodels.nonogram.formats.bundled import example_text
 from cpmodels.nonogram.formats.catalogue import FORMATS
 from cpmodels.nonogram.formats.detection import is_image, is_pdf, marked_format
@@ -44,7 +43,9 @@ class Entry(NamedTuple):
         source = self.piece.source
         try:
             puzzle = self.piece.read(source)
-            return with_answer(source, puzzle, self.answer) if self.answer else puzzle
+            return (
+                formats.answers.with_answer(source, puzzle, self.answer) if self.answer else puzzle
+            )
         except InputError as error:
             if str(error).startswith((f"{source.name}, line ", f"{source.name}: ")):
                 raise
@@ -97,11 +98,9 @@ def entries_in(data: str | bytes, name: str, format: str | None = None) -> Itera
     source, format = _open(data, name, format)
     answer: tuple[str, ...] = ()
     if format in _MAY_HAVE_AN_ANSWER:
-        source, answer = split_answer(source)
+        source, answer = formats.answers.split_answer(source)
     if format is None:
-        from cpmodels.nonogram.formats.trials import by_trial  # it loads many readers
-
-        format, found = by_trial(source)
+        format, found = formats.trials.by_trial(source)
     else:
         found = FORMATS[format].split(source)
     pieces = iter(found)
@@ -177,6 +176,8 @@ def read_solutions(path: str, puzzle: Puzzle) -> list[Picture]:
 
 
 def _printed_solutions(text: str) -> list[object]:
+    import json
+
     try:
         return list(json.loads(text)["solutions"])
     except (ValueError, RecursionError, LookupError, TypeError):
