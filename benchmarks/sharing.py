@@ -39,7 +39,7 @@ def tables():
 
 def alone(puzzle):
     """The seconds of guesses, of CP-SAT after probing, and of CP-SAT after line logic alone."""
-    with mock.patch.object(schedule, "BELIEF_SHARE", math.inf):  # CP-SAT only for a proof
+    with mock.patch.object(schedule, "MOST_HASTE", 0):  # CP-SAT only for a proof
         times = [deciding(puzzle, USUAL, SECONDS_ALONE)]
     for method in (Method(without={"messages"}), LIGHT):
         times.append(deciding(puzzle, method, min(SECONDS_ALONE, *times)))

@@ -1,6 +1,6 @@
 """Which stage runs when, on a board that line logic has left open.
 
-    CP-SAT's head start -> probing -> [ belief propagation -> probing -> CP-SAT ]
+    CP-SAT's head start -> probing -> [ belief propagation -> probing -> CP-SAT, if it is due ]
 
 Probing and belief propagation need the kernels, which take longer to load than CP-SAT takes on
 most puzzles. Hence its head start. The stages in brackets then take turns. Belief propagation
@@ -13,7 +13,6 @@ from __future__ import annotations
 import itertools
 import math
 import os
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -48,21 +47,24 @@ HEAD_START: dict[process.Role, float] = {
 # Least work to model one open cell. Lets us skip estimating a large board.
 LEAST_CELL_WORK = 3 * cpsat.CONSTRAINT_WORK
 
-FIRST_PROBING = 600 * MICROSECOND  # enough for most published puzzles
-FIRST_RUNS = 35  # of belief propagation; most solvable boards of a magazine's size need no more
-
-# Nothing tells in advance which method will win, so their turns grow together. CP-SAT starts afresh
-# on each turn, so slow growth would waste much of its work.
-FIRST_TURN = 0.1  # CP-SAT's work
-GROWTH = 3
-BELIEF_SHARE = 1.5  # of CP-SAT's turn, since belief propagation wins more often
-PROBING_SHARE = 1 / 3  # of CP-SAT's turn; probing carries on where it stopped
+# Probing finishes most published puzzles, so it goes on for as long as each turn decides a cell.
+FIRST_PROBING = 2 * MICROSECOND  # for each cell; about one run of belief propagation
+PROBING_SHARE = 1 / 3  # of each run of belief propagation, once probing has stalled
 LONGEST_PROBING = 2.0  # before a turn of CP-SAT that has no end
 
+# CP-SAT starts afresh on each turn, so its turns are few and long.
+SHORTEST_TURN = 0.05
+TURN_FOR_LOADING = 5  # times the work of building the model; it decides most boards in less
+GROWTH = 3
+
+# A turn is due when belief propagation has done as much work. It is due sooner if the best run
+# still gets more than a tenth of the lines wrong, since such runs seldom come right.
+NEAR, MOST_HASTE = 0.1, 8
+
 # Finding only the known solutions again suggests that there are no others, so CP-SAT then gets a
-# longer turn for the proof. But some solutions attract most runs, so the runs never end for good.
-MOST_REPEATS = 6
-PROOF_GROWTH = 100
+# long turn for the proof. But some solutions attract most runs, so the runs never end for good.
+MOST_REPEATS = 4
+PROOF_TURN = 3.0
 
 _head_starts: WeakKeyDictionary[Budget, float] = WeakKeyDictionary()
 """What is left of each call's head start. All the searches of one call share it."""
@@ -104,8 +106,7 @@ class Schedule:
             self._stages.clear()
 
         self._built: tuple[list[Masks], Search] | None = None
-        self._longest_turn = 0.0
-        """That CP-SAT has had on the model as it is built now."""
+        self._loading: tuple[list[Masks], float] | None = None
         self._packed: PackedBoard | None = None
         self._beliefs: tuple[list[Masks], BeliefPropagation] | None = None
         self._seeds = itertools.count()
@@ -126,13 +127,10 @@ class Schedule:
             return
         elif not self._wait_for_kernels():
             self._cpsat(budget, math.inf)
+        elif "messages" in self._stages:
+            self._take_turns()
         else:
-            self._first_turns()
-            can_race = "messages" in self._stages and self._work_left == math.inf
-            if can_race and budget.workers > 1 and not self._given and not findings.done:
-                self._race()
-            else:
-                self._take_turns()
+            self._probe_then_cpsat(budget)
 
     @property
     def _work_left(self) -> float:
@@ -176,23 +174,30 @@ class Schedule:
             self._findings.adopt(spare)
             raise
 
-    def _first_turns(self) -> None:
-        """Short turns of the two cheap stages, which finish most puzzles."""
-        if self._findings.wanted > 1:  # then a proof may be needed, and probing is the cheapest
-            self._probe(self._budget, FIRST_PROBING)
-        self._propagate_beliefs(math.inf, FIRST_RUNS)
-        self._probe(self._budget, FIRST_TURN)
-
     def _take_turns(self) -> None:
-        # With nothing to take turns with, CP-SAT keeps what it has learnt and carries on.
-        turn = FIRST_TURN if "messages" in self._stages else math.inf
+        budget, puzzle = self._budget, self._board.puzzle
+        if self._findings.wanted > 1:  # then a proof may be needed, and probing is the cheapest
+            self._probe_while_it_pays(FIRST_PROBING * puzzle.width * puzzle.height)
+        belief_work, turn = 0.0, SHORTEST_TURN
         while not self._is_over:
-            self._propagate_beliefs(BELIEF_SHARE * turn)
-            turn *= GROWTH if self._repeats < MOST_REPEATS else PROOF_GROWTH
-            self._repeats, is_last = 0, turn >= self._work_left
-            self._probe_then_cpsat(self._budget, turn)
-            if is_last:
+            before = budget.spent
+            haste = self._propagate_beliefs()
+            belief_work += (work := budget.spent - before)
+            self._probe_while_it_pays(PROBING_SHARE * work)
+            if self._repeats >= MOST_REPEATS:
+                self._repeats, turn = 0, max(turn, PROOF_TURN)
+            elif self._is_over or not self._is_due(turn, haste * belief_work):
+                continue
+            if budget.workers > 1 and self._work_left == math.inf and not self._given:
+                self._race()
                 return
+            turn = max(turn, TURN_FOR_LOADING * self._loading_work())
+            self._cpsat(budget, turn)
+            turn *= GROWTH
+
+    def _is_due(self, turn: float, earned: float) -> bool:
+        least = max(turn, TURN_FOR_LOADING * LEAST_CELL_WORK * self._board.undecided)
+        return earned >= least and earned >= TURN_FOR_LOADING * self._loading_work()
 
     def _race(self) -> None:
         """Half the cores run belief propagation, and the other workers are CP-SAT's."""
@@ -210,7 +215,7 @@ class Schedule:
         with ThreadPoolExecutor(threads) as pool:
             try:
                 attempts = [pool.submit(propagate_beliefs) for _ in range(threads)]
-                self._probe_then_cpsat(race, math.inf)
+                self._probe_then_cpsat(race)
             except GaveUpError:
                 if not findings.done:
                     raise
@@ -219,11 +224,18 @@ class Schedule:
         for attempt in attempts:
             attempt.result()
 
-    def _probe_then_cpsat(self, budget: Budget, turn: float) -> None:
-        self._probe(budget, min(PROBING_SHARE * turn, LONGEST_PROBING))
-        self._cpsat(budget, turn)
+    def _probe_then_cpsat(self, budget: Budget) -> None:
+        self._probe(budget, LONGEST_PROBING)
+        self._cpsat(budget, math.inf)
 
     # Probing.
+
+    def _probe_while_it_pays(self, work: float) -> None:
+        before = None
+        while before != self._board.masks:
+            before = list(self._board.masks)
+            self._probe(self._budget, work)
+            work *= 2
 
     def _probe(self, budget: Budget, work: float) -> None:
         board, findings = self._board, self._findings
@@ -243,21 +255,15 @@ class Schedule:
 
     # Belief propagation, and swaps.
 
-    def _propagate_beliefs(self, work: float, runs: int | None = None) -> None:
-        """Restart until the work is done, or it keeps finding the same solutions."""
-        if self._is_over or "messages" not in self._stages:
-            return
-        budget, last_work = self._budget, self._budget.spent + work
-        with budget.stage("messages"):
+    def _propagate_beliefs(self) -> float:
+        """One run. Returns how many times sooner the runs so far make CP-SAT's turn due."""
+        with self._budget.stage("messages"):
             if not self._beliefs or self._beliefs[0] != self._board.masks:
                 self._beliefs = list(self._board.masks), self._new_beliefs()
             beliefs = self._beliefs[1]
-            # On a large board, the first run alone takes as long as probing does.
-            counter: Iterator[int] = itertools.count()
-            for _ in itertools.islice(counter, runs):
-                self._restart(beliefs, budget)
-                if self._is_over or budget.spent >= last_work or self._repeats >= MOST_REPEATS:
-                    return
+            self._restart(beliefs, self._budget)
+        wrong = self._findings.fewest_wrong_lines / beliefs.open_lines
+        return min(max(1.0, wrong / NEAR) ** 2, MOST_HASTE)
 
     def _new_beliefs(self) -> BeliefPropagation:
         from cpmodels.nonogram.presolve.belief_propagation import BeliefPropagation
@@ -297,25 +303,28 @@ class Schedule:
     # CP-SAT.
 
     def _cpsat(self, budget: Budget, work: float) -> bool:
-        """A turn for CP-SAT. False if it is too short to build the model, or to get any further."""
+        """A turn for CP-SAT. False if it is too short to build the model."""
         work = min(work, self._work_left)
-        if self._findings.done or work <= LEAST_CELL_WORK * self._board.undecided:
+        if self._findings.done or work <= 0:
             return False
         model = self._given
         if self._built and self._built[0] == self._board.masks:
             model = self._built[1]
-        elif not model:
-            self._built, self._longest_turn = None, 0.0  # frees a large model before the next
-            if work < math.inf:
-                work -= loading_work(self._board, budget)
-        if work <= self._longest_turn:
-            return False
         if not model:
+            self._built = None  # frees a large model before the next is built
+            if work <= LEAST_CELL_WORK * self._board.undecided:
+                return False
+            if work < math.inf and (work := work - self._loading_work()) <= 0:
+                return False
             model = self._build(budget)
             self._built = list(self._board.masks), model
-        self._longest_turn = work
         model.run(self._findings, budget, self._method.parameters, work)
         return True
+
+    def _loading_work(self) -> float:
+        if not self._loading or self._loading[0] != self._board.masks:
+            self._loading = list(self._board.masks), loading_work(self._board, self._budget)
+        return self._loading[1]
 
     def _build(self, budget: Budget) -> Search:
         model, board = self._method.model, self._board if self._method.presolve else None
