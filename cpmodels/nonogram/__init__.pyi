@@ -1,3 +1,4 @@
+from . import families as families
 from .batch.checked import Checked as Checked
 from .batch.running import check as check
 from .building import Model as Model
@@ -34,6 +35,8 @@ from .making.creation import make_random as make_random
 from .models.search import PARAMETERS as PARAMETERS
 from .palette import Colour as Colour
 from .picture import Picture as Picture
+from .proving.proofs import prove as prove
+from .proving.result import Proof as Proof
 from .puzzle import Puzzle as Puzzle
 from .repairing.repairs import Repair as Repair
 from .repairing.repairs import repair as repair

@@ -32,7 +32,7 @@ def deduce(board: Board, budget: Budget, probe: bool = False) -> bool:
     if not probe or board.is_decided:
         return True
     with budget.stage("probing"):
-        for part in _turns_for_python(budget):
+        for part in turns_for_python(budget):
             with suppress(GaveUpError):
                 return probing.probe(board, part)
         return pack(board).probe(budget.part(counted=False))
@@ -41,13 +41,13 @@ def deduce(board: Board, budget: Budget, probe: bool = False) -> bool:
 def apply_line_logic(board: Board, budget: Budget) -> Line | None:
     """Narrow a board whose clues fit their lines. Returns a line that cannot be met, if any."""
     with budget.stage("lines"):
-        for part in _turns_for_python(budget):
+        for part in turns_for_python(budget):
             with suppress(GaveUpError):
                 return lines.propagate(board, part)
         return pack(board).propagate(budget)
 
 
-def _turns_for_python(budget: Budget) -> Iterator[Budget]:
+def turns_for_python(budget: Budget) -> Iterator[Budget]:
     """The budgets within which Python should try. After the last, the kernels are loaded."""
     global _python_seconds_left
     if kernels_loaded():
