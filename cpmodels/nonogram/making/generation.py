@@ -4,10 +4,12 @@ The two lower levels are common. Draw random blots, and flip cells until line lo
 
 The two higher levels come from a local search on noise, which is hard but ambiguous. Flip a cell
 in which a second solution differs, undo the flip if the puzzle has become too easy, and repeat
-until no second solution is left. That only works on a small grid, so a large puzzle is an easy
-picture with a small hard core.
+until no second solution is left. For `search` that only works on a small grid, so a large puzzle
+is an easy picture with a small hard core. For `lookahead`, a large grid starts from blots on which
+line logic fails and lookahead nearly finishes, so only a huge one needs a core.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import count, islice, product
 from random import Random
@@ -49,8 +51,19 @@ CORE_CELLS = (CORE_SIDE + 3) ** 2
 # Sparser noise is hard to make unique, and denser noise is easy.
 CORE_DENSITIES = (0.33, 0.42)
 # If lookahead leaves a smaller share of the cells open, the puzzle seldom ends up needing search.
-# Dropping those at once saves a quarter of the time.
+# Dropping those at once saves a quarter of the time. Line logic must leave as many of a large
+# puzzle for lookahead, so that it is hard all over.
 MIN_OPEN_SHARE = 0.5
+# Up to this many cells, the whole picture needs lookahead. Beyond it, probing takes too long.
+LOOKAHEAD_CELLS = 100**2
+# The work for that, before a core is tried. A very narrow grid has no such picture.
+LOOKAHEAD_WORK = 2.0
+# Sparser blots defeat lookahead, and line logic solves denser ones.
+BLOT_DENSITIES = (0.3, 0.52)
+# About how many times a line's cells are drawn afresh. More defeat lookahead, and fewer are easy.
+FINENESS = (5, 15)
+# If lookahead leaves a larger share of them open, new blots are quicker than flips.
+MAX_STUCK_SHARE = 0.1
 # Start again after this many flips were undone. Starting again at the first takes twice as long.
 MAX_SETBACKS = 30
 
@@ -81,6 +94,7 @@ class _Generator:
     def pictures(self) -> Iterator[Picture]:
         """Pictures that are likely to have the level, until the work allowed is spent."""
         (width, height), core = self.size, None
+        suits_blots = self.level == "lookahead" and width * height <= LOOKAHEAD_CELLS
         for attempt in count():
             if self.budget.spent >= self.work:
                 return
@@ -94,8 +108,10 @@ class _Generator:
                 picture = self._mostly_one_ink(self._noise(self.size, self.palette, density, blots))
                 yield picture if width * height <= SMALL_GRID else self._line_solvable(picture)
             elif width * height <= CORE_CELLS:
-                yield from filter(None, [self._hard(self.size)])
-            elif core := core or self._hard(_core_size(width, height)):
+                yield from filter(None, [self._core(self.size)])
+            elif suits_blots and self.budget.spent < LOOKAHEAD_WORK:
+                yield from filter(None, [self._hard(self._blots_for_lookahead())])
+            elif core := core or self._core(_core_size(width, height)):
                 density = self.rng.uniform(0.65, 0.85)
                 yield self._around(core, self._noise(self.size, self.palette, density, 0.6))
 
@@ -140,21 +156,35 @@ class _Generator:
         blank = Picture(((UNKNOWN,) * picture.width,) * picture.height, picture.palette)
         return self._line_solvable(painted(picture, fixed), painted(blank, fixed))
 
-    def _hard(self, size: tuple[int, int]) -> Picture | None:
-        """A picture whose puzzle is unique and needs this level. None if this attempt fails."""
-        kept, cells, setbacks = None, [], 0
-        picture = self._noise(size, BLACK_AND_WHITE, self.rng.uniform(*CORE_DENSITIES))
+    def _blots_for_lookahead(self) -> Picture:
+        """Blots about as wide as lookahead can place. Colours help it, so they get finer ones."""
+        fineness = self.rng.uniform(*FINENESS) * (2 if len(self.palette) > 2 else 1)
+        blots = max(0, 1 - fineness / math.sqrt(math.prod(self.size)))
+        density = self.rng.uniform(*BLOT_DENSITIES)
+        picture = self._mostly_one_ink(self._noise(self.size, self.palette, density, blots))
+        # Blots slant down to the right, so half of the pictures are turned over.
+        return Picture(picture.cells[:: self.rng.choice([1, -1])], self.palette)
+
+    def _core(self, size: tuple[int, int]) -> Picture | None:
+        """A small picture of this level. None if this attempt fails."""
+        noise = self._noise(size, BLACK_AND_WHITE, self.rng.uniform(*CORE_DENSITIES))
+        picture = self._hard(noise)
+        return picture and self._coloured(Picture(picture.cells, self.palette))
+
+    def _hard(self, picture: Picture) -> Picture | None:
+        """The picture, with cells flipped until it is unique at this level. None if that fails."""
+        kept, to_mend, setbacks = None, [], 0
         while setbacks < MAX_SETBACKS and self.budget.spent < self.work:
             faults = self._faults(picture)
             if faults == []:
-                return self._coloured(Picture(picture.cells, self.palette))
+                return picture
             if faults:
-                kept, cells = picture, faults[0]
+                kept, to_mend = picture, faults
             if kept is None:
                 break
             setbacks += faults is None
-            row, column = self.rng.choice(cells)
-            picture = painted(kept, {(row, column): FILLED - kept[row][column]})
+            cells = map(self.rng.choice, to_mend)
+            picture = painted(kept, {(r, c): EMPTY if kept[r][c] else FILLED for r, c in cells})
         return None
 
     def _faults(self, picture: Picture) -> list[Counterexample] | None:
@@ -162,12 +192,16 @@ class _Generator:
         puzzle, cells = Puzzle.from_picture(picture), picture.width * picture.height
         draft = Draft.start(puzzle, picture, self.budget)
         deduce(draft.board, self.budget)
-        is_easy = draft.board.is_decided
+        beyond_lines = draft.board.undecided
         deduce(draft.board, self.budget, probe=True)
         self.budget.spend(PUZZLE_WORK + CELL_WORK * cells)
+        stuck = draft.board.undecided
+        if self.level == "lookahead" and cells <= CORE_CELLS:
+            return list(islice(stalls(draft, self.rng), 1)) if beyond_lines else None
         if self.level == "lookahead":
-            return None if is_easy else list(islice(stalls(draft, self.rng), 1))
-        if len(draft.open_cells()) < MIN_OPEN_SHARE * cells:
+            is_apt = beyond_lines >= MIN_OPEN_SHARE * cells and stuck <= MAX_STUCK_SHARE * cells
+            return list(stalls(draft, self.rng)) if is_apt else None
+        if stuck < MIN_OPEN_SHARE * cells:
             return None
         easy = list(islice(quick_ambiguities(draft, self.rng), 1))
         return easy or searched_ambiguities(draft, puzzle, self.work - self.budget.spent)

@@ -156,6 +156,13 @@ def test_random_puzzles_have_the_size_and_grade(size, grade, colours):
     assert nonogram.solve(puzzle).status == "unique"
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_a_large_lookahead_puzzle_is_hard_all_over_and_not_dark(seed):
+    made = nonogram.make_random((25, 20), grade="lookahead", seed=seed)
+    assert nonogram.grade(made.puzzle).cells["lookahead"] >= 250
+    assert np.mean(made.picture) < 0.55
+
+
 def test_a_seed_gives_one_puzzle():
     one, same, other = (nonogram.make_random(10, seed=seed) for seed in (4, 4, 5))
     assert one.puzzle == same.puzzle != other.puzzle
