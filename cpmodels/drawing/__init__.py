@@ -8,8 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cpmodels.errors import InputError
-from cpmodels.files import PathLike, write_atomically
+from cpmodels.errors import InputError, one_of
+from cpmodels.files import File, file_name, is_open_file, write_file
 
 if TYPE_CHECKING:
     from cpmodels.drawing.shapes import Drawing
@@ -23,13 +23,22 @@ NotebookImage = tuple[bytes, dict[str, int]]
 """What `_repr_png_` returns: a PNG, and the size at which to show it."""
 
 
-def save_drawing(drawing: "Drawing", path: PathLike) -> None:
-    """Replace the file, whole or not at all."""
-    suffix = Path(path).suffix.lower()
+def save_drawing(drawing: "Drawing", file: File, format: str | None = None) -> None:
+    """Write to an open file, or replace a path whole. With no `format`, the name gives it."""
+    name = file_name(file)
+    if format is None:
+        suffix = Path(name).suffix.lower()
+    else:
+        one_of("format", format, [suffix[1:] for suffix in PICTURE_SUFFIXES])
+        suffix = f".{format}"
     if suffix not in PICTURE_SUFFIXES:
-        raise InputError(f"{path}: expected a name that ends in {', '.join(PICTURE_SUFFIXES)}")
+        advice = ', or a format such as format="png"' if is_open_file(file) else ""
+        raise InputError(
+            f"{name}: expected a name that ends in {', '.join(PICTURE_SUFFIXES)}{advice}"
+        )
     renderer = import_module(f"cpmodels.drawing{suffix}")  # each needs its own library
-    write_atomically(path, renderer.render(drawing))
+    content = renderer.render(drawing)
+    write_file(file, content.encode() if isinstance(content, str) else content)
 
 
 def subject_of(data: bytes) -> str | None:

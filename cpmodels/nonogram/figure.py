@@ -41,6 +41,8 @@ class Figure:
     """Asks for numbers, when text outside the figure names its rows or columns."""
     labels: tuple[CellLabel, ...] = ()
     """Drawn in pictures, but not in text. A cell with several shows only the first."""
+    before: Picture | None = None
+    """The picture as it was before a change, to be drawn first."""
 
     @property
     def has_numbers(self) -> bool:

@@ -72,6 +72,41 @@ def test_a_label_lies_on_a_tile_of_its_colour(tmp_path):
     assert b"(17)" in pdf_page(tmp_path / "figure.pdf")[1]
 
 
+@pytest.mark.parametrize("width", [2, 50])
+def test_a_repair_is_drawn_before_and_after(width):
+    repair = nonogram.repair(["#.".ljust(width, "."), ".#".ljust(width, ".")])
+    before, after = (each for each in shapes(repair, Label) if each.text in ("Before", "After"))
+    assert before.x < after.x if width == 2 else before.y < after.y
+    figures = (
+        Figure(picture=picture, marked_cells=frozenset(repair.changes), numbered=True)
+        for picture in (repair.original, repair.picture)
+    )
+    old, new = (display.text(figure, terminal=False) for figure in figures)
+    assert display.text(repair, terminal=False) == f"Before:\n{old}\n\nAfter:\n{new}"
+    assert "Before" not in texts(nonogram.repair(repair.original, by="reveal"))
+
+
+@pytest.mark.parametrize("format", ["svg", "png", "pdf"])
+def test_a_picture_is_saved_to_an_open_file(tmp_path, format):
+    nonogram.save(PUZZLE, path := tmp_path / f"by-path.{format}")
+    nonogram.save(PUZZLE, memory := io.BytesIO(), format)
+    with (named := tmp_path / f"opened.{format}").open("wb") as file:
+        nonogram.save(PUZZLE, file)
+    assert memory.getvalue() == named.read_bytes() == path.read_bytes()
+
+
+def test_an_open_file_must_suit_the_format():
+    nonogram.save(PUZZLE, text := io.StringIO(), "svg")
+    assert text.getvalue() == display.svg(PUZZLE)
+    for format in ("png", "pdf"):
+        with pytest.raises(InputError, match="binary mode"):
+            nonogram.save(PUZZLE, io.StringIO(), format)
+    with pytest.raises(InputError, match='or a format such as format="png"'):
+        nonogram.save(PUZZLE, io.BytesIO())
+    with pytest.raises(InputError, match="format: expected"):
+        nonogram.save(PUZZLE, io.BytesIO(), "gif")
+
+
 def test_clues_stand_left_of_their_rows_and_above_their_columns():
     labels = shapes(PUZZLE, Label)
     top, left = min(label.y for label in labels), min(label.x for label in labels)

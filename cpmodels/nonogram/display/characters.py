@@ -23,6 +23,12 @@ def text(thing: Drawable, *, terminal: bool) -> str:
     figures = figures_of(thing)
     if len(figures) == 1:
         [figure] = figures
+        if figure.before:
+            old, new = (
+                text(replace(figure, picture=picture, before=None), terminal=terminal)
+                for picture in (figure.before, figure.picture)
+            )
+            return f"Before:\n{old}\n\nAfter:\n{new}"
         if figure.picture is None:  # its clues are listed by row and column
             figure = replace(figure, numbered=True)
         return "\n".join(_painted(figure) if terminal else _plain(figure))

@@ -10,14 +10,14 @@ import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from cpmodels.drawing import PUZZLE_TO_SOLVE, NotebookImage, notebook_image, save_drawing
 from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
-from cpmodels.drawing.layout import NUMBER_ROOM, Grid, Sheet
+from cpmodels.drawing.layout import LARGEST_FONT, NUMBER_ROOM, Grid, Sheet
 from cpmodels.drawing.shapes import Box, Drawing, Fill, Label, Segment, Shape, Strokes
 from cpmodels.drawing.svg import render
-from cpmodels.files import PathLike
+from cpmodels.files import File
 from cpmodels.nonogram.figure import Drawable, Figure, cells_of, figures_of
 from cpmodels.nonogram.palette import EMPTY, UNKNOWN
 
@@ -69,42 +69,54 @@ class HasDrawing(Protocol):
     def _drawing_(self) -> Drawing: ...
 
 
-def save(thing: Drawable | HasDrawing, path: PathLike) -> None:
-    """Save the picture as `.svg`, `.png` or `.pdf`. A puzzle is drawn blank, ready to print."""
+def save(thing: Drawable | HasDrawing, path: File, format: str | None = None) -> None:
+    """Save the picture to a path or an open file. A puzzle is drawn blank, ready to print.
+
+    The `format` is `svg`, `png` or `pdf`. By default, the file's name says which.
+    """
     if isinstance(thing, HasDrawing):
-        save_drawing(thing._drawing_(), path)
+        save_drawing(thing._drawing_(), path, format)
         return
     figures = figures_of(thing)
     is_blank = figures[0] == Figure(figures[0].puzzle)
-    save_drawing(replace(draw(figures), subject=PUZZLE_TO_SOLVE if is_blank else ""), path)
+    subject = PUZZLE_TO_SOLVE if is_blank else ""
+    save_drawing(replace(draw(figures), subject=subject), path, format)
     if figures[0].puzzle and not clues_fit(figures[0].puzzle):
         warnings.warn("the picture has no clues, since they are too many to draw", stacklevel=2)
 
 
+class _Panel(NamedTuple):
+    """One grid of a page."""
+
+    figure: Figure
+    clued: Puzzle | None
+    heading: str = ""
+
+    @property
+    def clue_room(self) -> tuple[int, int]:
+        """The cells that the clues need above the grid, and before it."""
+        if self.clued is None:
+            return 0, 0
+        return max(1, *map(len, self.clued.columns)), max(1, *map(len, self.clued.rows))
+
+
 def draw(figures: Sequence[Figure]) -> Drawing:
-    """The first figure with its clues, and if there is room, the second one's cells beside it."""
+    """The first figure with its clues, and its earlier picture or the second figure's cells."""
     first, picture = figures[0], cells_of(figures[0])
-    shown = figures[: 2 if picture.width <= MAX_PAIRED_WIDTH else 1]
     clued = first.puzzle if first.puzzle and clues_fit(first.puzzle) else None
-    above, before = _clue_room(clued) if clued else (0, 0)
-    across, down = before + len(shown) * (picture.width + 1) - 1, above + picture.height
+    tiers = _tiers(figures, clued)
+    across = max(sum(p.clue_room[1] + picture.width + 1 for p in tier) - 1 for tier in tiers)
+    down = picture.height + max(panel.clue_room[0] for panel in tiers[-1])
     smallest = SMALLEST_CELL_WITH_CLUES if clued else 1
     cell = max(smallest, min(LARGEST_CELL, USUAL_SIDE // max(across, down)))
 
-    number_room = NUMBER_ROOM if first.has_numbers else 0
-    sheet = Sheet(across * cell + number_room)
+    sheet = Sheet(across * cell + NUMBER_ROOM * first.has_numbers * len(tiers[0]))
     if first.puzzle:
         sheet.heading(first.puzzle.title)
         sheet.remark(_credits(first.puzzle))
+    for tier in tiers:
         sheet.skip()
-    for number, figure in enumerate(shown):
-        left = sheet.left + (before + number * (picture.width + 1)) * cell
-        grid = Grid(left, sheet.top + above * cell, cell, picture.height, picture.width)
-        sheet.add(_draw_panel(figure, grid, None if number else clued), 0)
-        if figure.has_numbers:
-            marked = {(line.axis, line.index) for line in figure.marked_lines}
-            sheet.add(grid.numbers(marked=marked), 0)
-    sheet.add([], down * cell + number_room)
+        _add_tier(sheet, tier, cell)
     if caption := f"{first.caption} {CLUES_LEFT_OUT if first.puzzle and not clued else ''}".strip():
         sheet.skip()
         sheet.remark(caption[0].upper() + caption[1:])
@@ -124,15 +136,45 @@ def _credits(puzzle: Puzzle) -> str:
     return " · ".join([*owners, puzzle.licence] if owners and puzzle.licence else owners)
 
 
-def _clue_room(puzzle: Puzzle) -> tuple[int, int]:
-    """The cells that the clues need above the grid, and before it."""
-    return max(1, *map(len, puzzle.columns)), max(1, *map(len, puzzle.rows))
+def _tiers(figures: Sequence[Figure], clued: Puzzle | None) -> list[list[_Panel]]:
+    """The panels from the top down. Those of one tier lie side by side."""
+    first = figures[0]
+    is_narrow = cells_of(first).width <= MAX_PAIRED_WIDTH
+    if first.before:
+        old = _Panel(replace(first, picture=first.before), None, "Before")
+        new = _Panel(first, clued, "After")
+        return [[old, new]] if is_narrow else [[old], [new]]
+    others = figures[1:2] if is_narrow else []
+    return [[_Panel(first, clued), *(_Panel(figure, None) for figure in others)]]
 
 
-def _draw_panel(figure: Figure, grid: Grid, clued: Puzzle | None) -> list[Shape]:
-    """The figure's cells on `grid`, with the clues of `clued` if there is one."""
+def _add_tier(sheet: Sheet, panels: list[_Panel], cell: int) -> None:
+    """Add panels side by side, with their grids level."""
+    picture, has_numbers = cells_of(panels[0].figure), panels[0].figure.has_numbers
+    heading_size = LARGEST_FONT * sheet.scale if panels[0].heading else 0
+    heading_room = round(2 * heading_size)
+    top = sheet.top + heading_room + cell * max(panel.clue_room[0] for panel in panels)
+    left = sheet.left
+    for panel in panels:
+        above, before = (cells * cell for cells in panel.clue_room)
+        grid = Grid(left + before, top, cell, picture.height, picture.width)
+        shapes = _draw_panel(panel, grid)
+        if panel.heading:
+            middle = top - above - heading_size
+            shapes.append(Label(grid.x, middle, panel.heading, heading_size, INK, centred=False))
+        if has_numbers:
+            marked = {(line.axis, line.index) for line in panel.figure.marked_lines}
+            shapes += grid.numbers(marked=marked)
+        sheet.add(shapes, 0)
+        left += before + (picture.width + 1) * cell + NUMBER_ROOM * has_numbers
+    sheet.add([], top - sheet.top + picture.height * cell + NUMBER_ROOM * has_numbers)
+
+
+def _draw_panel(panel: _Panel, grid: Grid) -> list[Shape]:
+    """The panel's cells on `grid`, with its clues if it has them."""
+    figure, clued, _ = panel
     picture, is_blank = cells_of(figure), figure.picture is None
-    above, before = _clue_room(clued) if clued else (0, 0)
+    above, before = panel.clue_room
     shapes = grid.paint(_codes(figure, picture), _colours(picture, is_blank))
     if clued:
         bands = [grid.box(-above, 0, above, grid.columns), grid.box(0, -before, grid.rows, before)]

@@ -81,7 +81,9 @@ class Repair(SelfDrawing):
 
     def _figure_(self) -> Figure:
         changes = frozenset(self.changes)
-        return Figure(self.puzzle, self.picture, changes, caption=str(self), numbered=bool(changes))
+        figure = Figure(self.puzzle, self.picture, changes, caption=str(self))
+        before = None if self.original == self.picture else self.original
+        return replace(figure, numbered=bool(changes), before=before)
 
 
 def repair(
