@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
-from cpmodels.nonogram.palette import UNKNOWN
-from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.picture import UNKNOWN_OCTET, Picture, from_octets, lines_of, octets_of
 from cpmodels.nonogram.puzzle import Puzzle
 
 Masks = tuple[int, ...]
@@ -45,12 +44,9 @@ class Board:
     @classmethod
     def of_picture(cls, puzzle: Puzzle, known: Picture) -> Board:
         """The board on which just the decided cells of `known` are known."""
-        colours = range(len(puzzle.palette))
         # Translating a line's bytes to the digits of a binary number is quick at any length.
-        tables = [bytes(b"01"[byte in (colour, 255)] for byte in range(256)) for colour in colours]
-        rows = [bytes([cell & 255 for cell in row]) for row in known]
-        flat = b"".join(rows)
-        lines = rows + [flat[column :: known.width] for column in range(known.width)]
+        tables = list(map(_digits_allowing, range(len(puzzle.palette))))
+        lines = lines_of(octets_of(known), known.width)
         return cls(puzzle, [tuple(int(ln[::-1].translate(t), 2) for t in tables) for ln in lines])
 
     def copy(self) -> Board:
@@ -97,7 +93,7 @@ class Board:
     @property
     def is_decided(self) -> bool:
         """Whether every cell is down to one colour."""
-        return not any(map(self.open_cells, range(self.puzzle.height)))
+        return not any(map(open_in, self.masks[: self.puzzle.height]))
 
     @property
     def undecided(self) -> int:
@@ -111,12 +107,16 @@ class Board:
         once = twice = 0
         for allowed in by_colour:
             once, twice = once | allowed, twice | once & allowed
-        octets = twice * (UNKNOWN & 255)
+        octets = twice * UNKNOWN_OCTET
         for colour, allowed in enumerate(by_colour):
             octets += (allowed & ~twice) * colour
-        cells = tuple(array("b", octets.to_bytes(width * height, "little")))
-        rows = [cells[first : first + width] for first in range(0, len(cells), width)]
-        return Picture(tuple(rows), self.puzzle.palette)
+        return from_octets(octets.to_bytes(width * height, "little"), width, self.puzzle.palette)
+
+
+@cache
+def _digits_allowing(colour: int) -> bytes:
+    """A table that turns a cell's octet into `1` if it may take the colour, and else into `0`."""
+    return bytes(b"01"[octet in (colour, UNKNOWN_OCTET)] for octet in range(256))
 
 
 _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")

@@ -77,6 +77,8 @@ def palette_for_chars(chars: Iterable[str]) -> Palette:
 
 def as_palette(palette: PaletteLike) -> Palette:
     """A checked palette, from colours or from `{character: "#rrggbb"}` with `.` the background."""
+    if palette is BLACK_AND_WHITE:
+        return BLACK_AND_WHITE
     if isinstance(palette, Mapping):
         by_char = {WHITE.char: WHITE.rgb, **palette}
         palette = [Colour(char, rgb) for char, rgb in by_char.items()]

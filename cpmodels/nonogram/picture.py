@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
+from itertools import chain
+from struct import iter_unpack, pack
 from typing import TYPE_CHECKING, Any
 
 from cpmodels.errors import InputError, whole_number
@@ -34,6 +35,7 @@ PictureLike = Any
 
 EMPTY_CHARS = ". 0_-·□░⬜"
 FILLED_CHARS = "#Xx1*@█■⬛"
+UNKNOWN_OCTET = UNKNOWN & 255
 
 
 class SelfDrawing:
@@ -61,6 +63,8 @@ class Picture(SelfDrawing):
     cells: tuple[tuple[int, ...], ...]
     palette: Palette = BLACK_AND_WHITE
 
+    _octets = b""  # kept by `from_octets`; it is no field, so a changed copy does not inherit it
+
     @property
     def height(self) -> int:
         """The number of rows."""
@@ -78,8 +82,10 @@ class Picture(SelfDrawing):
 
     def to_strings(self) -> list[str]:
         """Each row in the palette's characters, with `?` for an undecided cell."""
-        chars = [colour.char for colour in self.palette] + [UNKNOWN_CHAR]  # index -1 is the last
-        return ["".join(itemgetter(*row)(chars)) for row in self.cells]
+        chars = {index: colour.char for index, colour in enumerate(self.palette)}
+        text = octets_of(self).decode("latin-1").translate(chars | {UNKNOWN_OCTET: UNKNOWN_CHAR})
+        width = self.width
+        return [text[first : first + width] for first in range(0, len(text), width)]
 
     def differences(self, other: Picture) -> list[Cell]:
         """The cells where the two pictures differ, in reading order."""
@@ -115,6 +121,27 @@ class Picture(SelfDrawing):
         return f"<Picture {self.width}x{self.height}{undecided}>"
 
 
+def octets_of(picture: Picture) -> bytes:
+    """The cells row after row, as signed bytes. Methods of `bytes` far outrun a loop over cells."""
+    if picture._octets:
+        return picture._octets
+    cells = list(chain.from_iterable(picture.cells))
+    return pack(f"{len(cells)}b", *cells)
+
+
+def from_octets(octets: bytes, width: int, palette: Palette) -> Picture:
+    """The inverse of `octets_of`. The caller vouches for the size and the colours."""
+    picture = Picture(tuple(iter_unpack(f"{width}b", octets)), palette)
+    object.__setattr__(picture, "_octets", octets)
+    return picture
+
+
+def lines_of(octets: bytes, width: int) -> list[bytes]:
+    """The rows, then the columns."""
+    rows = [octets[first : first + width] for first in range(0, len(octets), width)]
+    return rows + [octets[column::width] for column in range(width)]
+
+
 def painted(picture: Picture, changes: Mapping[Cell, int]) -> Picture:
     """The picture with some cells changed. It shares the rows that stay as they are."""
     changed = {row: list(picture[row]) for row in {row for row, _ in changes}}
@@ -127,6 +154,8 @@ def painted(picture: Picture, changes: Mapping[Cell, int]) -> Picture:
 def as_picture(picture: PictureLike, palette: Palette | None, name: str = "picture") -> Picture:
     """A checked picture. With no `palette`, one is chosen to fit. Errors start with `name`."""
     if isinstance(picture, Picture):
+        if picture._octets and palette in (None, picture.palette):
+            return picture
         picture, palette = picture.cells, palette or picture.palette
     rows = _rows(picture, name)
     if all(isinstance(cell, str) for row in rows for cell in row):

@@ -5,7 +5,6 @@ import string
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain
-from struct import iter_unpack
 from typing import Any
 
 from cpmodels.errors import InputError
@@ -23,7 +22,14 @@ from cpmodels.nonogram.palette import (
     Palette,
     palette_for_chars,
 )
-from cpmodels.nonogram.picture import Picture, check_size
+from cpmodels.nonogram.picture import (
+    UNKNOWN_OCTET,
+    Picture,
+    check_size,
+    from_octets,
+    lines_of,
+    octets_of,
+)
 from cpmodels.nonogram.puzzle import Puzzle
 
 Declared = tuple[str, str, str]
@@ -60,15 +66,15 @@ def assemble(
     """
     check_size(len(columns), len(rows), source.place(0))
     is_unmarked = not colours or (palette == BLACK_AND_WHITE and colours == {"": FILLED})
-    if is_unmarked and _are_plain(rows) and _are_plain(columns):
+    if is_unmarked and tuple not in set(map(type, chain(*rows, *columns))):
         puzzle = Puzzle(rows, columns, palette=BLACK_AND_WHITE, **(details or {}))
     else:
         indices = colours or {"": FILLED}
 
         @cache
-        def coloured(block: RawBlock) -> tuple[int | None, int]:
+        def coloured(block: RawBlock) -> Block:
             length, mark = (block, "") if isinstance(block, int) else block
-            return length, indices[mark]
+            return Block(length, indices[mark])
 
         across, down = ((list(map(coloured, clue)) for clue in group) for group in (rows, columns))
         puzzle = Puzzle(across, down, palette=palette, **(details or {}))
@@ -76,13 +82,9 @@ def assemble(
     return puzzle
 
 
-def _are_plain(clues: Sequence[RawClue]) -> bool:
-    return tuple not in map(type, chain.from_iterable(clues))
-
-
 def check_goal(source: Source, puzzle: Puzzle) -> None:
     """Give a notice if the file's goal does not meet its clues, since one of them has a slip."""
-    if not puzzle.goal or puzzle.goal.undecided:
+    if not puzzle.goal or UNKNOWN_OCTET in octets_of(puzzle.goal):
         return
     drawn = _clues_of(puzzle.goal)
     if drawn == (puzzle.rows, puzzle.columns):
@@ -122,7 +124,7 @@ def picture_of(
         raise source.expected(offset, "one of the puzzle's colours", strange[0])
     # Translating the whole text to signed bytes is many times quicker than a look-up for each cell.
     octets = cells.translate({ord(char): colour & 255 for char, colour in meanings.items()})
-    return Picture(tuple(iter_unpack(f"{width}b", octets.encode("latin-1"))), palette)
+    return from_octets(octets.encode("latin-1"), width, palette)
 
 
 def derived(goal: Picture, title: str = "") -> Puzzle:
@@ -132,18 +134,16 @@ def derived(goal: Picture, title: str = "") -> Puzzle:
 
 def _clues_of(goal: Picture) -> tuple[tuple[Clue, ...], tuple[Clue, ...]]:
     """The row clues and the column clues of a finished picture."""
-    cells, width = b"".join(map(bytes, goal)), goal.width
-    rows = [cells[start : start + width] for start in range(0, len(cells), width)]
-    columns = [cells[column::width] for column in range(width)]
-    runs = re.compile(b"|".join(b"\\x%02x++" % ink for ink in range(FILLED, len(goal.palette))))
-    block = cache(lambda run: Block(len(run), run[0]))
-
-    def clue(line: bytes) -> Clue:
-        if len(goal.palette) == 2:
-            return tuple(map(len, line.replace(b"\0", b" ").split()))
-        return tuple(map(block, runs.findall(line)))
-
-    return tuple(map(clue, rows)), tuple(map(clue, columns))
+    cells = octets_of(goal)
+    clues: list[Clue]
+    if len(goal.palette) == 2:  # with a space for each empty cell, the blocks are words
+        lines = lines_of(cells.replace(b"\0", b" "), goal.width)
+        clues = [tuple(map(len, line.split())) for line in lines]
+    else:
+        runs = re.compile(b"|".join(b"\\x%02x++" % ink for ink in range(FILLED, len(goal.palette))))
+        block = cache(lambda run: Block(len(run), run[0]))
+        clues = [tuple(map(block, runs.findall(line))) for line in lines_of(cells, goal.width)]
+    return tuple(clues[: goal.height]), tuple(clues[goal.height :])
 
 
 def read_rgb(text: str) -> str | None:

@@ -45,7 +45,7 @@ class Heading(NamedTuple):
 
 def axis_of(label: str, names: Names = PLAIN) -> Axis | None:
     """The axis that a whole label names."""
-    return names.get(_BESIDE_A_NAME.sub("", re.sub("[ _-]", "", label.lower())))
+    return names.get(label) or names.get(_BESIDE_A_NAME.sub("", re.sub("[ _-]", "", label.lower())))
 
 
 def axes_in(text: str, names: Names = PLAIN) -> list[Axis]:

@@ -45,6 +45,7 @@ _KEYS = ("goal", "saved", "color", *FIELDS)
 _SIDES = {"rows": "height", "columns": "width"}
 _LEGEND = re.compile(r'([a-z0])[ \t]+(".+")\s*')
 _CELLS = {"0": EMPTY, ".": EMPTY, "?": UNKNOWN}
+_NO_BITS = str.maketrans("", "", "01")
 
 
 class _Parts:
@@ -224,7 +225,7 @@ def _pictures(
     size = parts.size["width"], parts.size["height"]
     for key, (offset, cells) in parts.images.items():
         if len(palette) == 2:  # any other character is a filled cell
-            meanings = dict.fromkeys(cells.replace("0", "").replace("1", "") + "1", FILLED)
+            meanings = dict.fromkeys(cells.translate(_NO_BITS) + "1", FILLED)
         else:
             meanings = {mark or "1": index for mark, index in (indices or {}).items()}
             meanings = {mark.swapcase(): index for mark, index in meanings.items()} | meanings

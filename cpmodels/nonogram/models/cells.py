@@ -94,19 +94,22 @@ def add_cells(
 ) -> Cells:
     """Variables for every cell, held to the givens, or for just what is open on a `board`."""
     colours = range(len(puzzle.palette))
-    decided = board.picture() if board else None
+    known = board.picture().cells if board else [[UNKNOWN] * puzzle.width] * puzzle.height
     constants = [tuple(clauses.new_constant(other == own) for other in colours) for own in colours]
 
-    def cell(row: int, column: int) -> CellLiterals:
-        if decided and decided[row][column] != UNKNOWN:
-            return constants[decided[row][column]]
+    def open_cell(row: int, column: int) -> CellLiterals:
         allowed = board.colours(row, column) if board else colours
         return _add_open_cell(clauses, _name(row, column), len(colours), allowed)
 
     literals = []
-    for row in range(puzzle.height):
+    for row, decided in enumerate(known):
         budget.check()
-        literals.append([cell(row, column) for column in range(puzzle.width)])
+        literals.append(
+            [
+                open_cell(row, column) if colour == UNKNOWN else constants[colour]
+                for column, colour in enumerate(decided)
+            ]
+        )
     cells = Cells(literals, puzzle.palette)
     if puzzle.givens:
         for literal in cells.showing(puzzle.givens):

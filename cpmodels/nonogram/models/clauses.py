@@ -48,7 +48,7 @@ class Clauses:
 
     def add_implication(self, premise: Literal, conclusion: Literal) -> None:
         """If the premise is true, so is the conclusion."""
-        if premise == FALSE or conclusion == TRUE or premise == conclusion:
+        if premise in (FALSE, conclusion) or conclusion == TRUE:
             return
         if premise == TRUE or conclusion == FALSE:
             self.add_bool_or([~premise, conclusion])
