@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, groupby, pairwise
 from typing import Any, Literal, NamedTuple
 
 from cpmodels.errors import InputError, whole_number
 from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram.palette import EMPTY, FILLED, Palette
-from cpmodels.nonogram.picture import Cell
+from cpmodels.nonogram.picture import Cell, Picture, lines_of, octets_of
 
 Axis = Literal["row", "column"]
 
@@ -70,6 +71,22 @@ def gaps(blocks: Sequence[Block]) -> list[int]:
 def blocks_of_cells(cells: Iterable[int]) -> tuple[Block, ...]:
     """The blocks that a finished line shows."""
     return tuple(Block(len(list(run)), colour) for colour, run in groupby(cells) if colour != EMPTY)
+
+
+def clues_of_picture(picture: Picture) -> tuple[tuple[Clue, ...], tuple[Clue, ...]]:
+    """The row clues and the column clues of a finished picture."""
+    cells = octets_of(picture)
+    clues: list[Clue]
+    if len(picture.palette) == 2:  # with a space for each empty cell, the blocks are words
+        lines = lines_of(cells.replace(b"\0", b" "), picture.width)
+        clues = [tuple(map(len, line.split())) for line in lines]
+    else:
+        runs = re.compile(
+            b"|".join(b"\\x%02x++" % ink for ink in range(FILLED, len(picture.palette)))
+        )
+        block = cache(lambda run: Block(len(run), run[0]))
+        clues = [tuple(map(block, runs.findall(line))) for line in lines_of(cells, picture.width)]
+    return tuple(clues[: picture.height]), tuple(clues[picture.height :])
 
 
 def blocks_of_clue(clue: Clue) -> tuple[Block, ...]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from struct import iter_unpack, pack
+from itertools import starmap
+from struct import Struct, iter_unpack
 from typing import TYPE_CHECKING, Any
 
 from cpmodels.errors import InputError, whole_number
@@ -123,10 +123,11 @@ class Picture(SelfDrawing):
 
 def octets_of(picture: Picture) -> bytes:
     """The cells row after row, as signed bytes. Methods of `bytes` far outrun a loop over cells."""
-    if picture._octets:
-        return picture._octets
-    cells = list(chain.from_iterable(picture.cells))
-    return pack(f"{len(cells)}b", *cells)
+    return picture._octets or _packed(picture.cells)
+
+
+def _packed(rows: Sequence[Sequence[int]]) -> bytes:
+    return b"".join(starmap(Struct(f"{len(rows[0])}b").pack, rows))
 
 
 def from_octets(octets: bytes, width: int, palette: Palette) -> Picture:
@@ -160,9 +161,11 @@ def as_picture(picture: PictureLike, palette: Palette | None, name: str = "pictu
     rows = _rows(picture, name)
     if all(isinstance(cell, str) for row in rows for cell in row):
         palette = palette or _palette_of_text(rows)
-        return Picture(_cells_from_chars(rows, palette, name), palette)
-    cells = _cells_from_numbers(rows, len(palette) - 1 if palette else MAX_COLOURS, name)
-    return Picture(cells, palette or default_palette(max(map(max, cells))))
+        cells = _cells_from_chars(rows, palette, name)
+    else:
+        cells = _cells_from_numbers(rows, len(palette) - 1 if palette else MAX_COLOURS, name)
+        palette = palette or default_palette(max(map(max, cells)))
+    return from_octets(_packed(cells), len(cells[0]), palette)
 
 
 def check_size(width: int, height: int, name: str) -> None:

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from cpmodels.errors import InputError
-from cpmodels.nonogram.clues import Axis, Clue, Line, as_clues, blocks_of_cells, blocks_of_clue
+from cpmodels.nonogram.clues import Axis, Clue, Line, as_clues, blocks_of_clue, clues_of_picture
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.palette import UNKNOWN, Palette, PaletteLike, as_palette, default_palette
 from cpmodels.nonogram.picture import Picture, PictureLike, SelfDrawing, as_picture, check_size
@@ -75,9 +75,7 @@ class Puzzle(SelfDrawing):
         goal = as_picture(picture, None if palette is None else as_palette(palette))
         if goal.undecided:
             raise InputError("picture: clues cannot be derived while some cells are undecided")
-        rows = [blocks_of_cells(row) for row in goal]
-        columns = [blocks_of_cells(column) for column in zip(*goal, strict=True)]
-        return cls(rows, columns, palette=goal.palette, **{"goal": goal, **details})
+        return cls(*clues_of_picture(goal), palette=goal.palette, **{"goal": goal, **details})
 
     @property
     def height(self) -> int:

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from cpmodels.limits import MAX_COLOURS, MAX_NONOGRAM_SIDE
-from cpmodels.nonogram.formats.assembly import derived, picture_of
+from cpmodels.nonogram.formats.assembly import picture_of
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.picture import EMPTY_CHARS, FILLED_CHARS, as_picture, check_size
 from cpmodels.nonogram.puzzle import Puzzle
@@ -41,7 +41,8 @@ def read_art(source: Source) -> Puzzle:
     chars = "".join(sorted(set(cells), key=cells.index))
     key = as_picture([chars[:MAX_NONOGRAM_SIDE]], None)
     meanings, size = dict(zip(chars, key[0], strict=True)), (len(rows[0]), len(rows))
-    return derived(picture_of(source, start, cells, meanings, size, key.palette), title=title)
+    picture = picture_of(source, start, cells, meanings, size, key.palette)
+    return Puzzle.from_picture(picture, title=title)
 
 
 def _is_comment(line: str) -> bool:
@@ -101,7 +102,7 @@ def read_csv(source: Source) -> Puzzle:
     if not source.forced and not _looks_like_cells(source, cells):
         raise source.error(0, "expected a table of cells; if this is one, use --format csv")
     if not any(None in row for row in cells):
-        return derived(as_picture(cells, None), title)
+        return Puzzle.from_picture(cells, title=title)
     words = [(offset, word) for offset, row in table.items() for word in row]
     wrong = [(offset, word) for offset, word in words if not re.fullmatch(r"[^1-9?]?", word)]
     if wrong:

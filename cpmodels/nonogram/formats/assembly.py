@@ -9,7 +9,7 @@ from typing import Any
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS
-from cpmodels.nonogram.clues import Block, Clue, blocks_of_clue
+from cpmodels.nonogram.clues import Block, blocks_of_clue, clues_of_picture
 from cpmodels.nonogram.formats.cluelines import SEPARATORS, RawBlock, RawClue, uncommented
 from cpmodels.nonogram.formats.source import TEXTS, Source
 from cpmodels.nonogram.palette import (
@@ -27,7 +27,6 @@ from cpmodels.nonogram.picture import (
     Picture,
     check_size,
     from_octets,
-    lines_of,
     octets_of,
 )
 from cpmodels.nonogram.puzzle import Puzzle
@@ -86,7 +85,7 @@ def check_goal(source: Source, puzzle: Puzzle) -> None:
     """Give a notice if the file's goal does not meet its clues, since one of them has a slip."""
     if not puzzle.goal or UNKNOWN_OCTET in octets_of(puzzle.goal):
         return
-    drawn = _clues_of(puzzle.goal)
+    drawn = clues_of_picture(puzzle.goal)
     if drawn == (puzzle.rows, puzzle.columns):
         return
     for line, clue in zip(puzzle.lines, chain(*drawn), strict=True):
@@ -125,25 +124,6 @@ def picture_of(
     # Translating the whole text to signed bytes is many times quicker than a look-up for each cell.
     octets = cells.translate({ord(char): colour & 255 for char, colour in meanings.items()})
     return from_octets(octets.encode("latin-1"), width, palette)
-
-
-def derived(goal: Picture, title: str = "") -> Puzzle:
-    """`Puzzle.from_picture` for a finished picture, several times quicker on a large one."""
-    return Puzzle(*_clues_of(goal), palette=goal.palette, goal=goal, title=title)
-
-
-def _clues_of(goal: Picture) -> tuple[tuple[Clue, ...], tuple[Clue, ...]]:
-    """The row clues and the column clues of a finished picture."""
-    cells = octets_of(goal)
-    clues: list[Clue]
-    if len(goal.palette) == 2:  # with a space for each empty cell, the blocks are words
-        lines = lines_of(cells.replace(b"\0", b" "), goal.width)
-        clues = [tuple(map(len, line.split())) for line in lines]
-    else:
-        runs = re.compile(b"|".join(b"\\x%02x++" % ink for ink in range(FILLED, len(goal.palette))))
-        block = cache(lambda run: Block(len(run), run[0]))
-        clues = [tuple(map(block, runs.findall(line))) for line in lines_of(cells, goal.width)]
-    return tuple(clues[: goal.height]), tuple(clues[goal.height :])
 
 
 def read_rgb(text: str) -> str | None:

@@ -13,12 +13,12 @@ from PIL.JpegImagePlugin import JpegImageFile
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS, MAX_IMAGE_PIXELS, MAX_NONOGRAM_SIDE
-from cpmodels.nonogram.formats.assembly import derived, palette_of
+from cpmodels.nonogram.formats.assembly import palette_of
 from cpmodels.nonogram.formats.detection import JPEG_SIGNATURE
 from cpmodels.nonogram.formats.printed import may_be_a_page
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK, WHITE
-from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.picture import Picture, from_octets
 from cpmodels.nonogram.puzzle import Puzzle
 
 # Not all that Pillow knows: some of the others, such as EPS, run programs.
@@ -128,14 +128,14 @@ def read(source: Source) -> Puzzle:
     rgbs = ["#" + bytes(colour).hex() for colour in colours]
     palette = palette_of(source, [(BLACK.char * (rgb == BLACK.rgb), rgb, "") for rgb in rgbs])
     cells = map({colour: index for index, colour in enumerate(colours)}.__getitem__, pixels)
-    picture = Picture(tuple(zip(*[cells] * flat.width, strict=True)), palette)
+    picture = from_octets(bytes(cells), flat.width, palette)
     if (side := _cell_side(picture)) > 1:
         size = f"{round(picture.width / side)}x{round(picture.height / side)}"
         source.notice(
             f"read with one pixel for each cell, but each cell seems to be {side} pixels wide; "
             f"`cpmodels nonogram make --size {size}` shrinks it"
         )
-    return derived(picture)
+    return Puzzle.from_picture(picture)
 
 
 def _cell_side(picture: Picture) -> int:

@@ -24,8 +24,8 @@ VERSION = 1
 MAX_VALUES = 8_000_000  # the largest colour puzzle has 6 million, and each takes some 60 bytes
 
 _PICTURES = ("givens", "goal", "saved")
-_KEYS = {"format", "version", "width", "height", "rows", "columns", "palette", *_PICTURES, *TEXTS}
-_KEYS |= {"content"}
+_KEYS = {"format", "version", "width", "height", "rows", "columns", "palette", "content"}
+_KEYS |= {*_PICTURES, *TEXTS}
 _SPELLINGS = {"cols": "columns", "license": "licence"}
 _CONTENT = {0: UNKNOWN, 1: FILLED, -1: EMPTY}
 _COMMENT_LINE = r"(?m)^[ \t]*+(?:#|//).*"  # no JSON string can start a line so
@@ -194,8 +194,8 @@ def write(puzzles: Sequence[Puzzle]) -> str:
     return f"{objects}\n" if len(puzzles) == 1 else f"[\n{objects}\n]\n"
 
 
-def _write_object(puzzle: Puzzle) -> str:
-    """Laid out for people, with one clue or one row of a picture on each line."""
+def as_object(puzzle: Puzzle) -> dict[str, object]:
+    """The fields of a puzzle in our JSON."""
     fields: dict[str, object] = {"format": NAME, "version": VERSION}
     fields |= {name: text for name in TEXTS if (text := getattr(puzzle, name))}
     if puzzle.palette != BLACK_AND_WHITE:
@@ -203,7 +203,13 @@ def _write_object(puzzle: Puzzle) -> str:
     for axis, clues in (("rows", puzzle.rows), ("columns", puzzle.columns)):
         fields[axis] = [[_block(block, puzzle.is_coloured) for block in clue] for clue in clues]
     fields |= {name: grid.to_strings() for name in _PICTURES if (grid := getattr(puzzle, name))}
-    return "{\n" + ",\n".join(f'  "{key}": {_value(fields[key])}' for key in fields) + "\n}"
+    return fields
+
+
+def _write_object(puzzle: Puzzle) -> str:
+    """Laid out for people, with one clue or one row of a picture on each line."""
+    lines = (f'  "{key}": {_value(value)}' for key, value in as_object(puzzle).items())
+    return "{\n" + ",\n".join(lines) + "\n}"
 
 
 def _block(block: int | Block, is_coloured: bool) -> object:

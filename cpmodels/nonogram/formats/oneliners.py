@@ -50,8 +50,7 @@ def _read_tatham(source: Source) -> Puzzle:
         raise source.error(0, f"expected {width + height} clues between '/', but found {found:,}")
     clues = [read_clue(source, 0, clue.replace(".", ",")) for clue in description.split("/")]
     givens = _givens(source, letters, width, height) if letters else None
-    details = {"givens": givens} if givens and givens.undecided < width * height else None
-    return assemble(source, clues[width:], clues[:width], details)
+    return assemble(source, clues[width:], clues[:width], {"givens": givens})
 
 
 def _givens(source: Source, letters: str, width: int, height: int) -> Picture:

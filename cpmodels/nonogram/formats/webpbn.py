@@ -94,7 +94,7 @@ def split(source: Source) -> Iterator[Piece]:
 
 def _read(element: Element, inherited: dict[str, str], source: Source) -> Puzzle:
     """The puzzle in a `<puzzle>` element, given the texts that it inherits from its set."""
-    kind = element.attributes.get("type", "grid").strip().lower()
+    kind = _name(element, "type", "grid")
     if kind == "triddler":
         raise source.unsupported(element.offset, "triddlers")
     if kind != "grid":
