@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import warnings
+from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,21 +26,28 @@ _NEVER_PUZZLES = (".svg", ".cnf", ".pb", ".pbtxt")
 _DIMACS = re.compile(rb"(c.*\n)*+p cnf ")
 _PLACED_TETROMINOES = re.compile(rb"-?\d+\n[ \d]+\n +\+-+\n")  # a total, then a ruled grid
 _SOLUTIONS = re.compile(rb"(\$\d*+[01\s]*+)++")
+_PROOF = re.compile(rb'\{\s*+"format":\s*+"cpmodels-nonogram-proof"')
+_TABLE_STARTS = (b"puzzle,model,", b"name,title,size,verdict,")  # of `compare`, and of `check`
 _RESULTS_START = b'{"version": 1, "name": "'
 _VERDICT = re.compile(
     rb'"status": "(unique|multiple|solved|optimal|feasible|impossible|unknown|error)"'
 )
 
 
-def worth_keeping(path: Path, *, for_grid: bool, for_page: bool) -> str | None:
+def worth_keeping(path: Path, *, for_grid: bool, for_page: bool, for_proof: bool) -> str | None:
     """What would be lost with the file, in words. None if it holds no puzzle.
 
     A picture in text is a puzzle, but it is also what `solve` and `hint` write, so it makes way
-    `for_grid`: for another of its kind. A page that we drew to be printed makes way `for_page`.
+    `for_grid`: for another of its kind. A page that we drew to be printed makes way `for_page`,
+    and a proof, which holds its puzzle, `for_proof`.
     """
-    if path.resolve().suffix.lower() in _NEVER_PUZZLES or is_report(path):
+    if path.resolve().suffix.lower() in _NEVER_PUZZLES:
         return None
     data = _contents(path)
+    if _PROOF.match(data):
+        return None if for_proof else "a proof"
+    if is_report(path):
+        return None
     if _DIMACS.match(data) or _PLACED_TETROMINOES.match(data):  # these might pass for grids
         return None
 
@@ -64,7 +72,7 @@ def has_saved_game(path: Path) -> bool:
 
 
 def is_report(path: Path) -> bool:
-    """Whether the file holds our results in JSON, `check`'s solutions, or `compare`'s output."""
+    """Whether the file holds results in JSON or CSV, `check`'s solutions, or `compare`'s plot."""
     if path.suffix.lower() in PICTURE_SUFFIXES:
         return b"matplotlib.org" in _contents(path)
     try:
@@ -75,11 +83,11 @@ def is_report(path: Path) -> bool:
     if _RESULTS_START.startswith(line[: len(_RESULTS_START)]):  # a kill may have cut it short
         return True
     if line.startswith(b"{"):
-        has_puzzle = _has_clue_headings(line) and _nonogram_in(line) is not None
+        has_puzzle = _has_clue_headings(line) and (_PROOF.match(line) or _nonogram_in(line))
         return bool(_VERDICT.search(line)) and not has_puzzle
     if line.startswith(b"$"):
         return _is_solutions(_contents(path))
-    return line.startswith(b"puzzle,model,")
+    return line.removeprefix(BOM_UTF8).startswith(_TABLE_STARTS)
 
 
 def _is_solutions(data: bytes) -> bool:
@@ -108,10 +116,10 @@ def _contents(path: Path) -> bytes:
 
 def _nonogram_in(data: bytes) -> Puzzle | None:
     """The first puzzle of a file."""
-    from cpmodels.nonogram.formats.reading import parse
+    from cpmodels.nonogram.formats.reading import entries_in
 
-    with suppress(InputError), warnings.catch_warnings(action="ignore"):
-        return parse(data, index=0)
+    with suppress(InputError):
+        return next(entries_in(data, _silent_name())).load()
     return None
 
 
@@ -122,9 +130,19 @@ def _has_clue_headings(data: bytes) -> bool:
 
 
 def _is_tetromino_grid(data: bytes) -> bool:
-    from cpmodels.tetromino.formats import parse
+    from cpmodels.tetromino.formats import grid_in
 
-    with suppress(InputError), warnings.catch_warnings(action="ignore"):
-        parse(data)
+    with suppress(InputError):
+        grid_in(data, _silent_name(), None)
         return True
     return False
+
+
+def _silent_name() -> str:
+    """A name to read a file under, so that the readers' notes on it are not shown.
+
+    Each note starts with the name, so this filter matches no other warning, and can stay.
+    """
+    name = "<old output>"
+    warnings.filterwarnings("ignore", message=name)
+    return name

@@ -36,8 +36,12 @@ def _check_replacement(output: Path, context: click.Context) -> None:
         raise InputError(f"{output}: the output would replace the input; choose another name")
     if readers or _writes_a_puzzle(output, context):
         return
-    for_grid, for_page = _writes_a_grid(output, context), _is_authoring(context)
-    if loss := contents.worth_keeping(output, for_grid=for_grid, for_page=for_page):
+    if loss := contents.worth_keeping(
+        output,
+        for_grid=_writes_a_grid(output, context),
+        for_page=_is_authoring(context),
+        for_proof=_command(context) == "nonogram prove",
+    ):
         raise InputError(
             f"{output}: the output would replace {loss}; choose another name, or delete the file"
         )

@@ -111,6 +111,7 @@ def test_no_output_replaces_the_file_on_standard_input(words):
     "words",
     [
         "nonogram solve key.non -o key.json",
+        "nonogram prove key.non -o key.json",
         "nonogram solve key.non -o mistyped.json",
         "nonogram solve key.non -o graded.json",
         "nonogram solve key.non -o clues.txt",
@@ -162,6 +163,7 @@ def test_no_answer_replaces_a_page_that_was_made_to_be_printed(cli, page):
         ("nonogram hint key.non -o new", "txt png"),
         ("nonogram hint [[1],[],[1]][[1,1],[]] -o new", "txt"),
         ("nonogram explain key.non -o new", "png"),
+        ("nonogram prove key.non -o new", "json png"),
         ("nonogram check full.txt -j 1 --overwrite --solutions new", "txt"),
         ("nonogram hint key.non --all -o new", "txt"),
         ("nonogram explain example:typo --apply 1 -o new", "json png"),
@@ -186,6 +188,20 @@ def test_a_command_replaces_its_own_earlier_output(cli, words, suffixes):
         for _ in range(2):
             done = cli(*f"{words}.{suffix}".split())
             assert done.code == 0, done.err
+
+
+def test_only_a_proof_or_a_puzzle_replaces_a_proof(cli):
+    cli("nonogram", "prove", "key.non", "-o", "proof.json")
+    assert_refused(cli, "nonogram solve key.non -o proof.json", "a proof")
+
+
+@pytest.mark.filterwarnings("default")
+def test_no_note_is_given_on_the_file_that_would_be_replaced(cli, recwarn):
+    Path("board.txt").write_text("..X\n...\n")
+    Path("colours.txt").write_text("1,2,0\n0,2,3\n")
+    for name in ("board.txt", "colours.txt"):
+        assert_refused(cli, f"tetromino solve example:statement -o {name}", "a puzzle")
+    assert not recwarn
 
 
 def test_a_puzzle_replaces_a_puzzle(cli):

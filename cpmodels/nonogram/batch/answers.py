@@ -5,6 +5,7 @@ import tempfile
 import warnings
 from typing import BinaryIO
 
+from cpmodels.nonogram.batch.checked import fields_of
 from cpmodels.nonogram.batch.growing_file import GrowingFile
 from cpmodels.nonogram.batch.tasks import Outcome, Task
 from cpmodels.text import counted
@@ -24,7 +25,7 @@ class Answers:
 
     def write(self, task: Task, outcome: Outcome) -> None:
         """Add a puzzle's answer, under its own `$` number or else its place in the batch."""
-        record = outcome.checked.to_dict()
+        record = fields_of(outcome.checked)
         if not record.get("solutions") or len(record.get("palette", ())) > 2:
             self._left_out += 1
             return

@@ -3,6 +3,7 @@
 import copy
 import json
 import traceback
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
 
@@ -43,6 +44,16 @@ class Checked:
         record = self.to_dict().get("stats")
         return record and Stats(**{field.name: record[field.name] for field in fields(Stats)})
 
+    @property
+    def grade(self) -> str | None:
+        """With `grade=True`, the level. None if the puzzle is impossible, or time ran out."""
+        return self._record.get("grade")
+
+    @property
+    def proved(self) -> bool | None:
+        """With `prove=True`, whether the reference has accepted a proof of the status."""
+        return self._record.get("proved")
+
     def to_dict(self) -> dict[str, Any]:
         """The line that `--json` prints."""
         return copy.deepcopy(self._record)
@@ -64,6 +75,11 @@ def from_dict(record: dict[str, Any]) -> Checked:
         record.get("confirmed"),
         record,
     )
+
+
+def fields_of(checked: Checked) -> Mapping[str, Any]:
+    """`checked.to_dict()`, without the cost of a copy."""
+    return checked._record
 
 
 def json_line(checked: Checked) -> str:

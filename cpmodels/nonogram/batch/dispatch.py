@@ -45,6 +45,9 @@ class Pool(Protocol):
     def has_room(self, alone: bool) -> bool:
         """Whether a chunk may be submitted now."""
 
+    def grow_for(self, waiting: int) -> bool:
+        """Add workers if so many tasks are worth it. Returns whether more tasks could add more."""
+
     def submit(self, chunk: list[Task], alone: bool) -> None:
         """Start work on a chunk. If `alone`, run it where no other chunk's crash can reach it."""
 
@@ -74,7 +77,8 @@ class Dispatcher:
         while not self._exhausted or self._yielded < self._taken:
             self._fill_pool()
             if self._yielded < self._taken:
-                self._collect(0 if self._yielded in self.finished else POLL_SECONDS)
+                is_busy = self._yielded in self.finished or self._look_further()
+                self._collect(0 if is_busy else POLL_SECONDS)
                 self._fill_pool()
             while self._yielded in self.finished:
                 yield self.finished[self._yielded]
@@ -93,24 +97,30 @@ class Dispatcher:
     def _fill_pool(self) -> None:
         while self._suspects and self._pool.has_room(alone=True):
             self._submit([self._suspects.pop(0)], alone=True)
-        self._read_ahead()
+        self._read_ahead(self._chunk_size)  # so that no worker waits while files are read
         while self._ready and not self._suspects and self._pool.has_room(alone=False):
             size = min(self._chunk_size, len(self._ready))
             self._submit([heapq.heappop(self._ready) for _ in range(size)], alone=False)
-            self._read_ahead()
+            self._read_ahead(self._chunk_size)
 
     def _submit(self, chunk: list[Task], alone: bool) -> None:
         self._running.update((task.number, task) for task in chunk)
         self._pool.submit(chunk, alone)
 
-    def _read_ahead(self) -> None:
-        """Have a chunk ready, so that no worker waits while files are read."""
-        while len(self._ready) < self._chunk_size and (task := self._next_task()):
+    def _look_further(self) -> bool:
+        """Read one more task, if the pool's size depends on how many there are. True if it did."""
+        taken = self._taken
+        if self._pool.grow_for(len(self._ready)):
+            self._read_ahead(len(self._ready) + 1)
+        return self._taken > taken
+
+    def _read_ahead(self, wanted: int) -> None:
+        while len(self._ready) < wanted and (task := self._next_task()):
             if not isinstance(task.work, Checked):
                 heapq.heappush(self._ready, task)
                 continue
             self.finished[task.number] = (task, Outcome(task.work))
-            if self._yielded in self.finished:
+            if self._yielded in self.finished and len(self.finished) >= MAX_CHUNK:
                 break  # a long run of known results should flow through, not fill the window
 
     def _next_task(self) -> Task | None:

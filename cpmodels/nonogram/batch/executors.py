@@ -10,7 +10,7 @@ from importlib import import_module
 
 from cpmodels.errors import InputError
 from cpmodels.nonogram.batch.dispatch import Crash, Report
-from cpmodels.nonogram.batch.tasks import SLICE_SECONDS, Outcome, Settings, Task, perform
+from cpmodels.nonogram.batch.tasks import SLICE_SECONDS, Outcome, Settings, Task
 
 CHUNKS_PER_JOB = 2  # one running and one queued, so that no worker waits for a round trip
 CONNECT_SECONDS = 10  # Dask's own 30 is long to wait on a mistyped port
@@ -33,6 +33,9 @@ class ExecutorPool:
 
     def has_room(self, alone: bool) -> bool:
         return len(self._running) < (1 if alone or self._is_alone else self._most_chunks)
+
+    def grow_for(self, waiting: int) -> bool:
+        return False
 
     def submit(self, chunk: list[Task], alone: bool) -> None:
         self._running[self._start(chunk)] = chunk
@@ -78,6 +81,8 @@ def _stopped(cause: object) -> Exception:
 
 def _perform_some(chunk: list[Task], settings: Settings) -> Outcomes:
     """The outcomes of the tasks that begin within one slice, and the seconds they took."""
+    from cpmodels.nonogram.batch.performing import perform
+
     start, outcomes = time.perf_counter(), []
     for task in chunk:
         outcomes.append(perform(task, settings))

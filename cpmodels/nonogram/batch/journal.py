@@ -8,12 +8,14 @@ When the batch is complete, the file is put back in order, one line a puzzle.
 import os
 import warnings
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain
 from typing import BinaryIO
 
+from cpmodels import __version__
 from cpmodels.errors import InputError, error_at
 from cpmodels.nonogram.batch import records
+from cpmodels.nonogram.batch.checked import Checked
 from cpmodels.nonogram.batch.growing_file import GrowingFile
 from cpmodels.nonogram.batch.records import Record
 from cpmodels.nonogram.batch.tasks import Done, Outcome, Settings, Task
@@ -37,6 +39,7 @@ class Journal:
         self._last_written = ABSENT
         self._offsets = array("q")  # for each number, where the line that counts begins
         self._reader: BinaryIO | None = None
+        self._expected: Record | None = None  # for the task that is being read
         if resume and file.size:
             self._index()
 
@@ -44,7 +47,8 @@ class Journal:
         """The same tasks, each with its recorded result if that still holds."""
         number, previous = 0, None
         while number < len(self._offsets):
-            task, record = next(tasks, None), self._record(number)
+            record = self._expected = self._record(number)
+            task = next(tasks, None)
             if record and (task is None or task.name != record.checked.name):
                 path = self._resized_input(record.checked.name, task, previous)
                 tasks = self._make_room(number, path, chain([task] if task else [], tasks))
@@ -53,7 +57,23 @@ class Journal:
             else:
                 yield self._recalled(task, record) if record else task
                 number, previous = number + 1, task
+        self._expected = None
         yield from tasks
+
+    def covers(self, file: str, digest: str) -> bool:
+        """Whether the next result is all that is asked of this file, which holds one puzzle."""
+        record = self._expected
+        return (
+            record is not None
+            and (record.checked.name, record.digest, record.release) == (file, digest, __version__)
+            and record.checked.status != "error"
+            and self._is_enough(record.lasting_fields(self._settings, is_file=True))
+        )
+
+    def results(self) -> Iterator[Checked]:
+        """The result that counts for each puzzle, in order."""
+        if not self._must_replace:
+            yield from (records.parse_line(line, self._name).checked for _, line in self._lines())
 
     def write(self, task: Task, outcome: Outcome) -> None:
         """Record a result, unless the file has it."""
@@ -67,6 +87,11 @@ class Journal:
         else:
             self._file.append(line)
         self._note_line(task.number, self._file.size - len(line))
+
+    @property
+    def has_grown(self) -> bool:
+        """Whether this run has recorded any result."""
+        return self._last_written != ABSENT
 
     def rescue(self, finished: Iterable[Done]) -> None:
         """Record the results that were still waiting for their turn when the batch stopped."""
@@ -128,14 +153,20 @@ class Journal:
         return records.parse_line(self._line(number), self._name)
 
     def _recalled(self, task: Task, record: Record) -> Task:
-        if record.still_holds(task, self._settings):
-            return task._replace(work=record.checked, recorded=True)
+        if record.is_about(task):
+            known = record.lasting_fields(self._settings, is_file=task.file is not None)
+            if self._is_enough(known):
+                return task._replace(work=record.checked, recorded=True)
+            return task._replace(known=known)
         if record.digest != task.digest:
             warnings.warn(
                 f"inputs that have changed since {self._name} was written are checked again",
                 stacklevel=1,
             )
         return task
+
+    def _is_enough(self, fields: Container[str]) -> bool:
+        return "status" in fields and all(name in fields for name in self._settings.extras)
 
     def _resized_input(self, recorded: str, task: Task | None, previous: Task | None) -> str:
         """The input that explains why a task is not the recorded one. Raises if none does.

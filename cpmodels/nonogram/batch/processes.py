@@ -5,6 +5,10 @@ tasks a crash has lost. A library's pool will not do: one crash breaks all of it
 outlive a killed parent. The standard one also runs the user's script again. loky's does not, but
 it starts two more processes, which doubles the cost of a small batch, and it cannot start in a
 daemonic process.
+
+Each worker loads the kernels for itself, which takes longer than a small batch does. So unless the
+caller names a number of jobs, one worker begins alone. Others are added when there is enough to do,
+and get no task until they have loaded, so the batch never waits for one.
 """
 
 import contextlib
@@ -16,17 +20,19 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import warnings
 from collections.abc import Iterator
 
 from cpmodels.errors import InputError
 from cpmodels.nonogram.batch.dispatch import Crash, Report
-from cpmodels.nonogram.batch.tasks import Settings, Task
+from cpmodels.nonogram.batch.tasks import WARM_UP, Notice, Results, Settings, Task
 from cpmodels.nonogram.batch.user_models import pickled
-from cpmodels.nonogram.batch.worker import Notice, Results
 from cpmodels.nonogram.models import is_built_in, name_of
 
 FLUSH_SECONDS = 2  # the time that a worker gets to flush the files of a user's model, and exit
+WORTH_SECONDS = 2  # of work that others could do: about twice what it takes to start one
+USUAL_SECONDS = 0.002  # to solve a puzzle, until the batch's own pace is known
 
 _PROGRAM = """\
 import sys
@@ -42,7 +48,7 @@ Inbox = queue.SimpleQueue[tuple["_Worker", Results | Notice | None]]
 class ProcessPool:
     """Up to `jobs` processes, each started when there is work for it. Every chunk runs alone."""
 
-    def __init__(self, jobs: int, settings: Settings) -> None:
+    def __init__(self, jobs: int, settings: Settings, *, gradually: bool) -> None:
         try:
             self._pickled_settings = pickle.dumps(settings)
         except Exception as error:
@@ -50,7 +56,12 @@ class ProcessPool:
                 f"model: {name_of(settings.model)} uses something that cannot be sent to a worker "
                 f"process ({error}). Make that inside the function, or pass a ThreadPoolExecutor"
             ) from error
-        self._jobs = jobs
+        self._jobs = 1 if gradually else jobs
+        """How many chunks may run at once."""
+        self._spare = jobs - self._jobs
+        """How many more workers may be added."""
+        self._start: float | None = None
+        self._solved, self._solving_seconds = 1, USUAL_SECONDS
         self._runs_users_model = not is_built_in(settings.model)
         self._workers: list[_Worker] = []
         self._inbox = Inbox()
@@ -59,12 +70,22 @@ class ProcessPool:
     def has_room(self, alone: bool) -> bool:
         return sum(bool(worker.tasks) for worker in self._workers) < self._jobs
 
+    def grow_for(self, waiting: int) -> bool:
+        if self._spare and self._start is not None:
+            idle = self._spare * (time.perf_counter() - self._start)
+            if idle + waiting * self._solving_seconds / self._solved >= WORTH_SECONDS:
+                warming = sum(worker.is_warming for worker in self._workers)
+                for _ in range(min(self._spare, waiting - warming)):
+                    self._spare -= 1
+                    worker = self._new_worker()
+                    worker.is_warming = True
+                    worker.send(pickle.dumps(WARM_UP))
+        return self._spare > 0
+
     def submit(self, chunk: list[Task], alone: bool) -> None:
-        worker = next((worker for worker in self._workers if not worker.tasks), None)
-        if worker is None:
-            with _interrupts_blocked():
-                self._workers.append(worker := _Worker(self._inbox))
-            worker.send(self._pickled_settings)
+        self._start = self._start or time.perf_counter()
+        idle = (worker for worker in self._workers if not worker.tasks and not worker.is_warming)
+        worker = next(idle, None) or self._new_worker()
         worker.tasks = chunk
         worker.send(pickled(chunk))
 
@@ -74,6 +95,11 @@ class ProcessPool:
         except queue.Empty:
             return Report()
         if isinstance(message, Results):
+            if worker.is_warming:
+                worker.is_warming = False
+                self._jobs += 1
+            self._solved += len(message.outcomes)
+            self._solving_seconds += sum(outcome.checked.seconds for outcome in message.outcomes)
             return worker.report(message)
         if isinstance(message, Notice):
             self._pass_on(message)
@@ -92,6 +118,12 @@ class ProcessPool:
         while self._workers:
             self._workers.pop().stop(FLUSH_SECONDS if self._runs_users_model else 0)
 
+    def _new_worker(self) -> "_Worker":
+        with _interrupts_blocked():
+            self._workers.append(worker := _Worker(self._inbox))
+        worker.send(self._pickled_settings)
+        return worker
+
     def _pass_on(self, notice: Notice) -> None:
         if notice.logger is None:
             warnings.warn(notice.text, stacklevel=1)
@@ -105,6 +137,7 @@ class _Worker:
 
     def __init__(self, inbox: Inbox) -> None:
         self.tasks: list[Task] = []
+        self.is_warming = False
         self.process = subprocess.Popen(
             [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
             stdin=subprocess.PIPE,

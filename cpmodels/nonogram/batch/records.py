@@ -7,12 +7,13 @@ fields may be added, and readers ignore those they do not know.
 import json
 import math
 from collections.abc import Callable
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from cpmodels import __version__
 from cpmodels.errors import error_at
 from cpmodels.limits import MAX_FILE_BYTES
-from cpmodels.nonogram.batch.checked import STATUSES, Checked, from_dict, json_line
+from cpmodels.nonogram.batch.checked import STATUSES, Checked, fields_of, from_dict, json_line
+from cpmodels.nonogram.batch.extras import FINDERS, is_final
 from cpmodels.nonogram.batch.tasks import Outcome, Settings, Task, digest_of_puzzle
 from cpmodels.nonogram.models import MODEL_NAMES, is_built_in, name_of
 from cpmodels.nonogram.puzzle import Puzzle
@@ -37,15 +38,28 @@ class Record(NamedTuple):
     model: str
     presolve: bool
 
-    def still_holds(self, task: Task, settings: Settings) -> bool:
-        """Whether this is the result of the task, and these settings would establish no more."""
+    def is_about(self, task: Task) -> bool:
+        """Whether this is a result of the task's puzzle, as that is read now."""
         if self.checked.status == "error" or isinstance(task.work, Checked):
             return False  # we cannot tell if an error's cause has been mended, except by trying
-        if self.digest != task.digest or self._could_be_improved(settings):
+        if self.digest != task.digest:
             return False
         if self.release == __version__:  # one release always reads the same bytes the same way
             return True
-        return not self._rests_on_users_model() and self._is_about(task.work)
+        return not self._rests_on_users_model() and self._reads_the_same(task.work)
+
+    def lasting_fields(self, settings: Settings, is_file: bool) -> dict[str, Any]:
+        """The fields of the result that these settings would not improve."""
+        fields = dict(fields_of(self.checked))
+        if not is_file or self.release != __version__:
+            fields.pop("details", None)  # only a file's digest covers the title and the goal
+        if self._could_be_improved(settings):
+            return {name: fields[name] for name in FINDERS if is_final(fields, name)}
+        if _seconds(settings.time_limit) > self.time_limit:
+            for name in (*FINDERS, "confirmed"):
+                if not is_final(fields, name):
+                    fields.pop(name, None)
+        return fields
 
     def _could_be_improved(self, settings: Settings) -> bool:
         status, confirmed = self.checked.status, self.checked.confirmed
@@ -69,7 +83,7 @@ class Record(NamedTuple):
         is_trusted = self.model in MODEL_NAMES or checked.confirmed or self.release
         return is_proof and not is_trusted
 
-    def _is_about(self, read: Callable[[], Puzzle]) -> bool:
+    def _reads_the_same(self, read: Callable[[], Puzzle]) -> bool:
         """Whether this result of another release is about the puzzle as it is read now."""
         try:
             puzzle = read()

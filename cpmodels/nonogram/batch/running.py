@@ -16,11 +16,18 @@ from cpmodels.nonogram.batch.answers import Answers
 from cpmodels.nonogram.batch.checked import Checked
 from cpmodels.nonogram.batch.dispatch import Dispatcher, Pool
 from cpmodels.nonogram.batch.executors import ExecutorPool
+from cpmodels.nonogram.batch.extras import Extra
 from cpmodels.nonogram.batch.growing_file import GrowingFile
 from cpmodels.nonogram.batch.journal import Journal
 from cpmodels.nonogram.batch.processes import ProcessPool
 from cpmodels.nonogram.batch.sources import Reader, Sources
-from cpmodels.nonogram.batch.tasks import Done, Settings, Task
+from cpmodels.nonogram.batch.spreadsheet import (
+    Spreadsheet,
+    is_named_as_spreadsheet,
+    is_replaceable,
+    recover,
+)
+from cpmodels.nonogram.batch.tasks import Done, Settings
 from cpmodels.nonogram.models import ModelLike, as_model
 
 
@@ -36,6 +43,8 @@ def check(
     workers: int = 1,
     seed: int = 0,
     confirm: bool = False,
+    prove: bool = False,
+    grade: bool = False,
     format: str | None = None,
     output: PathLike | None = None,
     solutions: PathLike | None = None,
@@ -45,27 +54,47 @@ def check(
     """Yield the verdict on each puzzle, in order. Nothing happens until you iterate.
 
     `puzzles` is a file, a folder or a `Puzzle`, or any iterable of them. `time_limit` is for each
-    puzzle. `jobs` of them are solved at once, by default one a core, in processes of our own or
-    on your `executor`. A puzzle that cannot be read, or crashes its worker, has status `error`.
+    puzzle. `jobs` of them are solved at once, by default up to one a core, in processes of our own
+    or on your `executor`. A puzzle that cannot be read, or crashes its worker, has status `error`.
     With `confirm`, so has one that the other model decides differently. `model` and `presolve` are
-    as for `solve`. If your model raises, `error` has its traceback.
+    as for `solve`. If your model raises, `error` has its traceback. `prove` and `grade` give each
+    result its `proved` and its `grade`.
 
-    `output` names a JSON Lines file of results, and `solutions` a file in the tournaments' format.
-    If they exist, ask to `resume` or to `overwrite`. Closing the iterator stops the workers.
+    `output` names a file of results: a spreadsheet if it ends in `.csv`, and otherwise JSON Lines.
+    `solutions` names a file in the tournaments' format. If they exist, ask to `resume` or to
+    `overwrite`. Closing the iterator stops the workers.
     """
     Budget(time_limit)  # refuses a bad limit now, rather than at each puzzle
     wanted = whole_number("max_solutions", max_solutions, 1)
     as_model(model)
-    budget, log = Budget(None, workers, seed), cpsat.is_logging()
-    settings = Settings(wanted, time_limit, bool(confirm), budget, model, bool(presolve), log)
-    jobs = _default_jobs(settings) if jobs is None else whole_number("jobs", jobs, 1)
-    if executor is not None and not callable(getattr(executor, "submit", None)):
-        raise InputError(f"executor: expected a concurrent.futures.Executor, not {executor!r:.40}")
+    if prove and wanted == 1:
+        raise InputError("expected --prove or --first, not both: a proof decides uniqueness")
     outputs = Outputs(output, solutions, resume, overwrite)
-    tasks = Reader(format, outputs.paths).tasks(puzzles)
+    has_sheet = outputs.sheet is not None
+    # They share the time limit, and a proof may take all that is left.
+    asked: dict[Extra, bool] = {
+        "details": has_sheet,
+        "grade": grade,
+        "ambiguous": has_sheet,
+        "proved": prove,
+    }
+    extras = tuple(name for name in asked if asked[name])
+    budget, log = Budget(None, workers, seed), cpsat.is_logging()
+    settings = Settings(
+        wanted, time_limit, bool(confirm), budget, model, bool(presolve), log, extras
+    )
+    return _run(
+        puzzles, Reader(format, outputs.paths), _pool(jobs, executor, settings), settings, outputs
+    )
+
+
+def _pool(jobs: int | None, executor: Executor | None, settings: Settings) -> Pool:
+    most = _default_jobs(settings) if jobs is None else whole_number("jobs", jobs, 1)
     if executor is None:
-        return _run(tasks, ProcessPool(min(jobs, MAX_WORKERS), settings), settings, outputs)
-    return _run(tasks, ExecutorPool(executor, jobs, settings), settings, outputs)
+        return ProcessPool(min(most, MAX_WORKERS), settings, gradually=jobs is None)
+    if not callable(getattr(executor, "submit", None)):
+        raise InputError(f"executor: expected a concurrent.futures.Executor, not {executor!r:.40}")
+    return ExecutorPool(executor, most, settings)
 
 
 @dataclass(frozen=True)
@@ -78,8 +107,8 @@ class Outputs:
     overwrite: bool
 
     def __post_init__(self) -> None:
-        for path in self.paths:
-            if not isinstance(path, str | os.PathLike) or path in ("", "-"):
+        for path in (self.results, self.solutions):
+            if not isinstance(path, str | os.PathLike | None) or path in ("", "-"):
                 raise InputError(f"output: expected the path of a file, not {path!r:.40}")
         if len({os.path.realpath(path) for path in self.paths}) < len(self.paths):
             raise InputError(f"{self.results}: results and solutions need a file each")
@@ -89,30 +118,60 @@ class Outputs:
             raise InputError("expected --resume or --overwrite, not both")
 
     @property
-    def paths(self) -> list[PathLike]:
-        """The files that were asked for."""
-        return [path for path in (self.results, self.solutions) if path is not None]
+    def sheet(self) -> PathLike | None:
+        """The spreadsheet, if the results are to be one."""
+        is_sheet = self.results is not None and is_named_as_spreadsheet(self.results)
+        return self.results if is_sheet else None
 
-    def open(self, settings: Settings, stack: ExitStack) -> tuple[Journal | None, Answers | None]:
+    @property
+    def journal(self) -> PathLike | None:
+        """The file of JSON lines."""
+        return self.results if self.sheet is None else f"{os.fspath(self.sheet)}.jsonl"
+
+    @property
+    def paths(self) -> list[PathLike]:
+        """The files that will be written."""
+        return [path for path in (self.sheet, self.journal, self.solutions) if path is not None]
+
+    def open(
+        self, settings: Settings, stack: ExitStack
+    ) -> tuple[Journal | None, Spreadsheet | None, Answers | None]:
         """The writers of the files that were asked for. `stack` closes them."""
-        journal = answers = None
-        if self.results is not None:
-            file = stack.enter_context(closing(GrowingFile(self.results)))
-            journal = Journal(file, settings, resume=self.resume, overwrite=self.overwrite)
+
+        def held(path: PathLike) -> GrowingFile:
+            return stack.enter_context(closing(GrowingFile(path)))
+
+        journal = sheet = answers = None
+        may_reuse = self.resume or self.overwrite
+        if self.sheet is not None:
+            assert self.journal is not None
+            (file := held(self.sheet)).require_kind("results", is_replaceable, may_reuse=may_reuse)
+            lines = held(self.journal)
+            if self.resume:
+                recover(file, lines)
+            # Whoever deletes the spreadsheet means to start again.
+            journal = Journal(lines, settings, resume=self.resume, overwrite=not self.resume)
+            sheet = Spreadsheet(file, journal)
+        elif self.journal is not None:
+            journal = Journal(
+                held(self.journal), settings, resume=self.resume, overwrite=self.overwrite
+            )
+        if journal:
             stack.callback(journal.close)
         if self.solutions is not None:
-            file = stack.enter_context(closing(GrowingFile(self.solutions)))
-            answers = Answers(file, may_replace=self.resume or self.overwrite)
+            answers = Answers(held(self.solutions), may_replace=may_reuse)
             stack.callback(answers.close)
-        return journal, answers
+        return journal, sheet, answers
 
 
 def _run(
-    tasks: Iterator[Task], pool: Pool, settings: Settings, outputs: Outputs
+    puzzles: Sources, reader: Reader, pool: Pool, settings: Settings, outputs: Outputs
 ) -> Generator[Checked, None, None]:
     with ExitStack() as stack:
-        journal, answers = outputs.open(settings, stack)
-        writers = [writer for writer in (journal, answers) if writer]
+        journal, sheet, answers = outputs.open(settings, stack)
+        writers = [writer for writer in (journal, sheet, answers) if writer]
+        # A solution is written under its `$` number, which only its file can tell.
+        tasks = reader.tasks(puzzles, journal.covers if journal and not answers else None)
         dispatcher = Dispatcher(journal.recall(tasks) if journal else tasks, pool)
         try:
             with closing(dispatcher):
@@ -123,8 +182,10 @@ def _run(
         except (KeyboardInterrupt, GeneratorExit, ConnectionError):
             if journal:
                 journal.rescue(dispatcher.finished.values())
+                if sheet and journal.has_grown:
+                    sheet.finish()
             raise
-        for writer in writers:
+        for writer in reversed(writers):  # the spreadsheet reads the journal
             writer.finish()
 
 
@@ -134,7 +195,7 @@ def _finished_tasks(dispatcher: Dispatcher, settings: Settings) -> Iterator[Done
         yield from dispatcher
     except BrokenExecutor as error:
         warnings.warn(f"{error} Going on in local processes.", stacklevel=1)
-        dispatcher.change_pool(ProcessPool(_default_jobs(settings), settings))
+        dispatcher.change_pool(_pool(None, None, settings))
         yield from dispatcher
 
 

@@ -1,7 +1,7 @@
 """From the files, folders and puzzles that a caller names to numbered tasks, a file at a time."""
 
 # A Path for each of many thousand files is slow, and respells the name that the user gave.
-# ruff: noqa: PTH110, PTH112, PTH113, PTH118, PTH121, PTH208
+# ruff: noqa: PTH110, PTH112, PTH121
 
 import contextlib
 import os
@@ -13,12 +13,13 @@ from itertools import chain
 from pathlib import Path
 
 from cpmodels.errors import InputError, one_of
-from cpmodels.files import EXAMPLE, STANDARD_INPUT, PathLike, contents_of, read_bytes
+from cpmodels.files import EXAMPLE, STANDARD_INPUT, PathLike, contents_of, path_name, read_bytes
 from cpmodels.nonogram.batch.checked import failure
+from cpmodels.nonogram.batch.spreadsheet import is_named_as_spreadsheet, is_spreadsheet
 from cpmodels.nonogram.batch.tasks import Task, digest_of_bytes, digest_of_puzzle
 from cpmodels.nonogram.examples import example
 from cpmodels.nonogram.formats.catalogue import FORMATS, SUFFIXES
-from cpmodels.nonogram.formats.reading import entries_in, path_name
+from cpmodels.nonogram.formats.reading import entries_in, pick
 from cpmodels.nonogram.puzzle import Puzzle
 
 Source = PathLike | Puzzle
@@ -31,6 +32,9 @@ KINDS_NAMED = 5  # in the note on what was skipped
 Found = tuple[str, InputError | None]
 """A path, and what is wrong with it if it cannot be read."""
 
+Covers = Callable[[str, str], bool]
+"""Whether a file with this name and digest is known to hold one puzzle, and to need no work."""
+
 
 class Reader:
     """Finds the puzzles, and leaves parsing them to the workers."""
@@ -40,9 +44,12 @@ class Reader:
             one_of("format", format, FORMATS)
         self._format = format
         self._outputs = outputs
+        self._output_names = {Path(os.path.realpath(path)).name.casefold() for path in outputs}
+        self._covers: Covers | None = None
 
-    def tasks(self, sources: Sources) -> Iterator[Task]:
+    def tasks(self, sources: Sources, covers: Covers | None = None) -> Iterator[Task]:
         """A task for each puzzle. A path that cannot be read gives one task, with its error."""
+        self._covers = covers
         if isinstance(sources, str | bytes | os.PathLike) or not isinstance(sources, Iterable):
             sources = [sources]
         found = (self._tasks_of(source, place) for place, source in enumerate(sources, 1))
@@ -75,7 +82,7 @@ class Reader:
             warnings.warn(f"{path}: skipped, since it is this batch's output", stacklevel=1)
             return
         is_folder = os.path.isdir(path)  # to Path, "" is the current folder
-        found = _walk(path, self._is_puzzle, self._is_output) if is_folder else [(path, None)]
+        found = self._walk(path) if is_folder else [(path, None)]
         for name, error in found:
             if error:
                 yield Task(UNNUMBERED, name, failure(name, error))
@@ -87,14 +94,63 @@ class Reader:
         try:
             data = read()
             digest = digest_of_bytes(data, self._format or "")
+            if self._covers and self._covers(name, digest):  # telling its format takes far longer
+                yield Task(UNNUMBERED, name, partial(_only, data, name, self._format), digest, name)
+                return
             for entry in entries_in(data, name, self._format):
                 title = f"{name}#{entry.index + 1}" if entry.several else name
                 yield Task(UNNUMBERED, title, entry.load, digest, name, entry.label, entry.format)
         except Exception as error:
             yield Task(UNNUMBERED, name, failure(name, error), digest, name)
 
-    def _is_puzzle(self, path: str) -> bool:
-        return self._format is not None or path.lower().endswith(_SUFFIXES)
+    def _walk(self, folder: str) -> Iterator[Found]:
+        """The puzzle files at any depth, by name. A warning counts the files skipped."""
+        skipped: Counter[str] = Counter()
+        is_empty = True
+        for found in self._descend(folder, frozenset(), skipped):
+            is_empty = False
+            yield found
+        if skipped:
+            warnings.warn(
+                f"{folder}: skipped what is not a puzzle: {_listed(skipped)}", stacklevel=1
+            )
+        if is_empty:
+            yield folder, InputError(f"{folder}: no puzzle files in this folder")
+
+    def _descend(
+        self, folder: str, above: frozenset[str], skipped: Counter[str]
+    ) -> Iterator[Found]:
+        if (real := os.path.realpath(folder)) in above:
+            skipped["link to a folder above"] += 1
+            return
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        except OSError as error:
+            yield folder, InputError(f"{folder}: cannot read: {error.strerror}")
+            return
+        for entry in entries:
+            may_be_output = entry.name.casefold() in self._output_names or entry.is_symlink()
+            if may_be_output and self._is_output(entry.path):
+                continue
+            if entry.name.startswith("."):
+                skipped["hidden"] += 1
+            elif _is_file(entry):
+                if kind := self._other_kind(entry.path):
+                    skipped[kind] += 1
+                else:
+                    yield entry.path, None
+            elif entry.is_dir():
+                yield from self._descend(entry.path, above | {real}, skipped)
+            else:
+                skipped["pipe or device"] += 1  # reading one could wait for ever
+
+    def _other_kind(self, path: str) -> str | None:
+        """What a file in a folder is, if it is not a puzzle."""
+        if is_named_as_spreadsheet(path) and is_spreadsheet(path):
+            return "report"
+        if self._format is not None or path.lower().endswith(_SUFFIXES):
+            return None
+        return f"*{suffix}" if (suffix := Path(path).suffix) else "no suffix"
 
     def _is_output(self, path: str) -> bool:
         for output in self._outputs:
@@ -108,45 +164,13 @@ def _itself(puzzle: Puzzle) -> Puzzle:
     return puzzle
 
 
-def _walk(
-    folder: str, is_puzzle: Callable[[str], bool], is_output: Callable[[str], bool]
-) -> Iterator[Found]:
-    """The puzzle files at any depth, by name. A warning counts the files skipped."""
-    skipped: Counter[str] = Counter()
-    is_empty = True
-    for path, error in _descend(folder, frozenset(), skipped):
-        if is_output(path):
-            continue
-        if error or is_puzzle(path):
-            is_empty = False
-            yield path, error
-        else:
-            skipped[f"*{suffix}" if (suffix := Path(path).suffix) else "no suffix"] += 1
-    if skipped:
-        warnings.warn(f"{folder}: skipped what is not a puzzle: {_listed(skipped)}", stacklevel=1)
-    if is_empty:
-        yield folder, InputError(f"{folder}: no puzzle files in this folder")
+def _only(data: bytes, name: str, format: str | None) -> Puzzle:
+    return pick(entries_in(data, name, format), None).load()
 
 
-def _descend(folder: str, above: frozenset[str], skipped: Counter[str]) -> Iterator[Found]:
-    if (real := os.path.realpath(folder)) in above:
-        skipped["link to a folder above"] += 1
-        return
-    try:
-        names = sorted(os.listdir(folder))
-    except OSError as error:
-        yield folder, InputError(f"{folder}: cannot read: {error.strerror}")
-        return
-    for name in names:
-        path = os.path.join(folder, name)
-        if name.startswith("."):
-            skipped["hidden"] += 1
-        elif os.path.isfile(path) or not os.path.exists(path):
-            yield path, None  # a broken link is reported when it is read
-        elif os.path.isdir(path):
-            yield from _descend(path, above | {real}, skipped)
-        else:
-            skipped["pipe or device"] += 1  # reading one could wait for ever
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    """A broken link counts as a file, so that it is reported when it is read."""
+    return entry.is_file(follow_symlinks=False) or not os.path.exists(entry) or entry.is_file()
 
 
 def _listed(skipped: Counter[str]) -> str:

@@ -1,23 +1,15 @@
-"""The unit of work, and how any worker does it."""
+"""What passes between a batch and its workers: tasks, settings and outcomes."""
 
 import pickle
-import sys
 from collections.abc import Callable
-from contextlib import nullcontext
 from hashlib import blake2b
-from typing import Any, NamedTuple, TextIO, cast
+from typing import Any, NamedTuple
 
-from cpmodels import cpsat
 from cpmodels.budget import Budget
-from cpmodels.errors import ModelRaisedError
-from cpmodels.nonogram.batch.checked import Checked, failure, from_dict, model_failure
-from cpmodels.nonogram.batch.user_models import pickled
-from cpmodels.nonogram.formats.reading import ReadAs
-from cpmodels.nonogram.models import ModelLike, blaming, is_built_in, name_of
-from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.result import Result
-from cpmodels.process import running_as
-from cpmodels.text import printable
+from cpmodels.nonogram.batch.checked import Checked
+from cpmodels.nonogram.batch.extras import Extra
+from cpmodels.nonogram.models import ModelLike
+from cpmodels.nonogram.puzzle import Puzzle, is_plain
 
 SLICE_SECONDS = 0.1
 """After this long, a worker hands back the tasks of its chunk that it has not begun."""
@@ -40,6 +32,8 @@ class Task(NamedTuple):
     """What it is read as, unless it came as a `Puzzle`."""
     recorded: bool = False
     """Whether its result comes from the results file."""
+    known: dict[str, Any] | None = None
+    """The fields of a recorded result that still hold, if they are not all that is asked for."""
 
 
 class Outcome(NamedTuple):
@@ -64,8 +58,11 @@ class Settings(NamedTuple):
     model: ModelLike
     presolve: bool
     log: bool
+    extras: tuple[Extra, ...]
 
     def __reduce__(self) -> tuple[Any, ...]:
+        from cpmodels.nonogram.batch.user_models import pickled  # a worker starts sooner without
+
         # An executor's own pickler could not carry a model that a notebook has defined.
         return _unpickled_settings, (pickled(tuple(self)),)
 
@@ -74,54 +71,25 @@ def _unpickled_settings(data: bytes) -> Settings:
     return Settings(*pickle.loads(data))
 
 
-def perform(task: Task, settings: Settings) -> Outcome:
-    """Read and solve one puzzle. Whatever goes wrong costs only this one."""
-    if isinstance(task.work, Checked):
-        return Outcome(task.work)
-    try:
-        result = _solve(task.name, task.work, settings)
-    except ModelRaisedError as error:
-        return Outcome(model_failure(task.name, name_of(settings.model), error.__cause__ or error))
-    except Exception as error:
-        return Outcome(failure(task.name, error))
-    puzzle, record = result.puzzle, {"name": task.name} | result.to_dict()
-    if result.status == "impossible" and task.format:
-        record["read_as"] = ReadAs(task.format, puzzle.width, puzzle.height)._asdict()
-    return Outcome(from_dict(record), digest_of_puzzle(puzzle))
+WARM_UP = "warm up"
+"""In place of a chunk of tasks. The worker loads what it may need, and sends empty `Results`."""
 
 
-def _solve(name: str, read: Callable[[], Puzzle], settings: Settings) -> Result:
-    # Only the workers need the solver, so the process that hands out the tasks stays light.
-    from cpmodels.nonogram import engine
-    from cpmodels.nonogram.solving import solve_within
+class Results(NamedTuple):
+    """The outcomes of the first tasks that a worker process holds."""
 
-    method = engine.Method(blaming(settings.model), settings.presolve)
-    if settings.time_limit is not None:  # or the first puzzles would spend it on loading
-        engine.prepare(method, settings.budget)
-        if settings.confirm:
-            engine.prepare(engine.Method("automaton", presolve=False), settings.budget)
-        if not is_built_in(settings.model):  # our own model will check its verdicts
-            engine.prepare(engine.Method(), settings.budget)
-    time_limited = settings.budget.part(settings.time_limit)
-    puzzle = read()
-    budget = time_limited.part()  # reading counts against the limit, but not in `seconds`
-    log = cpsat.logging_to(cast(TextIO, _Log(name))) if settings.log else nullcontext()
-    # With no presolve, the kernels are not worth loading just to check a user's verdict.
-    with log, running_as("batch" if settings.presolve else "program"):
-        result = solve_within(puzzle, budget, settings.max_solutions, method, settings.confirm)
-    engine.finish_loading(settings.budget)  # a worker is stopped as soon as its batch ends
-    return result
+    outcomes: list[Outcome]
+    seconds: float
+    kept: int
+    """How many of the following tasks it still holds. It hands back the others."""
 
 
-class _Log(NamedTuple):
-    """Standard error, with the puzzle's name before each line, since all workers write there."""
+class Notice(NamedTuple):
+    """A worker's warning, or with a `logger` its log message, for the parent to pass on."""
 
-    name: str
-
-    def write(self, text: str) -> None:
-        sys.stderr.write(
-            "".join(f"{printable(self.name)}: {line}" for line in text.splitlines(True))
-        )
+    text: str
+    logger: str | None = None
+    level: int = 0
 
 
 def digest_of_bytes(data: bytes, format: str = "") -> str:
@@ -131,10 +99,12 @@ def digest_of_bytes(data: bytes, format: str = "") -> str:
 
 def digest_of_puzzle(puzzle: Puzzle) -> str:
     """A digest of all that a verdict depends on: the clues, the givens and the colours."""
-    clues = [
-        [block if isinstance(block, int) else (block.length, block.colour) for block in clue]
-        for clue in puzzle.rows + puzzle.columns
-    ]
+    clues: list[list[Any]] = list(map(list, puzzle.rows + puzzle.columns))
+    if not is_plain(puzzle):
+        clues = [
+            [block if isinstance(block, int) else (block.length, block.colour) for block in clue]
+            for clue in clues
+        ]
     givens = None if puzzle.givens is None else puzzle.givens.cells
     chars = [colour.char for colour in puzzle.palette]
     return digest_of_bytes(ascii((puzzle.height, clues, givens, chars)).encode())

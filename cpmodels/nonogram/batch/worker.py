@@ -5,6 +5,7 @@ pickles to standard output: results, and any warnings. It ends when its input do
 """
 
 import contextlib
+import gc
 import logging
 import os
 import pickle
@@ -15,31 +16,24 @@ import traceback
 import warnings
 from collections import deque
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 from cpmodels.files import flush_open_files
-from cpmodels.nonogram.batch.tasks import SLICE_SECONDS, Outcome, Settings, Task, perform
-
-
-class Results(NamedTuple):
-    """The outcomes of the first tasks that a worker holds."""
-
-    outcomes: list[Outcome]
-    seconds: float
-    kept: int
-    """How many of the following tasks it still holds. It hands back the others."""
-
-
-class Notice(NamedTuple):
-    """A warning, or with a `logger` a log message, for the parent to pass on."""
-
-    text: str
-    logger: str | None = None
-    level: int = logging.WARNING
+from cpmodels.nonogram.batch.performing import perform, warm_up
+from cpmodels.nonogram.batch.tasks import (
+    SLICE_SECONDS,
+    WARM_UP,
+    Notice,
+    Outcome,
+    Results,
+    Settings,
+    Task,
+)
 
 
 def serve() -> None:
     """Solve chunks until the parent closes the pipe, or dies."""
+    gc.set_threshold(50_000)  # the libraries' many objects live on, and a puzzle's have few cycles
     parent, inbox = _Parent(), queue.SimpleQueue[Any]()
     threading.Thread(target=_listen, args=(_take_standard_input(), inbox), daemon=True).start()
     warnings.showwarning = lambda message, *_, **__: parent.send(Notice(str(message)))
@@ -48,7 +42,11 @@ def serve() -> None:
     logger.setLevel(logging.INFO)
     settings = inbox.get()
     while True:
-        _Chunk(inbox.get(), parent).run(settings)
+        if (message := inbox.get()) == WARM_UP:
+            warm_up(settings)
+            parent.send(Results([], 0.0, 0))
+        else:
+            _Chunk(message, parent).run(settings)
 
 
 class _Parent(logging.Handler):
