@@ -81,9 +81,8 @@ def clues_of_picture(picture: Picture) -> tuple[tuple[Clue, ...], tuple[Clue, ..
         lines = lines_of(cells.replace(b"\0", b" "), picture.width)
         clues = [tuple(map(len, line.split())) for line in lines]
     else:
-        runs = re.compile(
-            b"|".join(b"\\x%02x++" % ink for ink in range(FILLED, len(picture.palette)))
-        )
+        inks = range(FILLED, len(picture.palette))
+        runs = re.compile(b"|".join(b"\\x%02x++" % ink for ink in inks))
         block = cache(lambda run: Block(len(run), run[0]))
         clues = [tuple(map(block, runs.findall(line))) for line in lines_of(cells, picture.width)]
     return tuple(clues[: picture.height]), tuple(clues[picture.height :])

@@ -1,6 +1,5 @@
 """`cpmodels nonogram solve`."""
 
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -145,6 +144,8 @@ def _verdict(result: Result) -> str:
 
 
 def _explain_command(source: str, format: str | None, index: int | None) -> str:
+    import shlex
+
     words = ["cpmodels", "nonogram", "explain", source]
     words += ["--format", format] if format else []
     words += ["--index", str(index)] if index else []

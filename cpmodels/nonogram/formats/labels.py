@@ -25,7 +25,7 @@ NAMES = (PLAIN, BY_PLACE, BY_DIRECTION)
 CLUES = "(?:clue|hint|rule|constraint|block|run|group|number|length|spec|data|pattern)s?"
 """A pattern for the words that may stand beside a name, as in `row hints` or `clues for rows`."""
 
-_BESIDE_A_NAME = re.compile(f"^{CLUES}(?:for|by|per)?|{CLUES}$")
+_BESIDE_A_NAME = f"^{CLUES}(?:for|by|per)?|{CLUES}$"
 _HEADING = r"""(?x)
     [\s\#*\[",;]*+                        # markup, or a spreadsheet's empty cells
     (?P<label> [A-Za-z][A-Za-z _-]{0,40}+ ) \s*+
@@ -45,7 +45,9 @@ class Heading(NamedTuple):
 
 def axis_of(label: str, names: Names = PLAIN) -> Axis | None:
     """The axis that a whole label names."""
-    return names.get(label) or names.get(_BESIDE_A_NAME.sub("", re.sub("[ _-]", "", label.lower())))
+    if label in names:
+        return names[label]
+    return names.get(re.sub(_BESIDE_A_NAME, "", re.sub("[ _-]", "", label.lower())))
 
 
 def axes_in(text: str, names: Names = PLAIN) -> list[Axis]:

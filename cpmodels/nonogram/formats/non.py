@@ -117,7 +117,7 @@ def _collect(source: Source, lines: list[str]) -> _Parts:
             parts.texts[FIELDS[key]] = read_text(value)
         elif key in ("width", "height"):
             _set_side(source, offset, parts, key, value)
-        elif axis := axis_of(key):
+        elif key not in _KEYS and (axis := axis_of(key)):
             _start_group(source, lines, body, parts, axis, value)
         elif not parts.size and re.match(r"[^\W\d]{2,}+(?:\s|$)", value[:200]):
             pass  # a title such as "Goal of the year"
