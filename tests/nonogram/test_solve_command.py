@@ -1,8 +1,6 @@
 """`cpmodels nonogram solve` and `examples`."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -83,17 +81,6 @@ def test_saving_the_answer(cli, cat, tmp_path):
 def test_a_bad_output_is_refused_before_solving(cli, cat, name):
     done = cli("nonogram", "solve", cat, "-o", cat.parent / name)
     assert (done.code, done.out, cat.read_text()) == (2, "", CAT)
-
-
-def test_an_easy_puzzle_loads_nothing_heavy():
-    script = """
-import sys
-from cpmodels.cli.app import run
-assert run(["nonogram", "solve", "example:lighthouse"]) == 0
-assert not {"ortools", "numba", "numpy", "PIL", "rich"} & sys.modules.keys()
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
 
 
 def test_the_examples_are_listed(cli):

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram.board import Board
@@ -34,8 +33,7 @@ class LineCells(list["IntVar"]):
         self.has = has
 
 
-@dataclass(frozen=True)
-class Cells:
+class Cells(NamedTuple):
     """`literals[row][column][colour]`, by number, and the ways between those and pictures."""
 
     literals: list[list[CellLiterals]]
