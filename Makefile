@@ -34,8 +34,9 @@ test-browser: $(VENV)/.installed-dev
 test-install: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -m install
 
+# The whole clone is served, so that the notebooks' links to the docs open.
 notebooks: $(VENV)/.installed-notebook,scan
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --notebook-dir=. --LabApp.default_url=/lab/tree/notebooks
 
 benchmarks: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -14,6 +14,7 @@ FOLDER = Path(__file__).parent
 CELL_SECONDS = 600  # only to end a cell that hangs
 PNG_COLOURS = 128  # enough for a heat map and for smooth letters
 WIDGET = "application/vnd.jupyter.widget-view+json"
+STAND_IN = "cpmodels-stand-in"  # a second copy of a widget's still picture
 
 
 def executed(path: Path) -> nbformat.NotebookNode:
@@ -37,7 +38,8 @@ def executed(path: Path) -> nbformat.NotebookNode:
             # A widget dies with its kernel. Without this, viewers show its still picture.
             data = output.get("data", {})
             data.pop(WIDGET, None)
-            if data == {"text/plain": ""}:  # where a progress bar was
+            was_a_progress_bar = data == {"text/plain": ""}
+            if was_a_progress_bar or STAND_IN in data.get("text/html", ""):
                 cell.outputs.remove(output)
             # JupyterLab shows no SVG until it trusts the notebook, so only the PNG is stored.
             if "image/png" in data:

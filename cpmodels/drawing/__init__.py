@@ -19,6 +19,9 @@ PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
 PUZZLE_TO_SOLVE = "A puzzle to solve"
 """The `subject` of a blank page. The commands do not replace such a file by an answer."""
 
+NOTEBOOK_WIDTH = 800
+"""The room for an output in a window of 1,280 pixels, beside JupyterLab's list of files."""
+
 NotebookImage = tuple[bytes, dict[str, int]]
 """What `_repr_png_` returns: a PNG, and the size at which to show it."""
 
@@ -50,6 +53,13 @@ def subject_of(data: bytes) -> str | None:
     from cpmodels.drawing import png
 
     return png.subject_of(data)
+
+
+def notebook_svg(drawing: "Drawing") -> str | None:
+    """What `_repr_svg_` returns. JupyterLab cuts off a wide SVG, but shrinks a PNG to fit."""
+    from cpmodels.drawing import svg
+
+    return svg.render(drawing) if drawing.width <= NOTEBOOK_WIDTH else None
 
 
 def notebook_image(drawing: "Drawing") -> NotebookImage:

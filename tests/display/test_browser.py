@@ -186,14 +186,23 @@ def test_paintings_outlive_restart_and_run_all_a_stray_click_and_a_second_editor
     expect(second.rows.texts, ["1", "0"])
 
 
-def test_a_painting_outlives_the_page_and_opens_at_its_size_in_a_changed_palette(notebook):
+def test_a_reopened_page_shows_a_still_and_its_painting_opens_in_a_changed_palette(notebook):
     editor = editor_of(notebook, ["g..", "..."], COLOURS)
     editor.drag((1, 0), (1, 2))
     editor.expect_status("unique")
+    still = editor.output.part(".cpmodels-stand-in img")
+    assert still.each("image => image.checkVisibility()") == [False]
     notebook.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    notebook.evaluate(f"{KERNEL}.restartKernel()")
     notebook.browser.refresh()
     notebook.wait_for_kernel()
+    editor.output.expect_text("model not found")
+    assert editor.output.each("output => output.innerText.trim()") == [
+        "This is a still picture. Run the cell to use it."
+    ]
+    assert still.each(WIDTH)[0] > 50
 
+    notebook.start(IMPORT).expect_text("ready")
     editor = editor_of(notebook, ["....."], ", palette={'b': '#0000ff', 'r': '#ff0000'}")
     editor.open_recent(1)
     expect(editor.rows.texts, ["1", "3"])
@@ -362,11 +371,12 @@ def test_a_replays_words_are_in_view_with_its_slider_and_it_ends_solved(notebook
 WIDTH = "image => image.decode().then(() => image.naturalWidth)"
 
 
-def test_a_huge_picture_is_shown_and_a_title_is_not_markup(notebook):
+def test_a_huge_picture_fits_its_output_and_a_title_is_not_markup(notebook):
     source = "nonogram.Puzzle([[1]] * 1000, [[1]] * 1000, title='</text><script>')"
     image = notebook.start(source).part("img")
     expect(image.count, 1)
-    assert image.each(WIDTH)[0] > 500
+    assert image.each(WIDTH)[0] > 1000
+    assert image.each("image => image.width <= image.parentElement.clientWidth") == [True]
 
 
 def test_a_race_has_a_bar_and_an_interrupt_keeps_its_rows(notebook):

@@ -7,6 +7,7 @@ from cpmodels import tetromino
 from cpmodels.drawing import PICTURE_SUFFIXES
 from cpmodels.drawing.colours import channels
 from cpmodels.drawing.shapes import Fill, Label, Strokes
+from cpmodels.drawing.svg import render
 from cpmodels.tetromino import display
 from cpmodels.tetromino.board import Board, shades
 from cpmodels.tetromino.result import board_of
@@ -87,7 +88,7 @@ def test_a_piece_is_outlined():
 
 def test_a_huge_grid_is_a_small_svg_with_a_close_up():
     grid = [list(range(row, row + 900)) for row in range(900)]
-    svg = result_of(grid, moved(T, 500, 600))._repr_svg_()
+    svg = render(display.draw(board_of(result_of(grid, moved(T, 500, 600)))))
     assert len(list(ElementTree.fromstring(svg).iter())) < 200
     assert "Rows 499 to 504, columns 599 to 605" in svg
     assert ">1100<" in svg

@@ -263,7 +263,7 @@ def test_a_replay_goes_from_the_blank_grid_to_the_solution():
 def test_widgets_carry_a_still_picture_for_code_hosts():
     for widget in (nonogram.Editor(DIAGONAL), nonogram.Replay(nonogram.example("p98"))):
         data, _ = widget._repr_mimebundle_()
-        assert data["image/svg+xml"].startswith("<svg")
+        assert data["image/png"].startswith(b"\x89PNG")
         assert "application/vnd.jupyter.widget-view+json" in data
 
 

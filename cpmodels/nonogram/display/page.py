@@ -12,7 +12,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
-from cpmodels.drawing import PUZZLE_TO_SOLVE, NotebookImage, notebook_image, save_drawing
+from cpmodels.drawing import (
+    PUZZLE_TO_SOLVE,
+    NotebookImage,
+    notebook_image,
+    notebook_svg,
+    save_drawing,
+)
 from cpmodels.drawing.colours import ACCENT, FAINT_INK, INK, PAPER, blend, ink_on
 from cpmodels.drawing.layout import LARGEST_FONT, NUMBER_ROOM, Grid, Sheet
 from cpmodels.drawing.shapes import Box, Drawing, Fill, Label, Segment, Shape, Strokes
@@ -53,12 +59,17 @@ MAX_CELL_SYMBOLS = 10_000
 
 
 def svg(thing: Drawable) -> str:
-    """The picture that a notebook shows."""
+    """The picture as SVG."""
     return render(draw(figures_of(thing)))
 
 
+def svg_if_it_fits(thing: Drawable) -> str | None:
+    """The picture as SVG, unless a notebook would cut that off."""
+    return notebook_svg(draw(figures_of(thing)))
+
+
 def png(thing: Drawable) -> NotebookImage:
-    """The picture as PNG, for a notebook that is not trusted to show SVG."""
+    """The picture as PNG, for a notebook that cannot show the SVG."""
     return notebook_image(draw(figures_of(thing)))
 
 

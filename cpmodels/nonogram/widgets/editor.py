@@ -11,8 +11,7 @@ import traitlets
 from cpmodels.budget import Budget
 from cpmodels.drawing.colours import ink_on
 from cpmodels.errors import InputError, whole_number
-from cpmodels.files import EXAMPLE, PathLike
-from cpmodels.nonogram.examples import example
+from cpmodels.files import EXAMPLE, File, is_open_file
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import solves
 from cpmodels.nonogram.formats import read
@@ -46,7 +45,7 @@ class Editor(FigureWidget):
 
     def __init__(
         self,
-        picture: Puzzle | PathLike | PictureLike | None = None,
+        picture: Puzzle | File | PictureLike | None = None,
         *,
         palette: PaletteLike | None = None,
         time_limit: float | None = 30,
@@ -156,12 +155,12 @@ def _read_if_a_name(start: PictureLike, palette: PaletteLike | None) -> PictureL
 
     One line of text can be either a file's name or a picture of one row.
     """
-    if isinstance(start, os.PathLike):
+    if isinstance(start, os.PathLike) or is_open_file(start):
         return read(start)
     if not isinstance(start, str) or "\n" in start or set(start) <= {*EMPTY_CHARS, *FILLED_CHARS}:
         return start
     if start.startswith(EXAMPLE):
-        return example(start.removeprefix(EXAMPLE))
+        return read(start)
     is_in_colour = palette is not None or set(start) <= set(COLOUR_CHARS)
     if os.path.lexists(start) or (re.search(r"[/\\]|\w\.\w{2,4}$", start) and not is_in_colour):
         return read(start)
