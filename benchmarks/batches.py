@@ -1,62 +1,145 @@
-"""How the time and memory of `cpmodels nonogram check` grow with the batch."""
+"""`cpmodels nonogram check` on folders: its jobs, its time limit, resuming and proving."""
 
 import json
+import os
 import random
+import shutil
+import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
-from benchmarks.report import CPMODELS, Table, duration, memory, run_command
+from benchmarks.report import (
+    CORPUS,
+    OPTIONS,
+    Table,
+    beside,
+    duration,
+    median_run,
+    memory,
+    ratio,
+    release_heading,
+    run_command,
+    timed,
+)
 from cpmodels import nonogram
-from cpmodels_reference.nonogram import is_solution
+from cpmodels.nonogram.findings import solves
+from cpmodels.nonogram.picture import as_picture
 
-SIZES = (100, 1_000, 10_000)
 SIDE = 20
 DENSITY = 0.75  # line logic finishes most of these, as it does most published puzzles
-FILES_A_FOLDER = 100
+DIFFERENT, FILES = 1_000, 10_000
+COPIES = int(os.environ.get("CPMODELS_COPIES", "40"))  # of each published puzzle
+AMBIGUOUS = ("faase", "knotty")  # made to be hard for solvers, and not for people
+PROVING_SECONDS = 10
 
 
-def tables() -> list[Table]:
-    table = Table(
-        f"Batches of random {SIDE}×{SIDE} puzzles at density {DENSITY}, a file each, with -o",
-        ["Puzzles", "Jobs", "Whole command", "A puzzle", "Largest process", "Resuming when done"],
-    )
+def tables():
     with tempfile.TemporaryDirectory() as scratch:
-        puzzles, folders = _write_puzzles(Path(scratch))
-        results = Path(scratch, "results.jsonl")
-        check = [*CPMODELS, "nonogram", "check", "-o", results]
-        run_command([*check, *folders[:10]])  # compiles the kernels, if they are not cached
-        for size in SIZES:
-            for jobs in (1, 2):
-                results.unlink()
-                command = [*check, *folders[: size // FILES_A_FOLDER], "--jobs", jobs]
-                run, resumed = run_command(command), run_command([*command, "--resume"])
-                _verify(results, puzzles[:size])
-                times = duration(run.seconds), duration(run.seconds / size)
-                again = f"{duration(resumed.seconds)}, {memory(resumed.mebibytes)}"
-                table.add(f"{size:,}", jobs, *times, memory(run.mebibytes), again)
-    return [table]
+        scratch = Path(scratch)
+        files, puzzles = _easy_files(scratch / "easy")
+        return [
+            small_batches(scratch, files, puzzles),
+            resuming(scratch, scratch / "easy"),
+            *published(scratch),
+        ]
 
 
-def _write_puzzles(scratch):
+def check(scratch, *arguments, python=sys.executable):
+    """One run, away from the sources, so that a release loads its own code."""
+    environment = os.environ if python == sys.executable else os.environ | {"PYTHONPATH": ""}
+    command = [python, "-m", "cpmodels", "nonogram", "check", *arguments]
+    run = run_command(command, cwd=scratch, env=environment)
+    assert run.code != 2, run  # no file is unreadable
+    return run
+
+
+def small_batches(scratch, files, puzzles):
+    table = Table(
+        f"Random {SIDE}×{SIDE} puzzles at density {DENSITY}, a file each",
+        ["Files", "One job", "Default jobs", "Default jobs, --time-limit", "Memory with that"],
+    )
+    for size in (10, 100, DIFFERENT):
+        variants = ["--jobs", 1], [], ["--time-limit", 10]
+        rounds = [[check(scratch, *files[:size], "--json", *v) for v in variants] for _ in range(3)]
+        one, *others = runs = [median_run(own) for own in zip(*rounds, strict=True)]
+        for run in runs:
+            _verify(run.output, puzzles[:size])
+        times = beside(one.seconds, *(run.seconds for run in others))
+        table.add(f"{size:,}", duration(one.seconds), *times, memory(others[-1].mebibytes))
+    return table
+
+
+def resuming(scratch, folder):
+    table = Table(
+        f"{FILES:,} such files, with -o and the default jobs", ["", "Command", *release_heading()]
+    )
+    first, again = [], []
+    for number, python in enumerate(_pythons()):
+        run = partial(check, scratch, folder, "-o", f"{number}.jsonl", "--resume", python=python)
+        first.append(run().seconds)
+        again.append(median_run([run() for _ in range(3)]).seconds)
+    table.add("Checking", duration(first[0]), *beside(*first))
+    table.add("Resuming when done", duration(again[0]), *beside(*again))
+    return table
+
+
+def published(scratch):
+    paths = [*CORPUS.glob("published/*.non"), *CORPUS.glob("survey/*.non")]
+    paths = sorted(path for path in paths if path.stem not in AMBIGUOUS)
+    halves = [scratch / "published" / half for half in "ab"]
+    for half in halves:
+        half.mkdir(parents=True)
+        for number, path in enumerate(paths * (COPIES // 2)):
+            shutil.copyfile(path, half / f"{number:06}.non")
+
+    one, *release = (check(scratch, *halves, "--jobs", 1, python=each) for each in _pythons())
+    two = check(scratch, *halves, "--jobs", 2)
+    assert one.code == two.code == 0
+    with ThreadPoolExecutor(2) as pool:
+        _, apart = timed(lambda: list(pool.map(lambda h: check(scratch, h, "--jobs", 1), halves)))
+    speed = Table(
+        f"{len(paths)} published puzzles, hard ones included, as {len(paths) * COPIES:,} files",
+        ["One job", *release_heading(), "Two jobs", "Two commands, on a half each"],
+    )
+    speed.add(
+        duration(one.seconds),
+        *beside(one.seconds, *(run.seconds for run in release)),
+        *(f"{duration(s)} ({ratio(one.seconds / s)} as fast)" for s in (two.seconds, apart)),
+    )
+
+    run = check(scratch, *paths, "--prove", "--grade", "--json", "--time-limit", PROVING_SECONDS)
+    proved = sum(json.loads(line)["proved"] for line in run.output.splitlines())
+    proofs = Table(
+        f"The same, once each, with --prove --grade --time-limit {PROVING_SECONDS}",
+        ["Command", "Proved"],
+    )
+    proofs.add(duration(run.seconds), f"{proved} of {len(paths)}")
+    return speed, proofs
+
+
+def _pythons():
+    return [sys.executable, *([OPTIONS["release"]] if "release" in OPTIONS else [])]
+
+
+def _easy_files(folder):
+    """The first files are all different, and the rest are copies of those."""
     chance, puzzles = random.Random(0), []
-    folders = [scratch / f"{number:03}" for number in range(max(SIZES) // FILES_A_FOLDER)]
-    for folder in folders:
-        folder.mkdir()
-        for number in range(FILES_A_FOLDER):
-            picture = [[chance.random() < DENSITY for _ in range(SIDE)] for _ in range(SIDE)]
-            puzzles.append(nonogram.Puzzle.from_picture(picture))
-            nonogram.write(puzzles[-1], folder / f"{number:03}.non")
-    return puzzles, folders
+    folder.mkdir()
+    files = [folder / f"{number:05}.non" for number in range(FILES)]
+    for file in files[:DIFFERENT]:
+        picture = [[chance.random() < DENSITY for _ in range(SIDE)] for _ in range(SIDE)]
+        puzzles.append(nonogram.Puzzle.from_picture(picture))
+        nonogram.write(puzzles[-1], file)
+    for number in range(DIFFERENT, FILES):
+        shutil.copyfile(files[number % DIFFERENT], files[number])
+    return files, puzzles
 
 
-def _verify(results, puzzles):
-    for line, puzzle in zip(results.read_text().splitlines(), puzzles, strict=True):
+def _verify(output, puzzles):
+    for line, puzzle in zip(output.splitlines(), puzzles, strict=True):
         record = json.loads(line)
-        if record["status"] == "unique":
-            assert record["solutions"] == [puzzle.goal.to_strings()], record
-            continue
-        first, second = record["solutions"]
-        assert first != second, record
-        for rows in (first, second):
-            cells = [[int(char == "#") for char in row] for row in rows]
-            assert is_solution(puzzle.rows, puzzle.columns, cells, None), record
+        pictures = {as_picture(rows) for rows in record["solutions"]}
+        assert len(pictures) == {"unique": 1, "multiple": 2}[record["status"]], record
+        assert all(solves(puzzle, picture) for picture in pictures), record
