@@ -1,41 +1,42 @@
 """What the cells of a lattice hold: which of them are the grid, and which are marked."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
-from cpmodels.nonogram.scanning.lattice import Extent, Lattice
+from cpmodels.nonogram.scanning.lattice import RULED_SHARE, Extent, Lattice, within
 from cpmodels.nonogram.scanning.pixels import LEAST_BRIGHTNESS, Array, contrast
+from cpmodels.nonogram.scanning.signs import Sign, discs, signs
 
 CELL_PIXELS = 24  # enough to tell a mark from a blank
 RIM = 4  # pixels left out on each side of a cell, to keep clear of the rules
+STRAY_RULE = 4  # pixels further in that a rule may still lie
 BLUR = 0.7  # pixels; evens out grain, but not a thin stroke
-MARK_PERCENTILE = 95  # a mark inks at least a twentieth of its cell, and a speck does not
+MARK_PERCENTILE = 97  # a dot inks at least this much of its cell, and a speck does not
 
 # Shares of the brightness.
 MARK_CONTRAST = 0.12  # print that shows through from the other side of a page is fainter
 WRITING_CONTRAST = 0.24  # smudges and creases are fainter
 FILL_CONTRAST = 0.33  # zebra stripes and most highlights are fainter
-PAPER_VARIATION = 0.15  # between blank cells in ordinary light, either way from their usual level
+SAME_COLOUR = 0.07  # two cells of one colour differ by less, even with JPEG's noise
 SHADOW_STEP = 0.17  # the most that a shadow changes from one side of a rule to the other
+GRAIN_CONTRAST = 0.03  # the usual pixel of bare paper is nearer than this to its neighbours
 
-# The commonest shade is the fill, not the paper, if it is this dark beside the palest cells...
-FILL_LIGHTNESS = 0.45
-# ...and this share of the cells are pale. A dark theme with a few fills has fewer.
-LEAST_PAPER_SHARE = 0.3
-PALEST_PERCENTILE = 95  # leaves out glare
+SHADING_SPREAD = 0.15  # of a cell's boldest ink; around a digit or a sign, the usual pixel has less
+MOST_KINDS = 4  # of colour that are told apart: paper, fill, and each of them under a highlight
+LIGHT_PAPER = 0.3  # share of the cells; if the palest kind has as many, it is likelier the paper
 
 # The Gaussians that `spread` uses, in cells, and weights that let a far cell count only where none
 # is near. The mean of the whole grid comes last.
 NEAR_REACH, FAR_REACH = 1, 6
 FAR_WEIGHT, MEAN_WEIGHT = 1e-3, 1e-6
+PAPER_ROUNDS = 3  # of following the paper past the fills that cut it into islands
 # A shadow dims the paper's three channels alike, to within the first, and at most to the second.
 SHADOW_CAST, DEEPEST_SHADOW = 0.1, 0.5
 
-# A cross, by the moments of its ink.
-LEAST_DIAGONALITY = 0.65  # 1 for two thin diagonals, 0 for a ring; thick strokes lower it
-MOST_ELONGATION = 0.3  # 0 for a cross and 1 for one stroke; digits are taller than wide
-MIDDLE_RADIUS, LEAST_MIDDLE_INK = 2, 0.03  # pixels, and a share; the corners of a box have none
-
+# Lines beyond a lattice that fills may hide: if it is mostly whole, and if it is mostly gaps.
+FEW_HIDDEN, MOST_HIDDEN = 3, 10
 CLUE_SHARE = 0.4  # of a line's cells that have numbers if it is of clues; short clues leave gaps
 PRESENT_SHARE = 0.3  # of a line's cells that show if it is there at all; glare and marks hide some
 
@@ -50,56 +51,101 @@ class CellSamples:
         )
         cells = flat.reshape(rows, CELL_PIXELS, columns, CELL_PIXELS, 3).swapaxes(1, 2)
         insides = cells[:, :, RIM:-RIM, RIM:-RIM]
-        self.colours: Array = np.median(insides, axis=(2, 3))
-        rims = insides[:, :, 1], insides[:, :, -2], insides[:, :, :, 1], insides[:, :, :, -2]
-        self._rims = [np.median(rim, axis=2) for rim in rims]
-        greys = insides.mean(axis=-1, dtype=np.float32)
-        ink = np.abs(greys - np.median(greys, axis=(2, 3), keepdims=True))
-        strength = np.percentile(ink[:, :, 2:-2, 2:-2], MARK_PERCENTILE, axis=(2, 3))
-        brightness = max(float(np.median(greys)), LEAST_BRIGHTNESS)
-        self.marked: Array = strength > MARK_CONTRAST * brightness
+        sides = insides[:, :, 0], insides[:, :, -1], insides[:, :, :, 0], insides[:, :, :, -1]
+        self._sides = [np.median(side, axis=2) for side in sides]
+        border = np.concatenate(sides, axis=2)
+        ground = np.median(border, axis=2).astype(np.float32)
+        brightness = max(float(np.median(ground.max(axis=-1))), LEAST_BRIGHTNESS)
+        red, green, blue = np.moveaxis(np.abs(insides - ground[:, :, None, None]), -1, 0)
+        ink = np.maximum(np.maximum(red, green), blue) / brightness
+        ink = _without_rules(ink)
+        strength = np.percentile(ink[:, :, 1:-1, 1:-1], MARK_PERCENTILE, axis=(2, 3))
+        self.marked: Array = strength > MARK_CONTRAST
         """Which cells have any ink that stands out from the rest of the cell."""
-        self.written: Array = strength > WRITING_CONTRAST * brightness
+        self.signs: Array = np.full(span.shape, Sign.NONE)
+        """The shape of that ink."""
+        self.signs[self.marked] = signs((ink / (strength[..., None, None] + 1e-6))[self.marked])
+        is_vague = (self.signs == Sign.OTHER) | (strength < WRITING_CONTRAST)
+        self.signs[is_vague & discs(cells)] = Sign.DISC
+        grain = np.median(np.abs(border - ground[:, :, None]).max(axis=-1), axis=2) / brightness
+        is_rough = grain > np.maximum(SHADING_SPREAD * strength, GRAIN_CONTRAST)
+        self.shaded: Array = is_rough & np.isin(self.signs, [Sign.OTHER, Sign.SLASH, Sign.SQUARE])
+        """Which cells have strokes all over them."""
+        self.signs[self.shaded] = Sign.NONE
+        self.crossed: Array = self.signs > Sign.OTHER
+        """Which cells have one of the usual signs for an empty cell."""
+        self.written: Array = (strength > WRITING_CONTRAST) & ~self.shaded
         """Which cells have bold ink."""
-        self.crossed: Array = self.marked.copy()
-        self.crossed[self.marked] = _crosses((ink > strength[..., None, None] / 2)[self.marked])
+        is_covered = self.shaded | (self.signs == Sign.SQUARE)
+        middles = insides[:, :, 2:-2, 2:-2].mean(axis=(2, 3))
+        self.colours: Array = np.where(is_covered[..., None], middles, ground)
+        """The colour of each cell, apart from any sign or number on it."""
 
     def filled(self) -> Array:
-        """Which cells are of another colour than the paper around them."""
-        tinted, paper = self.tinted()
-        return np.asarray(tinted & (contrast(self.colours, paper) > FILL_CONTRAST))
+        """Which cells are of another colour than the paper, as best told without the clues."""
+        return np.asarray(contrast(self.colours, self.paper(self.kinds[0])) > FILL_CONTRAST)
 
-    def tinted(self) -> tuple[Array, Array]:
-        """Which cells are not bare paper, and the colour that bare paper would have in each."""
-        light = self.colours.mean(axis=-1)
-        usual, palest = _commonest(light), np.percentile(light, PALEST_PERCENTILE, method="higher")
-        pale_share = np.mean(light > (1 - PAPER_VARIATION) * palest)
-        is_mostly_filled = usual < FILL_LIGHTNESS * palest and pale_share > LEAST_PAPER_SHARE
-        level = palest if is_mostly_filled else usual
-        blank = np.abs(light - level) <= max(PAPER_VARIATION * level, np.abs(light - level).min())
-        # Follow the paper into shadows. A shadow falls gradually, but a fill starts at a rule.
-        above, below, left, right = self._rims
-        down, across = (
-            contrast(far, near) < SHADOW_STEP
-            for near, far in ((below[:-1], above[1:]), (right[:, :-1], left[:, 1:]))
-        )
-        for _ in range(sum(light.shape)):
-            blank[1:] |= blank[:-1] & down
-            blank[:-1] |= blank[1:] & down
-            blank[:, 1:] |= blank[:, :-1] & across
-            blank[:, :-1] |= blank[:, 1:] & across
-        paper = spread(self.colours, blank)
-        # On light paper, a still lighter cell is glare, or is marked as empty.
-        is_whiter = (level > LEAST_BRIGHTNESS) & (self.colours >= paper).all(axis=-1)
-        return ~blank & ~is_whiter, paper
+    @cached_property
+    def kinds(self) -> list[Array]:
+        """The commonest colours, as masks of the cells. The first is the likeliest to be paper."""
+        found = kinds_of(self.colours, ~self.shaded) or [self.shaded]
+        palest = max(found, key=lambda kind: self.colours[kind].mean())
+
+        def likelihood(kind: Array) -> tuple[int, bool]:
+            signed = int(np.sum(kind & self.crossed & (self.signs != Sign.DISC)))
+            return signed, kind is palest and kind.mean() > LIGHT_PAPER
+
+        return sorted(found, key=likelihood, reverse=True)
+
+    def paper(self, kind: Array) -> Array:
+        """The colour that bare paper would have in each cell, if the paper is of this kind."""
+        regions = self.regions()
+        blank = regions == np.bincount(regions[kind]).argmax()
+        for _ in range(PAPER_ROUNDS):
+            is_like = contrast(self.colours, spread(self.colours, blank)) < SAME_COLOUR
+            blank |= np.isin(regions, regions[is_like & ~self.shaded])
+        return spread(self.colours, blank)
+
+    def regions(self) -> Array:
+        """A label for each cell, shared by neighbours of one colour, even under a shadow's edge.
+
+        A shadow changes inside the cells too, but a fill starts at a rule.
+        """
+        above, below, left, right = self._sides
+        rows, columns = self.shaded.shape
+        is_plain = ~self.shaded & (self.signs != Sign.SQUARE)
+        links = np.zeros((2 * rows - 1, 2 * columns - 1), np.uint8)
+        links[::2, ::2] = 1
+        links[1::2, ::2] = _links(above, below, is_plain)
+        links[::2, 1::2] = _links(left.swapaxes(0, 1), right.swapaxes(0, 1), is_plain.T).T
+        return np.asarray(cv2.connectedComponents(links, connectivity=4)[1][::2, ::2])
 
 
-def _commonest(light: Array) -> float:
-    """The usual lightness. The plain median could be a highlight, between fill and paper."""
-    levels = np.sort(light, axis=None)
-    ends = np.searchsorted(levels, (1 + 2 * PAPER_VARIATION) * levels + 1)
-    start = np.argmax(ends - np.arange(len(levels)))
-    return float(np.median(levels[start : ends[start]]))
+def _without_rules(ink: Array) -> Array:
+    """Each cell's ink, less any line along the whole of a side: a rule, where the map is off."""
+    is_outer = np.ones(ink.shape[-1], bool)
+    is_outer[STRAY_RULE:-STRAY_RULE] = False
+    level, upright = (ink.min(axis=axis) * is_outer for axis in (3, 2))
+    return np.asarray(ink - np.maximum(level[..., None], upright[..., None, :]))
+
+
+def _links(tops: Array, bottoms: Array, is_plain: Array) -> Array:
+    """Whether each cell's colour goes on into the cell below."""
+    slopes = contrast(tops, bottoms)
+    most = np.minimum(SAME_COLOUR + np.minimum(slopes[:-1], slopes[1:]), SHADOW_STEP)
+    return np.asarray((contrast(bottoms[:-1], tops[1:]) < most) & is_plain[:-1] & is_plain[1:])
+
+
+def kinds_of(colours: Array, among: Array) -> list[Array]:
+    """Masks of the commonest colours `among` these cells, the commonest first."""
+    found: list[Array] = []
+    rest = among.copy()
+    while rest.any() and len(found) < MOST_KINDS:
+        samples = colours[rest][:: 1 + rest.sum() // 100]
+        likes = rest & (contrast(colours, samples[:, None, None]) < SAME_COLOUR)
+        found.append(likes[likes.sum(axis=(1, 2)).argmax()])
+        rest &= ~found[-1]
+    return found
 
 
 def spread(colours: Array, known: Array) -> Array:
@@ -127,31 +173,14 @@ def paper_around(lattice: Lattice, grid: Extent, paper: Array, centres: Array) -
     return np.asarray(known[*(places - first).T])
 
 
-def _crosses(ink: Array) -> Array:
-    """Which marks are crosses.
-
-    Take each inked pixel as a complex number z, measured from the mark's middle. On either diagonal
-    z⁴ is a negative real, and the z² of the two diagonals cancel out.
-    """
-    y, x = np.indices(ink.shape[1:])
-
-    def mean(values: Array) -> Array:
-        return np.asarray((ink * values).sum(axis=(1, 2)) / ink.sum(axis=(1, 2)))
-
-    pixels = np.asarray(x + 1j * y)
-    z = pixels - mean(pixels)[..., None, None]
-    is_diagonal = mean(z**4).real < -LEAST_DIAGONALITY * mean(np.abs(z) ** 4)
-    is_even = np.abs(mean(z**2)) < MOST_ELONGATION * mean(np.abs(z) ** 2)
-    is_solid = mean(np.abs(z) < MIDDLE_RADIUS) > LEAST_MIDDLE_INK
-    return np.asarray(is_diagonal & is_even & is_solid)
-
-
 def grid_of(lattice: Lattice) -> Extent:
     """The grid without its clues. It grows from the largest blank square, a line at a time."""
-    cells = CellSamples(lattice, lattice.span)
-    numbers = cells.marked & ~cells.crossed
-    present = lattice.found | cells.filled()
-    blank = np.pad(lattice.found & ~numbers, 1).view(np.uint8)
+    margin = MOST_HIDDEN if lattice.known.mean() < RULED_SHARE else FEW_HIDDEN
+    span = lattice.span.grown(margin)
+    cells = CellSamples(lattice, span)
+    numbers = cells.signs == Sign.OTHER
+    present = within(lattice.known, span) | cells.crossed | _hidden_fills(cells, lattice, span)
+    blank = np.pad(present & ~numbers, 1).view(np.uint8)
     room = cv2.distanceTransform(blank, cv2.DIST_C, 3)[1:-1, 1:-1]
     row, column = map(int, np.unravel_index(room.argmax(), room.shape))
     reach = max(int(room.max()), 1)
@@ -171,6 +200,21 @@ def grid_of(lattice: Lattice) -> Extent:
             if present[line].size and present[line].mean() > PRESENT_SHARE
         ]
         if not open_sides or min(open_sides)[0] >= CLUE_SHARE:
-            return Extent(*sides)
+            return Extent(*(side - margin for side in sides))
         side = min(open_sides)[2]
         sides[side] += 1 if side >= 2 else -1
+
+
+def _hidden_fills(cells: CellSamples, lattice: Lattice, span: Extent) -> Array:
+    """The filled cells that show no rule.
+
+    They are an island of another colour than the holes nearby, which reaches in among those, and
+    has nothing written on it. The page around the grid is none of that.
+    """
+    regions = cells.regions()
+    among_holes = within(np.ones_like(lattice.found), span)
+    is_text = (cells.signs == Sign.OTHER) & ~within(lattice.known, span)
+    page = [*regions[[0, -1]].flat, *regions[:, [0, -1]].flat, *regions[is_text]]
+    is_island = np.isin(regions, regions[among_holes]) & ~np.isin(regions, page)
+    paper = spread(cells.colours, lattice.holes(span))
+    return np.asarray(is_island & (contrast(cells.colours, paper) > SHADOW_STEP))

@@ -27,7 +27,6 @@ from cpmodels.nonogram.solving import solve_within
 from cpmodels.text import counted
 from cpmodels_reference.nonogram import meets
 
-MOST_GRIDS = 4  # on one page; the rest are smaller, and are patterns or letters
 MOST_IGNORED_SHARE = 0.15  # of the cells; a grid with more writing in it is a sudoku or a table
 LEAST_OTHER = 1 / 9  # of the grid's cells; a second grid under a third of its side is a thumbnail
 MOST_OTHER_EXCESS = 0.1  # of its cells; allows a second puzzle a few misread numbers
@@ -56,7 +55,7 @@ def best_scan(
 ) -> Scan | None:
     """The largest grid on the page that has clues, read and solved."""
     with budget.stage("scanning"):
-        grids = lattices(page)[:MOST_GRIDS]
+        grids = lattices(page)
         read = ((lattice, found) for lattice in grids if (found := _transcripts_of(lattice)))
         first, found = next(read, (None, []))
     if first is None:
@@ -77,7 +76,8 @@ def best_scan(
         marks = counted(transcript.ignored, "mark")
         warnings.warn(f"{name}: ignored {marks} in the grid, neither fill nor cross", stacklevel=2)
     result = replace(result, stats=budget.stats)
-    return Scan(result.puzzle, result, convincing, numbers, backdrop_of(lattice, grid, numbers))
+    backdrop, doubtful = backdrop_of(lattice, grid, numbers), tuple(transcript.marks.doubtful)
+    return Scan(result.puzzle, result, convincing, numbers, backdrop, doubtful)
 
 
 def _transcripts_of(lattice: Lattice) -> list[Transcript]:

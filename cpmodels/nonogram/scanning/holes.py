@@ -11,6 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from cpmodels.nonogram.scanning.frames import extended
 from cpmodels.nonogram.scanning.lattice import Lattice, in_squares, rescaled
 from cpmodels.nonogram.scanning.pixels import Array
 
@@ -20,6 +21,11 @@ ENLARGEMENT = 2.0  # of a small page, whose holes would not survive the thickeni
 RULE_CONTRASTS = (0.03, 0.08, 0.2)  # of the paper's brightness, from an app's rules to a print's
 RULE_WINDOW = 15  # pixels; wider than a thin rule
 SMALLEST_CELL = 9  # pixels; no digit is legible in less
+CLEAR_HOLES, CLEAR_SHARE = (
+    200,
+    0.7,
+)  # a grid with so many holes, in this share of its cells, is whole
+MOST_GRIDS = 4  # on one page; the rest are smaller, and are patterns or letters
 
 SMALLEST_HOLE = 25  # square pixels: the inside of the smallest cell
 LEAST_SQUARENESS = 0.7  # share of its bounding rectangle that a hole covers; a triangle covers half
@@ -37,29 +43,46 @@ ROUNDING = 1e-6  # lets a square at exactly 45 degrees settle on one side
 
 
 def lattices(page: Array) -> list[Lattice]:
-    """The grids on an RGB page, the one with the most cells first."""
+    """The grids on an RGB page, the one with the most holes first."""
+    distinct: list[Lattice] = []
+    for centres in sorted(_grids(page), key=lambda centres: -np.count_nonzero(~np.isnan(centres))):
+        found = ~np.isnan(centres)
+        lattice = Lattice(page, centres, found, in_squares(found))
+        is_new = not any(_is_part(lattice, other) for other in distinct)
+        if lattice.pitch >= SMALLEST_CELL and is_new and len(distinct) < MOST_GRIDS:
+            distinct.append(extended(lattice))
+    return distinct
+
+
+def _grids(page: Array) -> list[Array]:
+    """The centres of each grid of holes, at each size and contrast that is searched."""
     grey = cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)
     grids = []
     longest = max(grey.shape)
     fine = ENLARGEMENT if longest < COARSE_SIDE else min(FINE_SIDE / longest, 1.0)
-    for scale, blur in ((fine, 1), (min(COARSE_SIDE / longest, 1.0), 3)):
+    for scale, blur in ((min(COARSE_SIDE / longest, 1.0), 3), (fine, 1)):
         if min(grey.shape) * scale < RULE_WINDOW:
             continue
         method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
         resized = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=method)
-        for paper in _paper_masks(cv2.blur(resized, (blur, blur))):
-            grids += [rescaled(centres, 1 / scale) for centres in _Holes(paper).grids()]
-    distinct: list[Lattice] = []
-    for centres in sorted(grids, key=lambda centres: -np.count_nonzero(~np.isnan(centres))):
-        lattice = Lattice(page, centres, in_squares(~np.isnan(centres)))
-        if lattice.pitch >= SMALLEST_CELL and not any(
-            _is_part(lattice, other) for other in distinct
-        ):
-            distinct.append(lattice)
-    return distinct
+        is_clear = False
+        for contrast, paper in _paper_masks(cv2.blur(resized, (blur, blur))):
+            for centres in _Holes(paper).grids():
+                grids.append(rescaled(centres, 1 / scale))
+                # At a higher contrast, these could be the blocks between heavy rules.
+                is_clear |= contrast == min(RULE_CONTRASTS) and _is_clear(centres)
+        if is_clear:
+            break
+    return grids
 
 
-def _paper_masks(grey: Array) -> Iterator[Array]:
+def _is_clear(centres: Array) -> bool:
+    """Whether a grid is so large and so whole that a closer look would add nothing."""
+    found = ~np.isnan(centres)
+    return bool(found.sum() >= CLEAR_HOLES and found.mean() >= CLEAR_SHARE)
+
+
+def _paper_masks(grey: Array) -> Iterator[tuple[float, Array]]:
     """Masks of the pixels that are not rules: for dark rules and light, at each contrast."""
     window = (RULE_WINDOW, RULE_WINDOW)
     for shade in (grey, 255 - grey):
@@ -68,7 +91,7 @@ def _paper_masks(grey: Array) -> Iterator[Array]:
         around = cv2.max(closed, cv2.blur(shade, window))
         darkness = cv2.divide(cv2.subtract(around, shade), around, scale=255)
         for contrast in RULE_CONTRASTS:
-            yield (darkness < 255 * contrast).view(np.uint8)
+            yield contrast, (darkness < 255 * contrast).view(np.uint8)
 
 
 class _Hole(NamedTuple):
@@ -181,7 +204,7 @@ def _is_part(lattice: Lattice, other: Lattice) -> bool:
     # A puzzle may lie on squared paper, so a lattice of another size is a grid of its own.
     if not _is_within(lattice.pitch / other.pitch, SAME_SIZE):
         return False
-    theirs = other.centres[other.found]
+    theirs = other.centres[other.known]
     outline = cv2.convexHull(np.column_stack([theirs.real, theirs.imag]).astype(np.float32))
     middle = complex(np.nanmean(lattice.centres))
     return cv2.pointPolygonTest(outline, (middle.real, middle.imag), False) >= 0

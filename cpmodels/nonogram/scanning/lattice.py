@@ -17,6 +17,8 @@ from cpmodels.nonogram.scanning.pixels import Array
 
 # Share of a line's cells that show a hole if it is ruled. Digits that touch a rule spoil the rest.
 RULED_SHARE = 0.6
+# Share of a grid's cells. With this many holes the frames are not needed, and they are less exact.
+ENOUGH_HOLES = 0.8
 # A page that would keep more than this share of its width is not shrunk, as it hardly aliases.
 SLIGHT_SHRINK = 0.8
 # In cells. A page bends smoothly, so a hole this far from where its neighbours put it is a stray.
@@ -26,6 +28,10 @@ MOST_STRAYS = 1 / 3
 # The Gaussians of the local fit, as a width in cells and a weight. The weights fall so steeply
 # that far holes count only where no hole is near.
 FIT_KERNELS = ((0.9, 1.0), (2.5, 1e-3), (8.0, 1e-6), (100.0, 1e-12))
+# A screenshot's rules tilt by less than this many radians, and this percentile of its cells lie
+# within this distance, in cells, of evenly spaced places. Heavy rules push the others aside.
+MOST_TILT, FLAT_PERCENTILE, FLAT_DISTANCE = 0.015, 75, 0.055
+FLAT_HOLES = 12  # enough to fix a screenshot's map without the frames, which are less exact
 # Keeps the homography's divisor positive for cells beyond the horizon.
 LEAST_DEPTH = 1e-3
 
@@ -43,6 +49,10 @@ class Extent(NamedTuple):
         """The rows and the columns."""
         return self.bottom - self.top, self.right - self.left
 
+    def grown(self, cells: int) -> Extent:
+        """The rectangle with this many more cells on every side."""
+        return Extent(self.top - cells, self.left - cells, self.bottom + cells, self.right + cells)
+
 
 @dataclass(frozen=True)
 class Lattice:
@@ -50,13 +60,15 @@ class Lattice:
 
     page: Array
     centres: Array
-    """By row and column, a hole's centre as x + iy, or NaN where none was found."""
+    """By row and column, a cell's centre as x + iy, or NaN where none was found."""
+    found: Array
+    """Which cells showed a hole. The other known cells showed only a frame."""
     trusted: Array
-    """The holes that the map is fitted to."""
+    """The cells that the map is fitted to."""
 
     @property
-    def found(self) -> Array:
-        """Which cells showed a hole."""
+    def known(self) -> Array:
+        """Which cells have a centre."""
         return np.asarray(~np.isnan(self.centres))
 
     @property
@@ -72,30 +84,41 @@ class Lattice:
 
     def holes(self, span: Extent) -> Array:
         """Which cells of `span` showed a hole. They may lie beyond the lattice."""
-        margin = max(map(abs, span)) + 1
-        top, left, bottom, right = (side + margin for side in span)
-        return np.pad(self.found, margin)[top:bottom, left:right]
+        return within(self.found, span)
+
+    def joined(self, centres: Array, span: Extent) -> Lattice:
+        """The lattice with these further centres, which lie over `span`. It is numbered anew."""
+        centres = np.where(within(self.known, span), within(self.centres, span), centres)
+        known = ~np.isnan(centres)
+        left, top, width, height = cv2.boundingRect(known.view(np.uint8))
+        used = np.s_[top : top + height, left : left + width]
+        return Lattice(self.page, centres[used], self.holes(span)[used], in_squares(known)[used])
 
     def turned(self, span: Extent) -> tuple[Lattice, Extent]:
         """The lattice and `span`, numbered as if the page were given a quarter turn to the left."""
         width = self.centres.shape[1]
         turned_span = Extent(width - span.right, span.top, width - span.left, span.bottom)
-        return Lattice(self.page, np.rot90(self.centres), np.rot90(self.trusted)), turned_span
+        tables = map(np.rot90, (self.centres, self.found, self.trusted))
+        return Lattice(self.page, *tables), turned_span
 
     def fitted_to(self, grid: Extent) -> Lattice:
         """The lattice fitted to `grid` and to whole lines of clue boxes, but not to stray holes."""
-        top, left, bottom, right = grid
+        top, left, bottom, right = (max(side, 0) for side in grid)
         rows = self.found[:, left:right].mean(axis=1) > RULED_SHARE
         columns = self.found[top:bottom].mean(axis=0) > RULED_SHARE
         rows[top:bottom] = columns[left:right] = True
-        trusted = in_squares(self.found & np.outer(rows, columns))
+        cells = self.found & np.outer(rows, columns)
+        if cells[top:bottom, left:right].mean() < ENOUGH_HOLES:
+            cells[top:bottom, left:right] = self.known[top:bottom, left:right]
+        trusted = in_squares(cells)
         return replace(self, trusted=trusted) if trusted.any() else self
 
     def without(self, span: Extent) -> Lattice:
         """The same lattice with no holes in `span`, to look for another grid in the rest."""
         centres = self.centres.copy()
         centres[max(span.top, 0) : span.bottom, max(span.left, 0) : span.right] = np.nan
-        return Lattice(self.page, centres, in_squares(self.trusted & ~np.isnan(centres)))
+        kept = ~np.isnan(centres)
+        return Lattice(self.page, centres, self.found & kept, in_squares(self.trusted & kept))
 
     def shrunk(self, cell: int) -> Lattice:
         """The lattice on a page shrunk to `cell` pixels a cell, so that sampling cannot alias."""
@@ -103,11 +126,13 @@ class Lattice:
         if scale > SLIGHT_SHRINK:
             return self
         page = cv2.resize(self.page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        return Lattice(page, rescaled(self.centres, scale), self.trusted)
+        return replace(self, page=page, centres=rescaled(self.centres, scale))
 
     def place(self, rows: Array, columns: Array) -> Array:
         """The page's x + iy at each of these rows and columns. Cell 0 runs from 0 to 1."""
         rows, columns = rows - 0.5, columns - 0.5
+        if self._square_on is not None:
+            return _project(self._square_on, rows, columns)
         bend = _local_fit(self._bends, rows, columns)
         return np.asarray(_project(self._perspective, rows, columns) + bend)
 
@@ -121,6 +146,25 @@ class Lattice:
             for part in (points.real, points.imag)
         )
         return cv2.remap(self.page, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+    @cached_property
+    def _square_on(self) -> Array | None:
+        """A map that only scales and shifts, if one fits, as it does a screenshot.
+
+        It stays true far from the cells that it was fitted to, where a freer map would stray.
+        """
+        rows, columns = np.nonzero(self.trusted)
+        centres, is_hole = self.centres[self.trusted], self.found[self.trusted]
+        terms = np.column_stack([columns, rows, np.ones_like(rows)]).astype(complex)
+        exact = is_hole if is_hole.sum() >= FLAT_HOLES else np.ones_like(is_hole)
+        fit = np.linalg.lstsq(terms[exact], centres[exact])[0]
+        steps, misses = fit[:2], np.abs(terms @ fit - centres) / self.pitch
+        is_flat = (
+            np.all(np.minimum(abs(steps.real), abs(steps.imag)) < MOST_TILT * abs(steps))
+            and np.percentile(misses[exact], FLAT_PERCENTILE) < FLAT_DISTANCE
+            and np.median(misses) < STRAY_DISTANCE
+        )
+        return np.array([fit.real, fit.imag, (0, 0, 1)]) if is_flat else None
 
     @cached_property
     def _perspective(self) -> Array:
@@ -138,6 +182,13 @@ class Lattice:
         strays = np.abs(bends - _local_fit(bends, rows, columns)) > STRAY_DISTANCE * self.pitch
         are_few = strays.sum() < MOST_STRAYS * self.trusted.sum()
         return np.where(strays, np.nan, bends) if are_few else bends
+
+
+def within(table: Array, span: Extent) -> Array:
+    """The part of a table under `span`, with zeros where that lies beyond it."""
+    margin = max(map(abs, span)) + 1
+    top, left, bottom, right = (side + margin for side in span)
+    return np.pad(table, margin)[top:bottom, left:right]
 
 
 def in_squares(found: Array) -> Array:

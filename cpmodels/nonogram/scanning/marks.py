@@ -1,53 +1,205 @@
-"""The marks in a grid: fills and crosses, but not the highlight that a game puts on its cursor."""
+"""The marks in a grid: fills and signs for empty cells, but not a cursor or a decoration.
 
-from collections.abc import Sequence
+No theme's colours are assumed. Each common colour is tried as the paper and as the fill, and the
+reading that fits the clues best is kept. The clues only ever say what a whole kind of mark means,
+so a single wrong mark is still read as the player made it.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from cpmodels.nonogram.palette import EMPTY, UNKNOWN, Palette
-from cpmodels.nonogram.picture import Picture
-from cpmodels.nonogram.scanning.cells import FILL_CONTRAST, CellSamples
-from cpmodels.nonogram.scanning.colours import is_an_ink, nearest_inks
-from cpmodels.nonogram.scanning.pixels import Array, contrast
+from cpmodels.budget import Budget
+from cpmodels.drawing.colours import channels
+from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.lines import narrow, propagate
+from cpmodels.nonogram.palette import EMPTY, FILLED, UNKNOWN
+from cpmodels.nonogram.picture import Cell, Picture, painted
+from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.scanning.cells import SAME_COLOUR, CellSamples, kinds_of
+from cpmodels.nonogram.scanning.colours import nearest_inks
+from cpmodels.nonogram.scanning.pixels import LEAST_BRIGHTNESS, Array, contrast
+from cpmodels.nonogram.scanning.signs import Sign
 
+FAINTEST_FILL = 0.15  # contrast with the paper; stains and creases have less
 # Share of the way from the paper to black, or to white on a dark theme. A highlight must leave
 # the marks under it visible, so it goes less than half of that way.
 MOST_HIGHLIGHT_DEPTH = 0.5
-# Contrast up to which two cells have the same colour. It allows for JPEG's noise.
-SAME_COLOUR = 0.06
 LUMA = np.array([0.299, 0.587, 0.114])  # how bright red, green and blue look, by ITU-R BT.601
+TWO_HIGHLIGHTS = 0.85  # where they cross, the second adds less, as it also covers the first
+
+# Shares of the way from the paper's colour to the fill's. Between the two, a cell is doubtful.
+SURELY_PAPER, SURELY_FILL = 0.36, 0.64
+HIGHLIGHTED_FILL = 0.45  # in place of the second, as a highlight takes a fill away from its colour
+SHADED_SHARE = 0.4  # of the fills; with more that are strokes, the board was played by hand
+
+# What a reading is worth, in marks that fit the clues, for being what most boards show.
+USUAL_BONUS = 6
+FEWEST_OF_A_KIND = 3  # a rarer sign may be a speck, and a rarer tint a cursor
+LEAST_SIGN_SHARE = 0.25  # of the commonest sign; a player keeps to one or two
 
 
-def marks_in(cells: CellSamples, white: Array, palette: Palette, totals: Sequence[int]) -> Picture:
-    """The grid's fills and crosses, with every other cell undecided.
+class Marks(NamedTuple):
+    """What was read in a grid."""
 
-    `white` is what white looks like in each cell, under the page's light. `totals` says how many
-    cells each clue fills, for the rows and then the columns.
-    """
-    tinted, paper = cells.tinted()
-    is_pale = _depth(cells.colours, paper) < MOST_HIGHLIGHT_DEPTH
-    filled = tinted & (contrast(cells.colours, paper) > FILL_CONTRAST)
+    picture: Picture
+    """The marks that are beyond doubt. Every other cell is undecided."""
+    doubtful: dict[Cell, int]
+    """For each doubtful cell, the mark that it may have."""
 
-    # A line that is tinted from end to end is highlighted, unless its clue fills it.
-    height, width = filled.shape
-    lines = [np.s_[row, :] for row in range(height)] + [np.s_[:, col] for col in range(width)]
-    for line, total in zip(lines, totals, strict=True):
-        colours = cells.colours[line]
-        if tinted[line].all() and is_pale[line].any() and total < len(colours):
-            highlight = colours[contrast(colours, paper[line]).argmin()]
-            filled[line] &= contrast(colours, highlight) > FILL_CONTRAST
-            is_pale[line] |= _depth(colours, highlight) < MOST_HIGHLIGHT_DEPTH
-            # The cursor's other line has the same colour, and its clue may happen to fill it.
-            filled &= contrast(cells.colours, highlight) > SAME_COLOUR
+    def saved(self, puzzle: Puzzle) -> Picture | None:
+        """The marks as a saved game, or None if there are none.
 
-    # The cursor's own cell has a pale colour that is neither an ink's nor any other cell's.
-    true_colours, fills = cells.colours / white, cells.colours[filled]
-    for cell in map(tuple, np.argwhere(filled & is_pale & ~is_an_ink(true_colours, palette))):
-        filled[cell] = np.sum(contrast(fills, cells.colours[cell]) < SAME_COLOUR) > 1
+        It has a doubtful mark only if the clues force that very mark, which then cannot mislead.
+        """
+        if self.picture.undecided == puzzle.width * puzzle.height:
+            return None
+        board = Board.start(puzzle)
+        if not self.doubtful or propagate(board, Budget()):
+            return self.picture
+        forced = {cell: m for cell, m in self.doubtful.items() if board.colours(*cell) == [m]}
+        return painted(self.picture, forced)
 
-    marks = np.where(cells.crossed, EMPTY, UNKNOWN)
-    marks[filled] = nearest_inks(true_colours, palette)[filled]
-    return Picture(tuple(map(tuple, marks.tolist())), palette)
+
+class _Reading(NamedTuple):
+    """A mark or `UNKNOWN` for each cell, which of them are doubtful, and how likely it all is."""
+
+    marks: Array
+    doubtful: Array
+    score: int
+
+
+def marks_in(cells: CellSamples, white: Array, puzzle: Puzzle) -> Marks:
+    """The marks on a puzzle's grid. `white` is what white looks like in each cell."""
+    readings = (
+        reading._replace(score=reading.score + USUAL_BONUS * (kind is cells.kinds[0]))
+        for kind in cells.kinds
+        for reading in _fills(cells, cells.paper(kind), white, puzzle)
+    )
+    marks, doubtful = _with_signs(cells, max(readings, key=lambda each: each.score), puzzle)
+    places = map(tuple, np.argwhere(doubtful).tolist())
+    return Marks(
+        _picture(np.where(doubtful, UNKNOWN, marks), puzzle),
+        dict(zip(places, marks[doubtful].tolist(), strict=True)),
+    )
+
+
+def _fills(cells: CellSamples, paper: Array, white: Array, puzzle: Puzzle) -> Iterator[_Reading]:
+    """The ways to read the fills on this paper, one for each colour that they may have."""
+    # With the paper's brightness evened out, a fill has one colour in the light and in a shadow.
+    brightness = np.maximum(paper.max(axis=-1, keepdims=True), LEAST_BRIGHTNESS)
+    light = brightness / brightness.max()
+    colours, paper = cells.colours / light, paper / light
+    tinted = contrast(colours, paper) > FAINTEST_FILL
+    is_bold = tinted & (cells.shaded | (_depth(colours, paper) > MOST_HIGHLIGHT_DEPTH))
+    if puzzle.is_coloured:
+        inks = nearest_inks(cells.colours / white, puzzle.palette)
+        rgbs = np.array([channels(colour.rgb) for colour in puzzle.palette])
+        marks, doubtful = _fills_of(cells, colours, paper, rgbs[inks] / 255 * white / light)
+        marks = np.where(marks == FILLED, inks, UNKNOWN)
+        yield _Reading(marks, doubtful, _support(marks, puzzle) + USUAL_BONUS)
+        return
+
+    for kind in kinds_of(colours, tinted):
+        marks, doubtful = _fills_of(cells, colours, paper, np.median(colours[kind], axis=0))
+        support = _support(marks, puzzle)
+        if is_bold[kind].any():
+            yield _Reading(marks, doubtful, support + USUAL_BONUS)
+        elif support <= 0 and cells.crossed[kind].all():  # pale discs
+            continue
+        elif kind.sum() == 1 or (support <= 0 and kind.sum() <= FEWEST_OF_A_KIND):
+            yield _Reading(marks, marks == FILLED, 0)
+        elif not _overfills_a_line(kind, puzzle):
+            yield _Reading(marks, doubtful, support)
+    yield _Reading(np.full(tinted.shape, UNKNOWN), np.zeros_like(tinted), -int(is_bold.sum()))
+
+
+def _fills_of(cells: CellSamples, colours: Array, paper: Array, fill: Array) -> tuple[Array, Array]:
+    """The cells that may have this `fill`, as marks, and which of those are doubtful."""
+    tints, highlights = _highlights(cells, colours, paper, fill)
+    paper = paper + tints
+    tinted = contrast(colours, paper) > FAINTEST_FILL
+    share = _share(colours, paper, fill)
+    is_sure = share > np.where(highlights == 1, HIGHLIGHTED_FILL, SURELY_FILL)
+    if np.sum(cells.shaded & tinted) > max(SHADED_SHARE * np.sum(is_sure), FEWEST_OF_A_KIND):
+        is_sure |= cells.shaded  # a pencil's pressure varies
+        tinted |= cells.shaded & (contrast(colours, paper) > SAME_COLOUR)
+    is_fill = tinted & (is_sure | ((share > SURELY_PAPER) & ~cells.crossed))
+    return np.where(is_fill, FILLED, UNKNOWN), is_fill & ~is_sure
+
+
+def _highlights(
+    cells: CellSamples, colours: Array, paper: Array, fill: Array
+) -> tuple[Array, Array]:
+    """What a cursor's lines add to the paper's colour in each cell, and how many cross the cell."""
+    shares = np.where(cells.shaded, 1, _share(colours, paper, fill))
+    tinted = contrast(colours, paper) > SAME_COLOUR
+    tints, counts = np.zeros_like(paper), np.zeros(tinted.shape)
+    for line in _lines(tinted):
+        barest = shares[line].argmin()
+        if tinted[line].all() and shares[line][barest] < SURELY_FILL:
+            tints[line] += (colours - paper)[line][barest]
+            counts[line] += 1
+    tints[counts > 1] *= TWO_HIGHLIGHTS
+    return tints, counts
+
+
+def _with_signs(cells: CellSamples, fills: _Reading, puzzle: Puzzle) -> tuple[Array, Array]:
+    """The marks and the doubtful cells, once the signs in the unfilled cells are read too."""
+    marks, doubtful = fills.marks.copy(), fills.doubtful.copy()
+    is_signed = cells.crossed | (cells.written & (cells.signs == Sign.OTHER))
+    signs = np.where(is_signed & (marks == UNKNOWN), cells.signs, Sign.NONE)
+    kinds = [signs == sign for sign in np.unique(signs) if sign != Sign.NONE]
+    kinds.sort(key=np.count_nonzero, reverse=True)
+    for kind in kinds:
+        as_empty, as_filled = (
+            _support(np.where(kind, m, UNKNOWN), puzzle) for m in (EMPTY, FILLED)
+        )
+        is_common = kind.sum() >= max(FEWEST_OF_A_KIND, LEAST_SIGN_SHARE * kinds[0].sum())
+        may_fill = not puzzle.is_coloured and not (marks == FILLED).any()
+        if may_fill and as_empty < 0 and as_filled > USUAL_BONUS:  # some players fill with a cross
+            marks[kind] = FILLED
+        elif (signs[kind] == Sign.CROSS).all() or (is_common and as_empty > 0):
+            marks[kind] = EMPTY
+        else:
+            marks[kind & cells.written] = EMPTY
+            doubtful |= kind & cells.written
+    return marks, doubtful
+
+
+def _support(marks: Array, puzzle: Puzzle) -> int:
+    """The marks in lines that can still meet their clue, less those in lines that cannot."""
+    board = Board.of_picture(puzzle, _picture(marks, puzzle))
+    return sum(
+        np.count_nonzero(marks[cells] != UNKNOWN)
+        * (1 if narrow(line.blocks, masks, line.size) else -1)
+        for line, masks, cells in zip(puzzle.lines, board.masks, _lines(marks), strict=True)
+    )
+
+
+def _overfills_a_line(kind: Array, puzzle: Puzzle) -> bool:
+    """Whether these cells cover a line that its clue does not fill, as a highlight would."""
+    return any(
+        kind[cells].all() and sum(block.shortest for block in line.blocks) < line.size
+        for line, cells in zip(puzzle.lines, _lines(kind), strict=True)
+    )
+
+
+def _lines(table: Array) -> list[tuple[int | slice, int | slice]]:
+    """The index of each row of a table, and then of each column."""
+    height, width = table.shape
+    return [*(np.s_[row, :] for row in range(height)), *(np.s_[:, col] for col in range(width))]
+
+
+def _picture(marks: Array, puzzle: Puzzle) -> Picture:
+    return Picture(tuple(map(tuple, marks.tolist())), puzzle.palette)
+
+
+def _share(colours: Array, paper: Array, fill: Array) -> Array:
+    """How far each colour is from the paper, where the fill is at 1."""
+    from_paper, from_fill = (np.linalg.norm(colours - end, axis=-1) for end in (paper, fill))
+    return np.asarray(from_paper / np.maximum(from_paper + from_fill, 1))
 
 
 def _depth(colours: Array, paper: Array) -> Array:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from cpmodels.drawing import NotebookImage, notebook_image
+from cpmodels.nonogram.picture import Cell
 from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.reasoning.wording import cell_names
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.scanning.numbers import Number, plain_clue
 from cpmodels.text import counted
@@ -27,6 +29,8 @@ class Scan:
     numbers: tuple[Number, ...]
     """Every number on the page, starting with the rows."""
     backdrop: Backdrop = field(compare=False)
+    doubtful_marks: tuple[Cell, ...] = ()
+    """The cells whose mark is unclear. The puzzle has such a mark only if its clues force it."""
 
     @property
     def corrected(self) -> tuple[Number, ...]:
@@ -53,8 +57,10 @@ class Scan:
         return f"{', '.join(filter(None, parts))}: {checks}"
 
     def remarks(self) -> list[str]:
-        """A sentence for each corrected number, and then for each doubtful one."""
-        return [number.describe(self.puzzle.palette) for number in self.corrected + self.doubtful]
+        """A sentence for each corrected number, for each doubtful one, and for doubtful marks."""
+        numbers = self.corrected + self.doubtful
+        described = [number.describe(self.puzzle.palette) for number in numbers]
+        return described + doubts_on(self.doubtful_marks)
 
     def to_dict(self) -> dict[str, Any]:
         """The scan as `--json` prints it."""
@@ -68,6 +74,7 @@ class Scan:
             "convincing": self.convincing,
             "corrected": [number.to_dict(puzzle.palette) for number in self.corrected],
             "doubtful": [number.to_dict(puzzle.palette) for number in self.doubtful],
+            "doubtful_marks": [list(cell) for cell in self.doubtful_marks],
         }
 
     def __repr__(self) -> str:
@@ -85,3 +92,8 @@ class Scan:
         from cpmodels.nonogram.scanning.overlay import draw
 
         return draw(self.backdrop, self.numbers, self.result, self.summary())
+
+
+def doubts_on(marks: tuple[Cell, ...]) -> list[str]:
+    """The sentence that lists these doubtful marks, if there are any."""
+    return [f"{counted(len(marks), 'doubtful mark')}: {cell_names(marks)}"] if marks else []

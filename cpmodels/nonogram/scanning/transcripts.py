@@ -12,12 +12,11 @@ import numpy as np
 
 from cpmodels.nonogram.clues import Axis, Block, clue_of_blocks
 from cpmodels.nonogram.palette import Palette
-from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.scanning.cells import CellSamples, paper_around, spread
 from cpmodels.nonogram.scanning.colours import colourings
 from cpmodels.nonogram.scanning.layout import Layout
-from cpmodels.nonogram.scanning.marks import marks_in
+from cpmodels.nonogram.scanning.marks import Marks, marks_in
 from cpmodels.nonogram.scanning.numbers import Number
 from cpmodels.nonogram.scanning.numerals import Numeral
 from cpmodels.nonogram.scanning.pixels import Array
@@ -83,7 +82,7 @@ class Transcript(NamedTuple):
     layout: Layout
     lines: list[ReadLine]
     palette: Palette
-    marks: Picture
+    marks: Marks
     """The fills and crosses in the grid."""
     ignored: int
     """How many cells have something else written in them."""
@@ -99,10 +98,9 @@ class Transcript(NamedTuple):
 
     def puzzle(self, chosen: Sequence[LineReading]) -> Puzzle:
         """The puzzle with these readings of the lines, and with the marks as its saved game."""
-        clues, height = [clue_of_blocks(r.blocks) for r in chosen], self.marks.height
-        is_blank = self.marks.undecided == self.marks.width * height
-        saved = None if is_blank else self.marks
-        return Puzzle(clues[:height], clues[height:], palette=self.palette, saved=saved)
+        clues, height = [clue_of_blocks(r.blocks) for r in chosen], self.layout.grid.shape[0]
+        puzzle = Puzzle(clues[:height], clues[height:], palette=self.palette)
+        return replace(puzzle, saved=self.marks.saved(puzzle))
 
     def numbers(self, chosen: Sequence[LineReading]) -> Iterator[Number]:
         """Every number, as read and as chosen."""
@@ -155,11 +153,12 @@ def transcripts(layout: Layout) -> list[Transcript]:
         axes: list[tuple[Axis, list[list[ReadNumeral]]]] = [("row", rows), ("column", columns)]
         lines = [
             ReadLine(axis, index, line, _readings(line, list(islice(each, len(line)))))
-            for axis, clues in axes
-            for index, line in enumerate(clues)
+            for axis, side in axes
+            for index, line in enumerate(side)
         ]
-        totals = [sum(block.shortest for block in line.readings[0].blocks) for line in lines]
-        marks = marks_in(cells, grid_white, palette, totals)
+        clues = [clue_of_blocks(line.readings[0].blocks) for line in lines]
+        as_read = Puzzle(clues[: len(rows)], clues[len(rows) :], palette=palette)
+        marks = marks_in(cells, grid_white, as_read)
         found.append(Transcript(layout, lines, palette, marks, ignored))
     return found
 
