@@ -92,8 +92,9 @@ def read_bytes(path: PathLike) -> bytes:
     """The contents of a file. Every failure is an `InputError` that names it."""
     name = os.fspath(path)
     try:
-        with Path(name).open("rb") as stream:
-            _check_size(os.fstat(stream.fileno()).st_size, name)
+        # Making a Path and a buffer would take longer than reading a puzzle's file.
+        with open(name, "rb", buffering=0) as stream:  # noqa: PTH123
+            check_file_size(os.fstat(stream.fileno()).st_size, name)
             return read_stream(stream, name)
     except OSError as error:
         raise InputError(f"{name}: cannot read: {error.strerror or error}") from error
@@ -104,7 +105,7 @@ def read_stream(stream: IO[AnyStr], name: str) -> AnyStr:
     chunks, size = [], 0
     while chunk := stream.read(CHUNK_BYTES):
         size += len(chunk)
-        _check_size(size, name)
+        check_file_size(size, name)
         chunks.append(chunk)
     return chunk.join(chunks)  # the last chunk is empty, and of the right type
 
@@ -123,7 +124,8 @@ def unpacked(data: bytes, name: str) -> bytes:
         raise InputError(f"{name}: cannot unpack: {error}") from None
 
 
-def _check_size(size: int, name: str) -> None:
+def check_file_size(size: int, name: str) -> None:
+    """Refuse a file of this many bytes, if that is past the limit."""
     if size > MAX_FILE_BYTES:
         raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
 

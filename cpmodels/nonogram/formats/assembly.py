@@ -165,6 +165,11 @@ def distinct(wanted: Sequence[str], usable: Iterable[str], spare: Iterable[str])
     return marks
 
 
+def in_either_case(indices: Mapping[str, int]) -> dict[str, int]:
+    """The colour of each mark, and of its other case where that is not a mark too."""
+    return {mark.swapcase(): index for mark, index in indices.items()} | dict(indices)
+
+
 def letters_for(colours: Sequence[Colour], alphabet: str) -> list[str]:
     """A letter for each colour: `k` for black, or else its own character if that will do."""
     wanted = ["k" if colour.rgb == BLACK.rgb else colour.char for colour in colours]

@@ -14,6 +14,7 @@ from cpmodels.nonogram.formats import cluelines
 from cpmodels.nonogram.formats.assembly import (
     FIELDS,
     assemble,
+    in_either_case,
     lettered_palette,
     letters_for,
     near_miss,
@@ -227,8 +228,7 @@ def _pictures(
         if len(palette) == 2:  # any other character is a filled cell
             meanings = dict.fromkeys(cells.translate(_NO_BITS) + "1", FILLED)
         else:
-            meanings = {mark or "1": index for mark, index in (indices or {}).items()}
-            meanings = {mark.swapcase(): index for mark, index in meanings.items()} | meanings
+            meanings = in_either_case({mark or "1": ink for mark, ink in (indices or {}).items()})
         pictures[key] = picture_of(source, offset, cells, meanings | _CELLS, size, palette)
     return pictures
 

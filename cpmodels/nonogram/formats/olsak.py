@@ -10,6 +10,7 @@ from cpmodels.nonogram.formats import cluelines
 from cpmodels.nonogram.formats.assembly import (
     Declared,
     assemble,
+    in_either_case,
     letters_for,
     marks_in,
     palette_of,
@@ -37,8 +38,7 @@ def read(source: Source) -> Puzzle:
         raise source.error(len(lines) - 1, "expected a ':' line before the rows and the columns")
     background = declared.pop(_BACKGROUND, (WHITE.char, WHITE.rgb, WHITE.name))
     declared = declared or {_UNMARKED: (BLACK.char, BLACK.rgb, BLACK.name)}
-    indices = {mark: index for index, mark in enumerate(declared, 1)}
-    indices = {mark.swapcase(): index for mark, index in indices.items()} | indices
+    indices = in_either_case({mark: index for index, mark in enumerate(declared, 1)})
     rows, columns = _groups(source, lines, dividers, "".join(indices))
     if _UNMARKED in indices:
         indices[""] = indices[_UNMARKED]

@@ -4,6 +4,8 @@ from itertools import pairwise
 
 from PIL import Image
 
+from cpmodels.nonogram.picture import lines_of
+
 LARGEST_PICTURE = 100  # pixels a side: few puzzles have more cells, and few pages fewer pixels
 SMALLEST_PAGE = 48  # pixels a side: three cells and their clues, in the smallest legible digits
 SMALLEST_CELL = 9  # pixels
@@ -16,14 +18,9 @@ def may_be_a_page(image: Image.Image) -> bool:
         return False
     if max(image.size) > LARGEST_PICTURE:
         return True
-    grey = image.convert("L")
-    rows, columns = _lines(grey), _lines(grey.transpose(Image.Transpose.TRANSPOSE))
+    lines = lines_of(image.convert("L").tobytes(), image.width)
+    rows, columns = lines[: image.height], lines[image.height :]
     return _is_ruled(rows) and _is_ruled(columns) and len(set(rows)) >= FEWEST_DISTINCT_ROWS
-
-
-def _lines(grey: Image.Image) -> list[bytes]:
-    data = grey.tobytes()
-    return [data[start : start + grey.width] for start in range(0, len(data), grey.width)]
 
 
 def _is_ruled(lines: list[bytes]) -> bool:

@@ -6,9 +6,17 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from cpmodels.errors import InputError, one_of, whole_number
-from cpmodels.files import EXAMPLE, File, file_name, read_bytes, read_file, unpacked
+from cpmodels.files import (
+    EXAMPLE,
+    File,
+    check_file_size,
+    file_name,
+    read_bytes,
+    read_file,
+    unpacked,
+)
 from cpmodels.files import path_name as path_name
-from cpmodels.limits import MAX_FILE_BYTES, MAX_FILE_LINES, MAX_NONOGRAM_SIDE
+from cpmodels.limits import MAX_FILE_LINES, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram import formats
 from cpmodels.nonogram.formats.bundled import example_text
 from cpmodels.nonogram.formats.catalogue import FORMATS
@@ -126,8 +134,7 @@ def pick(found: Iterator[Entry], index: int | None, option: str = "index", base:
 
 def _open(data: str | bytes, name: str, format: str | None) -> tuple[Source, str | None]:
     """The contents as a source, and its format if that was named or has a mark."""
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+    check_file_size(len(data), name)
     if isinstance(data, bytes):
         data = unpacked(data, name)
         if is_image(data):

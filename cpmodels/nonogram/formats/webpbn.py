@@ -20,6 +20,7 @@ from cpmodels.nonogram.formats.assembly import (
     Declared,
     assemble,
     distinct,
+    in_either_case,
     marks_in,
     palette_of,
     picture_of,
@@ -36,7 +37,7 @@ from cpmodels.nonogram.palette import (
     WHITE,
     Palette,
 )
-from cpmodels.nonogram.picture import Picture, check_size
+from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle
 
 _STOCK = {"white": (".", WHITE.rgb, WHITE.name), "black": ("X", BLACK.rgb, BLACK.name)}
@@ -219,11 +220,9 @@ def _picture(
         for row in image.text.translate(spacing).split("|")[1::2]
     ]
     size = size or (len(rows[0]) if rows else 0, len(rows))
-    check_size(*size, source.place(image.offset))
     if uneven := [row for row in rows if len(row) != size[0]]:
         raise source.expected(image.offset, f"{size[0]} cells in each row", uneven[0])
-    meanings = {char.swapcase(): index for char, index in chars.items()}
-    meanings |= {UNKNOWN_CHAR: UNKNOWN, **chars}
+    meanings = {UNKNOWN_CHAR: UNKNOWN} | in_either_case(chars)
     return picture_of(source, image.offset, "".join(rows), meanings, size, palette)
 
 
