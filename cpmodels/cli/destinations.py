@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from cpmodels.cli import contents, user_code
+from cpmodels.cli import user_code
 from cpmodels.errors import InputError
 from cpmodels.files import check_destination
 
@@ -31,10 +31,17 @@ def check_outputs(context: click.Context) -> None:
 
 
 def _check_replacement(output: Path, context: click.Context) -> None:
-    readers = {name for name, path in _inputs(context) if _leads_to(path, output)}
-    if any(not _may_update(name, output, context) for name in readers):
+    from cpmodels.cli import contents  # most outputs replace no file
+
+    inputs = list(_inputs(context))
+    if context.command.name in ("check", "compare") and contents.is_report(output):
+        # A folder, or a `*`, takes in the last run's output.
+        inputs = [(name, path) for name, path in inputs if name != "paths"]
+    readers = {name for name, path in inputs if _leads_to(path, output)}
+    is_update = readers == {"progress"} and _writes_a_grid(output, context)
+    if readers and (not is_update or contents.has_saved_game(output)):
         raise InputError(f"{output}: the output would replace the input; choose another name")
-    if readers or _writes_a_puzzle(output, context):
+    if is_update or _writes_a_puzzle(output, context):
         return
     if loss := contents.worth_keeping(
         output,
@@ -79,16 +86,6 @@ def _files_below(top: str) -> Iterator[Path]:
         else:
             visited.add(real)
             yield from (Path(folder, name) for name in names)
-
-
-def _may_update(parameter: str, output: Path, context: click.Context) -> bool:
-    """Whether an input is the command's own earlier output, which it is meant to replace."""
-    match context.command.name, parameter:
-        case "hint", "progress":
-            return _writes_a_grid(output, context) and not contents.has_saved_game(output)
-        case "check" | "compare", "paths":  # a folder, or a `*`, takes in the last run's output
-            return contents.is_report(output)
-    return False
 
 
 def _writes_a_puzzle(output: Path, context: click.Context) -> bool:

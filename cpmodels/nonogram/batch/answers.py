@@ -1,7 +1,6 @@
 """The solution file of the TAAI, TCGA and ICGA tournaments."""
 
 import re
-import tempfile
 import warnings
 from typing import BinaryIO
 
@@ -18,6 +17,8 @@ class Answers:
     """Writes the first solution of each puzzle. An earlier file stays until this one is whole."""
 
     def __init__(self, file: GrowingFile, *, may_replace: bool) -> None:
+        import tempfile  # slow to import, for a batch that writes no solutions
+
         file.require_kind("solutions", _is_answers, may_reuse=may_replace)
         self._file = file
         self._draft = tempfile.TemporaryFile() if file.size else None  # noqa: SIM115

@@ -2,10 +2,9 @@
 
 import sys
 import threading
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple, TextIO, cast
 
-from cpmodels import cpsat
 from cpmodels.budget import Budget
 from cpmodels.errors import ModelRaisedError
 from cpmodels.nonogram import engine
@@ -29,7 +28,7 @@ _is_warm = threading.Event()
 def perform(task: Task, settings: Settings) -> Outcome:
     """Read and solve one puzzle. Whatever goes wrong is an error of this one alone."""
     try:
-        log = cpsat.logging_to(cast(TextIO, _Log(task.name))) if settings.log else nullcontext()
+        log = _logging(task.name) if settings.log else nullcontext()
         # With no presolve, the kernels are not worth loading just to check a user's verdict.
         with log, running_as("batch" if settings.presolve else "program"):
             outcome = _within_the_limit(task, settings)
@@ -88,6 +87,12 @@ def _as_result(record: dict[str, Any], puzzle: Puzzle) -> Result:
     """The verdict in a record, which an earlier run may have found."""
     solutions = tuple(as_picture(rows, puzzle.palette) for rows in record["solutions"])
     return Result(puzzle, record["status"], solutions, record["decided_by"], record["seconds"])
+
+
+def _logging(name: str) -> AbstractContextManager[None]:
+    from cpmodels import cpsat  # an easy puzzle needs none of it
+
+    return cpsat.logging_to(cast(TextIO, _Log(name)))
 
 
 class _Log(NamedTuple):

@@ -8,7 +8,7 @@ import csv
 import io
 import os
 import warnings
-from collections.abc import Iterable
+from codecs import BOM_UTF8
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -23,7 +23,6 @@ from cpmodels.nonogram.batch.tasks import Outcome, Task
 from cpmodels.text import printable
 
 HEADINGS = b"name,title,size,verdict,grade,ambiguous_cells,goal_is_solution,proved,note"
-UTF8_MARK = b"\xef\xbb\xbf"  # without it, Excel reads the file in the system's own encoding
 FORMULA_STARTS = ("=", "+", "-", "@")  # a spreadsheet would run a cell that starts with one
 
 _YES_OR_NO = {True: "yes", False: "no", None: ""}
@@ -49,7 +48,8 @@ class Spreadsheet:
     def finish(self) -> None:
         """Leave one row for each puzzle of the journal, in order."""
         rows = map(_row, self._journal.results())
-        self._file.replace(chain([UTF8_MARK + HEADINGS + b"\r\n"], rows))
+        # Without the mark, Excel reads the file in the system's own encoding.
+        self._file.replace(chain([BOM_UTF8 + HEADINGS + b"\r\n"], rows))
         self._has_begun = True
 
 
@@ -90,7 +90,7 @@ def recover(sheet: GrowingFile, results: GrowingFile) -> None:
 
 def _has_headings(stream: BinaryIO) -> bool:
     """Whether the columns are just ours. A column that someone has added would be lost."""
-    return stream.readline(2 * len(HEADINGS)).removeprefix(UTF8_MARK).rstrip() == HEADINGS
+    return stream.readline(2 * len(HEADINGS)).removeprefix(BOM_UTF8).rstrip() == HEADINGS
 
 
 def _row(checked: Checked) -> bytes:
@@ -107,10 +107,11 @@ def _row(checked: Checked) -> bytes:
         _YES_OR_NO[checked.proved],
         checked.error or checked.reason or "",
     ]
-    csv.writer(line := io.StringIO()).writerow(_as_text(cells))
+    csv.writer(line := io.StringIO()).writerow(map(as_text, cells))
     return line.getvalue().encode()
 
 
-def _as_text(cells: Iterable[str]) -> list[str]:
-    texts = map(printable, cells)
-    return [f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text for text in texts]
+def as_text(cell: str) -> str:
+    """The text on one line, and marked so that a spreadsheet does not take it for a formula."""
+    text = printable(cell)
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
