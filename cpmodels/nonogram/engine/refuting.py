@@ -11,22 +11,25 @@ proof is the same whether Python or the kernels give them.
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from contextlib import suppress
+from typing import NamedTuple, Protocol, cast
 
 from cpmodels.budget import MICROSECOND, Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board, Paint, positions
-from cpmodels.nonogram.engine.deduction import deduce
+from cpmodels.nonogram.engine.deduction import _turns_for_python, deduce, pack
 from cpmodels.nonogram.engine.searching import OUT_OF_WORK
-from cpmodels.nonogram.picture import Picture
+from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.presolve.probing import FAILS, PlainProber
 from cpmodels_reference.proof import MAX_DEPTH
 
-# What the kernels take, with the Python around them.
-TRY_WORK = 2 * MICROSECOND
-GAIN_WORK = 0.1 * MICROSECOND  # for each colour that a try rules out
-STEP_WORK = 60 * MICROSECOND
+# What the kernels take, with the Python around them, for each line that the board has.
+CALL_WORK = 0.8 * MICROSECOND
+TRY_WORK = 0.05 * MICROSECOND
+
+PATIENCE = 8  # steps that may wait for later ones in trimming; it shortens long proofs by about 6%
 
 
 class Step(NamedTuple):
@@ -46,6 +49,9 @@ class Prober(Protocol):
 
     def settle(self, board: Board, changed: list[int], budget: Budget) -> bool:
         """Narrow the `changed` lines, and those that they change. False on a contradiction."""
+
+    def failing(self, board: Board, paints: list[Paint], budget: Budget) -> list[Paint]:
+        """The paints from which line logic comes to a contradiction."""
 
     def gains(self, board: Board, paints: list[Paint], keep: bool, budget: Budget) -> list[int]:
         """How many colours go if each paint is kept, or else ruled out. Or `FAILS`."""
@@ -72,7 +78,10 @@ def suppositions(
         return ()
     try:
         with budget.stage("proving"):
-            return _Search(PlainProber(), budget, work).finish(start, solution)
+            for part in _turns_for_python(budget):
+                with suppress(GaveUpError):
+                    return _Search(PlainProber(board.puzzle), part, work).finish(start, solution)
+            return _Search(pack(start.copy()), budget, work).finish(start, solution)
     except _SolvedError:
         return None
     except _TooLongError:
@@ -89,59 +98,81 @@ class _Search:
         """The steps from `start` to a contradiction or, if nothing is supposed, to a solution."""
         if depth == MAX_DEPTH:
             raise _TooLongError
-        taken: list[tuple[Board, Step]] = []
+        taken: list[Step] = []
         board: Board | None = start
         failing: list[Paint] = []
         while board and not board.is_decided:
             # What failed before still fails, so those come before another round of tries.
-            failing = [paint for paint in failing if paint[2] in board.colours(*paint[:2])]
-            if not failing:
-                paints = _open_paints(board)
-                gains = dict(zip(paints, self._gains(board, paints, keep=True), strict=True))
-                failing = [paint for paint in paints if gains[paint] == FAILS]
+            failing = [paint for paint in failing if _is_open(board, paint)] or self._failing(board)
             if failing:
-                steps: Sequence[Step] = [Step(self._best_to_lose(board, failing))]
+                steps = [Step(self._best_to_lose(board, failing))]
             else:
-                steps = self._split(board, _best_split(gains, solution), depth)
+                steps = self._split(board, self._best_split(board, solution), depth)
             for step in steps:
                 assert board
-                taken.append((board, step))
+                taken.append(step)
                 board = self._without(board, step.suppose)
         if board and depth:
             raise _SolvedError
-        return self._trimmed(taken)
+        return tuple(self._trimmed(start, taken))
 
     def _best_to_lose(self, board: Board, failing: list[Paint]) -> Paint:
         gains = self._gains(board, failing, keep=False)
         return failing[gains.index(FAILS if FAILS in gains else max(gains))]
 
-    def _split(self, board: Board, paint: Paint, depth: int) -> Sequence[Step]:
+    def _best_split(self, board: Board, solution: Picture | None) -> Paint:
+        """The strongest colour of the cell whose colours all decide much."""
+        paints = _open_paints(board)
+        gains = dict(zip(paints, self._gains(board, paints, keep=True), strict=True))
+        effort: dict[Cell, float] = defaultdict(float)
+        for (row, column, _), gain in gains.items():
+            effort[row, column] += gain**-0.5
+        row, column = min(effort, key=effort.__getitem__)
+        wrong = [c for c in board.colours(row, column) if not solution or c != solution[row][column]]
+        return row, column, max(wrong, key=lambda colour: gains[row, column, colour])
+
+    def _split(self, board: Board, paint: Paint, depth: int) -> list[Step]:
         supposed = self._with(board, paint)
         assert supposed
         steps = self.finish(supposed, None, depth + 1)
         # Backjumping: the contradiction may owe nothing to the supposition.
-        return steps if self._is_finished_by(board, steps) else [Step(paint, steps)]
+        return self._replayed(board, steps) or [Step(paint, steps)]
 
-    def _trimmed(self, taken: list[tuple[Board, Step]]) -> tuple[Step, ...]:
-        """The steps that are needed, from each step and the board before it.
+    def _trimmed(self, start: Board, steps: list[Step]) -> list[Step]:
+        """The steps that are needed to finish the board.
 
-        One pass from the end is enough. Dropping a step leaves later ones with less to go on, so
-        those that were needed still are.
+        One pass from the end is enough, unless the order changes. Dropping a step leaves later ones
+        with less to go on, so those that were needed still are.
         """
+        boards = [start]
+        for step in steps[:-1]:
+            boards.append(cast("Board", self._without(boards[-1], step.suppose)))
         kept: list[Step] = []
-        for board, step in reversed(taken):
-            if not self._is_finished_by(board, kept):
-                kept.insert(0, step)
-        return tuple(kept)
+        for board, step in zip(reversed(boards), reversed(steps), strict=True):
+            kept = self._replayed(board, kept, PATIENCE) or [step, *kept]
+        is_in_order = kept == sorted(kept, key=steps.index)
+        return kept if is_in_order else self._trimmed(start, kept)
 
-    def _is_finished_by(self, board: Board | None, steps: Sequence[Step]) -> bool:
-        """Whether steps that were found for a narrower board finish this one too."""
+    def _replayed(self, start: Board, steps: Sequence[Step], patience: int = 0) -> list[Step] | None:
+        """Steps found for a narrower board, in an order that finishes this one, if they can.
+
+        A step with none of its own may hold only after later ones. Up to `patience` may wait so.
+        """
+        board: Board | None = start
+        taken, waiting = [], []
         for step in steps:
-            assert board
-            if not self._is_finished_by(self._with(board, step.suppose), step.steps):
-                return False
-            board = self._without(board, step.suppose)
-        return not board or board.is_decided
+            waiting.append(step)
+            while board and (ready := next((s for s in waiting if self._holds(board, s)), None)):
+                taken.append(ready)
+                board = self._without(board, ready.suppose)
+                waiting = [s for s in waiting if board and _is_open(board, s.suppose)]
+            if len(waiting) > patience or any(s.steps for s in waiting):
+                return None
+        return None if board and not board.is_decided else taken
+
+    def _holds(self, board: Board, step: Step) -> bool:
+        supposed = self._with(board, step.suppose)
+        return not supposed or bool(self._replayed(supposed, step.steps))
 
     # Line logic, and the count of its work.
 
@@ -154,19 +185,28 @@ class _Search:
         return self._settled(board, board.rule_out(*paint))
 
     def _settled(self, board: Board, lines: list[int]) -> Board | None:
-        self._spend(STEP_WORK)
+        self._spend(board, 1)
         return board if self._prober.settle(board, lines, self._budget) else None
 
-    def _gains(self, board: Board, paints: list[Paint], keep: bool) -> list[int]:
-        self._spend(STEP_WORK + TRY_WORK * len(paints))
-        gains = self._prober.gains(board, paints, keep, self._budget)
-        self._spend(GAIN_WORK * sum(gains))
-        return gains
+    def _failing(self, board: Board) -> list[Paint]:
+        paints = _open_paints(board)
+        self._spend(board, len(paints))
+        return self._prober.failing(board, paints, self._budget)
 
-    def _spend(self, work: float) -> None:
-        self._work_left -= work
+    def _gains(self, board: Board, paints: list[Paint], keep: bool) -> list[int]:
+        self._spend(board, len(paints))
+        return self._prober.gains(board, paints, keep, self._budget)
+
+    def _spend(self, board: Board, tries: int) -> None:
+        self._work_left -= (CALL_WORK + TRY_WORK * tries) * len(board.masks)
         if self._work_left < 0:
             raise _TooLongError
+
+
+def _is_open(board: Board, paint: Paint) -> bool:
+    row, column, colour = paint
+    colours = board.colours(row, column)
+    return len(colours) > 1 and colour in colours
 
 
 def _open_paints(board: Board) -> list[Paint]:
@@ -176,15 +216,3 @@ def _open_paints(board: Board) -> list[Paint]:
         for colour, mask in enumerate(board.masks[row]):
             paints += [(row, column, colour) for column in positions(mask & open_cells)]
     return paints
-
-
-def _best_split(gains: dict[Paint, int], solution: Picture | None) -> Paint:
-    """The strongest colour of the cell whose colours all decide much, so that none leaves a lot."""
-    effort: dict[tuple[int, int], float] = {}
-    for (row, column, _), gain in gains.items():
-        effort[row, column] = effort.get((row, column), 0) + 1 / gain
-    row, column = min(effort, key=effort.__getitem__)
-    paints = [p for p in gains if p[:2] == (row, column)]
-    return max(
-        (p for p in paints if not solution or p[2] != solution[row][column]), key=gains.__getitem__
-    )

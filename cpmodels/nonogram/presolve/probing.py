@@ -1,11 +1,15 @@
 """Probing on Python integers. `kernels/line_logic.py` has its fast twin."""
 
+from functools import lru_cache
 from itertools import chain
 from operator import or_
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram import lines
-from cpmodels.nonogram.board import Board, Paint, positions
+from cpmodels.nonogram.board import Board, Masks, Paint, positions
+from cpmodels.nonogram.puzzle import Puzzle
+
+REMEMBERED_LINES = 50_000  # neighbouring tries meet the same lines: four in five were seen before
 
 FAILS = 0
 """In place of a gain, for a try that ends in a contradiction. Any other rules out some colour."""
@@ -38,9 +42,35 @@ def probe(board: Board, budget: Budget) -> bool:
 class PlainProber:
     """Line logic for the search for proofs. `PackedBoard` has the same methods."""
 
+    def __init__(self, puzzle: Puzzle) -> None:
+        @lru_cache(REMEMBERED_LINES)
+        def rule(number: int, masks: Masks) -> Masks | None:
+            return lines.narrow(puzzle.lines[number].blocks, masks, puzzle.lines[number].size)
+
+        self._rule = rule
+
     def settle(self, board: Board, changed: list[int], budget: Budget) -> bool:
         """Narrow the `changed` lines, and those that they change. False on a contradiction."""
-        return not lines.propagate(board, budget, changed)
+        revisions = lines.revisions(board, changed, self._rule, budget)
+        return all(after for _, _, _, after, _ in revisions)
+
+    def failing(self, board: Board, paints: list[Paint], budget: Budget) -> list[Paint]:
+        """The paints from which line logic comes to a contradiction."""
+        # Whatever a surviving try paints would survive too. These are masks, as a board's are.
+        harmless = [[0] * len(board.puzzle.palette) for _ in range(board.puzzle.height)]
+        failing = []
+        for row, column, colour in paints:
+            if harmless[row][colour] >> column & 1:
+                continue
+            trial = board.copy()
+            if not self.settle(trial, trial.assign(row, column, colour), budget):
+                failing.append((row, column, colour))
+                continue
+            for line, masks in enumerate(harmless):
+                if trial.masks[line] is not board.masks[line]:
+                    decided = ~trial.open_cells(line)
+                    masks[:] = [a | b & decided for a, b in zip(masks, trial.masks[line], strict=True)]
+        return failing
 
     def gains(self, board: Board, paints: list[Paint], keep: bool, budget: Budget) -> list[int]:
         """How many colours go if each paint is kept, or else ruled out. Or `FAILS`."""

@@ -216,6 +216,7 @@ def propagate(state: State, work_limit: int) -> int:
 # A probe is repeated only if a line that it touched has changed since. Narrowing the board can
 # only make a probe stronger, so the end result does not depend on the order of the cells.
 
+NO_LIMIT = 2**60
 BRANCH_WORK = 100_000_000  # only on huge boards is a probe this long, and it must not block Ctrl-C
 
 
@@ -234,6 +235,15 @@ def copy_touched(state: State, source: Words, target: Words) -> None:
 def allows(state: State, row: int, column: int, colour: int) -> bool:
     word = state.masks[row, colour * state.words + (column >> 6)]
     return bool(word >> np.uint64(column & 63) & ONE)
+
+
+@step
+def suppose(state: State, row: int, column: int, colour: int, keep: bool) -> None:
+    """Rule out a cell's other colours or, unless `keep`, this one."""
+    disturb(state, row)
+    for other in range(state.colours):
+        if (other != colour) == keep:
+            remove(state, row, other, column >> 6, ONE << np.uint64(column & 63))
 
 
 @step
@@ -263,10 +273,7 @@ def try_colours(state: State, probes: Probes, cell: int) -> tuple[int, int]:
     for colour in range(state.colours):
         if not allows(state, row, column, colour):
             continue
-        disturb(state, row)
-        for other in range(state.colours):
-            if other != colour:
-                remove(state, row, other, column >> 6, ONE << np.uint64(column & 63))
+        suppose(state, row, column, colour, True)
         # A branch that is cut short survives, and what it has deduced so far still follows.
         survives = propagate(state, state.counters[WORK] + BRANCH_WORK) != CONTRADICTION
         for index in range(state.counters[TOUCHED]):
@@ -326,3 +333,23 @@ def probe(state: State, probes: Probes, work: int) -> int:
         if survivors == 0:
             return CONTRADICTION
         keep_agreement(state, probes, survivors, candidates)
+
+
+@kernel
+def weigh(state: State, paints: Numbers, keep: bool, gains: Numbers, first: int, work: int) -> int:
+    """Note how many colours each paint rules out, unless it fails. Returns where it has paused."""
+    work_limit = state.counters[WORK] + work
+    for index in range(first, len(paints)):
+        if state.counters[WORK] >= work_limit:
+            return index
+        suppose(state, paints[index, 0], paints[index, 1], paints[index, 2], keep)
+        if propagate(state, state.counters[WORK] + NO_LIMIT) == STABLE:
+            for touched in range(state.counters[TOUCHED]):
+                line = state.touched[touched]
+                for slot in range(state.masks.shape[1] if line < state.height else 0):
+                    lost = state.settled[line, slot] ^ state.masks[line, slot]
+                    while lost:
+                        gains[index] += 1
+                        lost &= lost - ONE
+        copy_touched(state, state.settled, state.masks)
+    return len(paints)

@@ -2,12 +2,13 @@
 
 import math
 from itertools import accumulate, chain
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cpmodels.budget import NANOSECOND, Budget
-from cpmodels.nonogram.board import Board, Masks
+from cpmodels.nonogram.board import Board, Masks, Paint
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.palette import FILLED
 from cpmodels.nonogram.presolve.kernels import line_logic
@@ -64,6 +65,31 @@ class PackedBoard:
         self.is_probed = outcome != PAUSED
         return outcome != CONTRADICTION and not self.propagate(budget)
 
+    def settle(self, board: Board, changed: list[int], budget: Budget) -> bool:
+        """Narrow the `changed` lines of another board of the puzzle. False on a contradiction."""
+        self._load(board, changed)
+        return not self.propagate(budget)
+
+    def failing(self, board: Board, paints: list[Paint], budget: Budget) -> list[Paint]:
+        """The paints from which line logic comes to a contradiction."""
+        gains = self.gains(board, paints, True, budget)
+        return [paint for paint, gain in zip(paints, gains, strict=True) if not gain]
+
+    def gains(self, board: Board, paints: list[Paint], keep: bool, budget: Budget) -> list[int]:
+        """How many colours go if each paint is kept, or else ruled out. 0 if that fails."""
+        self._load(board, [])
+        tries = np.fromiter(chain.from_iterable(paints), np.int64).reshape(-1, 3)
+        gains, done = np.zeros(len(paints), np.int64), 0
+        while done < len(paints):
+            budget.check()
+            done = line_logic.weigh(self.state, tries, keep, gains, done, SLICE_WORK)
+        return cast("list[int]", gains.tolist())
+
+    def _load(self, board: Board, changed: list[int]) -> None:
+        state, self._board = self.state, board
+        state.masks[:] = state.settled[:] = _packed_masks(board, state.words)
+        _start_with(state, changed)
+
     def masks(self) -> list[Masks]:
         """What is known by now, as a `Board` keeps it."""
         state = self.state
@@ -89,6 +115,21 @@ class PackedBoard:
         return np.unpackbits(by_colour, axis=2, count=state.width, bitorder="little")
 
 
+def _packed_masks(board: Board, words: int) -> NDArray[np.uint64]:
+    if words == 1:
+        return np.fromiter(chain(*board.masks), np.uint64).reshape(len(board.masks), -1)
+    octets = b"".join([mask.to_bytes(8 * words, "little") for mask in chain(*board.masks)])
+    return np.frombuffer(octets, "<u8").astype(np.uint64).reshape(len(board.masks), -1)
+
+
+def _start_with(state: State, lines: list[int]) -> None:
+    """Queue just these lines."""
+    state.flags[:] = state.counters[HEAD] = 0
+    state.flags[lines] = IN_QUEUE | IS_TOUCHED
+    state.queue[: len(lines)] = state.touched[: len(lines)] = lines
+    state.counters[WAITING] = state.counters[TOUCHED] = len(lines)
+
+
 def _pack(board: Board) -> State:
     puzzle = board.puzzle
     lines, colours, longest = (
@@ -97,11 +138,7 @@ def _pack(board: Board) -> State:
         max(puzzle.width, puzzle.height),
     )
     words = next(width for width in WIDTHS if width > longest) // 64  # n cells have n + 1 positions
-    if words == 1:
-        masks = np.fromiter(chain(*board.masks), np.uint64).reshape(lines, -1)
-    else:
-        octets = b"".join([mask.to_bytes(8 * words, "little") for mask in chain(*board.masks)])
-        masks = np.frombuffer(octets, "<u8").astype(np.uint64).reshape(lines, -1)
+    masks = _packed_masks(board, words)
     clues = puzzle.rows + puzzle.columns
     first_block = np.fromiter(accumulate(map(len, clues), initial=0), np.int64)
     blocks = np.full((first_block[-1], 2), FILLED, np.int64)
