@@ -14,7 +14,7 @@ from cpmodels.nonogram.engine.method import LIGHT, MODEL_ALONE, USUAL, Method
 from cpmodels.nonogram.engine.searching import solutions
 
 if TYPE_CHECKING:
-    from cpmodels.nonogram.engine.refuting import Step, suppositions
+    from cpmodels.nonogram.engine.refuting import Step, next_suppositions, suppositions
 
 __all__ = [
     "LIGHT",
@@ -24,6 +24,7 @@ __all__ = [
     "Step",
     "deduce",
     "finish_loading",
+    "next_suppositions",
     "prepare",
     "solutions",
     "suppositions",
@@ -31,5 +32,5 @@ __all__ = [
 
 # Most commands prove nothing, and start sooner without the code for it.
 __getattr__, _, _ = lazy_loader.attach(
-    __name__, submod_attrs={"refuting": ["Step", "suppositions"]}
+    __name__, submod_attrs={"refuting": ["Step", "next_suppositions", "suppositions"]}
 )

@@ -12,14 +12,14 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple, Protocol, TypeVar, cast
 
 from cpmodels.budget import MICROSECOND, Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.board import Board, Paint, positions
-from cpmodels.nonogram.engine.deduction import _turns_for_python, deduce, pack
+from cpmodels.nonogram.engine.deduction import deduce, pack, turns_for_python
 from cpmodels.nonogram.engine.searching import OUT_OF_WORK
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.presolve.probing import FAILS, PlainProber
@@ -30,6 +30,8 @@ CALL_WORK = 0.8 * MICROSECOND
 TRY_WORK = 0.05 * MICROSECOND
 
 PATIENCE = 8  # steps that may wait for later ones in trimming; it shortens long proofs by about 6%
+
+Answer = TypeVar("Answer")
 
 
 class Step(NamedTuple):
@@ -77,15 +79,34 @@ def suppositions(
     if not deduce(start, budget) or start.is_decided:
         return ()
     try:
-        with budget.stage("proving"):
-            for part in _turns_for_python(budget):
-                with suppress(GaveUpError):
-                    return _Search(PlainProber(board.puzzle), part, work).finish(start, solution)
-            return _Search(pack(start.copy()), budget, work).finish(start, solution)
+        return _run(lambda search: search.finish(start, solution), start, budget, work)
     except _SolvedError:
         return None
     except _TooLongError:
         raise GaveUpError(OUT_OF_WORK) from None
+
+
+def next_suppositions(
+    board: Board, budget: Budget, solution: Picture, *, work: float = math.inf
+) -> dict[Step, int]:
+    """The steps that could come next where line logic sticks, and how many colours each removes.
+
+    These are all the tries that fail or, if none does, one split. There is none if the split leads
+    to another solution, or takes more than `work`. Raises `GaveUpError` when the time is up.
+    """
+    try:
+        return _run(lambda search: search.choices(board, solution), board, budget, work)
+    except (_SolvedError, _TooLongError):
+        return {}
+
+
+def _run(task: Callable[[_Search], Answer], board: Board, budget: Budget, work: float) -> Answer:
+    """Do a task in Python or, once it pays to load them, all over again in the kernels."""
+    with budget.stage("proving"):
+        for part in turns_for_python(budget):
+            with suppress(GaveUpError):
+                return task(_Search(PlainProber(board.puzzle), part, work))
+        return task(_Search(pack(board), budget, work))
 
 
 class _Search:
@@ -107,7 +128,7 @@ class _Search:
             if failing:
                 steps = [Step(self._best_to_lose(board, failing))]
             else:
-                steps = self._split(board, self._best_split(board, solution), depth)
+                steps = self._split(board, solution, depth)
             for step in steps:
                 assert board
                 taken.append(step)
@@ -115,6 +136,13 @@ class _Search:
         if board and depth:
             raise _SolvedError
         return tuple(self._trimmed(start, taken))
+
+    def choices(self, board: Board, solution: Picture) -> dict[Step, int]:
+        """See `next_suppositions`."""
+        failing = self._failing(board)
+        steps = list(map(Step, failing)) or self._split(board, solution, depth=0)
+        gains = self._gains(board, [step.suppose for step in steps], keep=False)
+        return dict(zip(steps, gains, strict=True))
 
     def _best_to_lose(self, board: Board, failing: list[Paint]) -> Paint:
         gains = self._gains(board, failing, keep=False)
@@ -128,10 +156,13 @@ class _Search:
         for (row, column, _), gain in gains.items():
             effort[row, column] += gain**-0.5
         row, column = min(effort, key=effort.__getitem__)
-        wrong = [c for c in board.colours(row, column) if not solution or c != solution[row][column]]
+        wrong = [
+            c for c in board.colours(row, column) if not solution or c != solution[row][column]
+        ]
         return row, column, max(wrong, key=lambda colour: gains[row, column, colour])
 
-    def _split(self, board: Board, paint: Paint, depth: int) -> list[Step]:
+    def _split(self, board: Board, solution: Picture | None, depth: int) -> list[Step]:
+        paint = self._best_split(board, solution)
         supposed = self._with(board, paint)
         assert supposed
         steps = self.finish(supposed, None, depth + 1)
@@ -153,7 +184,9 @@ class _Search:
         is_in_order = kept == sorted(kept, key=steps.index)
         return kept if is_in_order else self._trimmed(start, kept)
 
-    def _replayed(self, start: Board, steps: Sequence[Step], patience: int = 0) -> list[Step] | None:
+    def _replayed(
+        self, start: Board, steps: Sequence[Step], patience: int = 0
+    ) -> list[Step] | None:
         """Steps found for a narrower board, in an order that finishes this one, if they can.
 
         A step with none of its own may hold only after later ones. Up to `patience` may wait so.

@@ -176,3 +176,4 @@ def call_every_kernel() -> None:
     board, budget = Board.start(Puzzle([[1], [1]], [[1], [1]])), Budget()
     (packed := PackedBoard(board)).probe(budget)
     BeliefPropagation(packed, seed=0).run(budget)
+    packed.failing(board, [(0, 0, 0)], budget)

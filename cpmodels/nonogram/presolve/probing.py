@@ -1,4 +1,4 @@
-"""Probing on Python integers. `kernels/line_logic.py` has its fast twin."""
+"""Probing on Python integers, to solve and to prove. `kernels/line_logic.py` has its fast twin."""
 
 from functools import lru_cache
 from itertools import chain
@@ -69,7 +69,9 @@ class PlainProber:
             for line, masks in enumerate(harmless):
                 if trial.masks[line] is not board.masks[line]:
                     decided = ~trial.open_cells(line)
-                    masks[:] = [a | b & decided for a, b in zip(masks, trial.masks[line], strict=True)]
+                    masks[:] = [
+                        a | b & decided for a, b in zip(masks, trial.masks[line], strict=True)
+                    ]
         return failing
 
     def gains(self, board: Board, paints: list[Paint], keep: bool, budget: Budget) -> list[int]:

@@ -16,10 +16,8 @@ from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.solving import solve_within
 from cpmodels_reference import proof as checker
 
-QUICK_WORK = (
-    0.02  # before the puzzle is solved: about what Python does while the kernels would load
-)
-MOST_WORK = 20.0  # with no time limit; a longer proof takes the checker minutes
+QUICK_WORK = 0.025  # before solving: about what Python can do while the kernels would be loading
+MOST_WORK = 20.0  # with no time limit; enough for tens of thousands of suppositions
 
 
 def prove(

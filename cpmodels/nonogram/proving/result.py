@@ -1,6 +1,5 @@
 """A verdict on a nonogram, with its proof."""
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,7 +72,7 @@ class Proof(SelfDrawing):
         return {
             "format": FORMAT,
             "version": VERSION,
-            "puzzle": json.loads(json_objects.write([self.puzzle])),
+            "puzzle": json_objects.as_object(self.puzzle),
             "status": self.status,
             "solutions": [solution.to_strings() for solution in self.solutions],
             "steps": _as_objects(self.steps),

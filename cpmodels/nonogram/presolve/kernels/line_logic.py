@@ -216,7 +216,6 @@ def propagate(state: State, work_limit: int) -> int:
 # A probe is repeated only if a line that it touched has changed since. Narrowing the board can
 # only make a probe stronger, so the end result does not depend on the order of the cells.
 
-NO_LIMIT = 2**60
 BRANCH_WORK = 100_000_000  # only on huge boards is a probe this long, and it must not block Ctrl-C
 
 
@@ -333,6 +332,11 @@ def probe(state: State, probes: Probes, work: int) -> int:
         if survivors == 0:
             return CONTRADICTION
         keep_agreement(state, probes, survivors, candidates)
+
+
+# Weighing tries, for the search for proofs. None is cut short, since its gain must be exact.
+
+NO_LIMIT = 2**60
 
 
 @kernel

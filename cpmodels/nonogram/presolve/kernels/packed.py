@@ -65,31 +65,6 @@ class PackedBoard:
         self.is_probed = outcome != PAUSED
         return outcome != CONTRADICTION and not self.propagate(budget)
 
-    def settle(self, board: Board, changed: list[int], budget: Budget) -> bool:
-        """Narrow the `changed` lines of another board of the puzzle. False on a contradiction."""
-        self._load(board, changed)
-        return not self.propagate(budget)
-
-    def failing(self, board: Board, paints: list[Paint], budget: Budget) -> list[Paint]:
-        """The paints from which line logic comes to a contradiction."""
-        gains = self.gains(board, paints, True, budget)
-        return [paint for paint, gain in zip(paints, gains, strict=True) if not gain]
-
-    def gains(self, board: Board, paints: list[Paint], keep: bool, budget: Budget) -> list[int]:
-        """How many colours go if each paint is kept, or else ruled out. 0 if that fails."""
-        self._load(board, [])
-        tries = np.fromiter(chain.from_iterable(paints), np.int64).reshape(-1, 3)
-        gains, done = np.zeros(len(paints), np.int64), 0
-        while done < len(paints):
-            budget.check()
-            done = line_logic.weigh(self.state, tries, keep, gains, done, SLICE_WORK)
-        return cast("list[int]", gains.tolist())
-
-    def _load(self, board: Board, changed: list[int]) -> None:
-        state, self._board = self.state, board
-        state.masks[:] = state.settled[:] = _packed_masks(board, state.words)
-        _start_with(state, changed)
-
     def masks(self) -> list[Masks]:
         """What is known by now, as a `Board` keeps it."""
         state = self.state
@@ -113,6 +88,33 @@ class PackedBoard:
         octets = state.masks[: state.height].astype("<u8").view(np.uint8)
         by_colour = octets.reshape(state.height, state.colours, -1)
         return np.unpackbits(by_colour, axis=2, count=state.width, bitorder="little")
+
+    # For the search for proofs, which goes back and forth among many boards of the puzzle.
+
+    def settle(self, board: Board, changed: list[int], budget: Budget) -> bool:
+        """Narrow the `changed` lines, and those that they change. False on a contradiction."""
+        self._load(board, changed)
+        return not self.propagate(budget)
+
+    def failing(self, board: Board, paints: list[Paint], budget: Budget) -> list[Paint]:
+        """The paints from which line logic comes to a contradiction."""
+        gains = self.gains(board, paints, True, budget)
+        return [paint for paint, gain in zip(paints, gains, strict=True) if not gain]
+
+    def gains(self, board: Board, paints: list[Paint], keep: bool, budget: Budget) -> list[int]:
+        """How many colours go if each paint is kept, or else ruled out. 0 if that fails."""
+        self._load(board, [])
+        tries = np.fromiter(chain.from_iterable(paints), np.int64).reshape(-1, 3)
+        gains, done = np.zeros(len(paints), np.int64), 0
+        while done < len(paints):
+            budget.check()
+            done = line_logic.weigh(self.state, tries, keep, gains, done, SLICE_WORK)
+        return cast("list[int]", gains.tolist())
+
+    def _load(self, board: Board, changed: list[int]) -> None:
+        state, self._board = self.state, board
+        state.masks[:] = state.settled[:] = _packed_masks(board, state.words)
+        _start_with(state, changed)
 
 
 def _packed_masks(board: Board, words: int) -> NDArray[np.uint64]:
@@ -146,9 +148,7 @@ def _pack(board: Board) -> State:
         blocks[:, 0] = np.fromiter(chain(*clues), np.int64)
     else:
         blocks.flat[:] = [n or 0 for line in puzzle.lines for block in line.blocks for n in block]
-    counters = np.zeros(COUNTERS, np.int64)
-    counters[WAITING] = counters[TOUCHED] = lines
-    return State(
+    state = State(
         height=puzzle.height,
         width=puzzle.width,
         colours=colours,
@@ -158,13 +158,15 @@ def _pack(board: Board) -> State:
         masks=masks,
         flat=masks.reshape(-1),
         settled=masks.copy(),
-        queue=np.arange(1 << lines.bit_length(), dtype=np.int64),
-        touched=np.arange(lines, dtype=np.int64),
-        flags=np.full(lines, IN_QUEUE | IS_TOUCHED, np.int64),
-        counters=counters,
+        queue=np.zeros(1 << lines.bit_length(), dtype=np.int64),
+        touched=np.zeros(lines, dtype=np.int64),
+        flags=np.zeros(lines, np.int64),
+        counters=np.zeros(COUNTERS, np.int64),
         used=np.zeros(colours * words, np.uint64),
         steps=np.empty(2 * longest * words, np.uint64),
     )
+    _start_with(state, list(range(lines)))
+    return state
 
 
 def _new_probes(state: State) -> Probes:
