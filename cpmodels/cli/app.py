@@ -23,7 +23,7 @@ BUG = "This is a bug; please report it."
 class LazyGroup(click.Group):
     """A group that imports a command only when it is used.
 
-    Command NAME is in the module `package`.NAME. A group's only command is in `package` itself.
+    Command NAME is in the module `package`.NAME.
     """
 
     def __init__(self, package: str, names: list[str], *, help: str, epilog: str) -> None:
@@ -38,8 +38,7 @@ class LazyGroup(click.Group):
         if cmd_name not in self._names:
             return None
         if cmd_name not in self.commands:
-            module = f"{self._package}.{cmd_name}" if len(self._names) > 1 else self._package
-            command = copy.copy(import_module(module).command)
+            command = copy.copy(import_module(f"{self._package}.{cmd_name}").command)
             command.callback = partial(_check_and_run, command.callback)
             self.add_command(command, cmd_name)
         return self.commands[cmd_name]
@@ -76,7 +75,7 @@ nonogram = LazyGroup(
 
 tetromino = LazyGroup(
     "cpmodels.cli.tetromino",
-    ["solve"],
+    ["solve", "compare"],
     help="Cover the largest sum of a number grid.",
     epilog=example("cpmodels tetromino solve example:statement --show"),
 )

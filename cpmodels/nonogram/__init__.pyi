@@ -10,7 +10,8 @@ from .counting.counts import count as count
 from .counting.counts import solutions as solutions
 from .display import save as save
 from .examples import example as example
-from .experiments.plots import cactus_plot as cactus_plot
+from .experiments import cactus_plot as cactus_plot
+from .experiments import summary as summary
 from .experiments.racing import compare as compare
 from .experiments.validation import Counterexample as Counterexample
 from .experiments.validation import Validation as Validation
@@ -32,6 +33,8 @@ from .hinting.result import Hint as Hint
 from .making.creation import Creation as Creation
 from .making.creation import make as make
 from .making.creation import make_random as make_random
+from .models import MODELS as MODELS
+from .models import whole_puzzle as whole_puzzle
 from .models.search import PARAMETERS as PARAMETERS
 from .palette import Colour as Colour
 from .picture import Picture as Picture

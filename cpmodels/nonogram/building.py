@@ -97,7 +97,7 @@ class Model:
 
 
 def build_model(puzzle: Puzzle, model: ModelLike = "runs", *, presolve: bool = False) -> Model:
-    """The whole puzzle as a CP-SAT model: `"runs"`, `"automaton"`, or a function of your own.
+    """The whole puzzle as a CP-SAT model: `"runs"`, `"automaton"`, or a model of your own.
 
     With `presolve=True`, the cells that deduction decides are constants, and `solve` also tries
     the solutions of belief propagation against the whole model.

@@ -1,7 +1,17 @@
+from . import families as families
 from .building import Model as Model
 from .building import build_model as build_model
+from .experiments import cactus_plot as cactus_plot
+from .experiments import summary as summary
+from .experiments.racing import compare as compare
+from .experiments.validation import Counterexample as Counterexample
+from .experiments.validation import Validation as Validation
+from .experiments.validation import validate as validate
 from .formats import parse as parse
 from .formats import read as read
+from .formats import write as write
+from .inventory import Quota as Quota
+from .own_models import MODELS as MODELS
 from .puzzle import Puzzle as Puzzle
 from .puzzle import example as example
 from .result import Answer as Answer

@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 
 from cpmodels.cli import exits
 from cpmodels.cli.nonogram.inputs import load, load_all, puzzle_argument
+from cpmodels.cli.nonogram.models import MODEL_CHOICES, ModelType, blaming_the_model
 from cpmodels.cli.options import example, json_option
 from cpmodels.cli.output import show_json
 from cpmodels.errors import InputError
@@ -17,9 +17,8 @@ from cpmodels.nonogram import display
 from cpmodels.nonogram.formats.catalogue import WRITABLE, format_of_suffix, has_room
 from cpmodels.nonogram.formats.reading import read_solutions
 from cpmodels.nonogram.formats.writing import serialise, write
-from cpmodels.nonogram.models import MODEL_NAMES, ModelName
+from cpmodels.nonogram.models import ModelLike
 from cpmodels.nonogram.models.export import MODEL_FORMATS, export
-from cpmodels.nonogram.puzzle import Puzzle
 
 PAGE_FORMATS = tuple(suffix.removeprefix(".") for suffix in display.PICTURE_SUFFIXES)
 TARGETS = (*WRITABLE, *PAGE_FORMATS, *MODEL_FORMATS)
@@ -44,8 +43,8 @@ TARGETS = (*WRITABLE, *PAGE_FORMATS, *MODEL_FORMATS)
 )
 @click.option(
     "--model",
-    type=click.Choice(MODEL_NAMES),
-    help="The model to export as pb or pbtxt; runs by default.",
+    type=ModelType(),
+    help=f"The model to export: {MODEL_CHOICES}. By default, runs.",
 )
 @click.option(
     "--forbid",
@@ -60,14 +59,14 @@ def command(
     index: int | None,
     out: str,
     to: str | None,
-    model: ModelName | None,
+    model: ModelLike | None,
     forbid: Sequence[str],
     as_json: bool,
 ) -> int:
     """Write a puzzle in another format.
 
     The suffix of OUT names the format, and `-` is standard output. An .svg, .png or .pdf is a
-    blank puzzle to print. A .cnf is the run model for any SAT solver, and a .pb or .pbtxt is
+    blank puzzle to print. A .cnf is a model of clauses for any SAT solver, and a .pb or .pbtxt is
     CP-SAT's own model file.
     """
     to = to or _target_of(out)
@@ -81,9 +80,10 @@ def command(
         )
     if to in MODEL_FORMATS:
         forbidden = [picture for path in forbid for picture in read_solutions(path, puzzles[0])]
-        _deliver(export(puzzles[0], to, model or "runs", forbidden), out)
+        with blaming_the_model():
+            _deliver(export(puzzles[0], to, model or "runs", forbidden), out)
     elif to in PAGE_FORMATS:
-        _draw(puzzles[0], out, to)
+        display.save(puzzles[0], sys.stdout.buffer if out == "-" else out, format=to)
     elif out == "-":
         _deliver(serialise(puzzles, to, "<stdout>"), out)
     else:
@@ -108,17 +108,6 @@ def _check_usage(out: str, to: str, is_for_model: bool, as_json: bool) -> None:
         raise click.UsageError(
             "--json and OUT cannot share standard output; did you mean --to json?"
         )
-
-
-def _draw(puzzle: Puzzle, out: str, to: str) -> None:
-    """Save the page. `display.save` goes by the suffix, so other names need a temporary file."""
-    if out.lower().endswith(f".{to}"):
-        display.save(puzzle, out)
-        return
-    with TemporaryDirectory() as folder:
-        draft = Path(folder, f"puzzle.{to}")
-        display.save(puzzle, draft)
-        _deliver(draft.read_bytes(), out)
 
 
 def _deliver(data: bytes, out: str) -> None:

@@ -1,14 +1,15 @@
 """The lines and the puzzles that a model is validated on, smallest first."""
 
 import random
-from collections.abc import Iterator, Sequence
-from itertools import count, product, takewhile
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import chain, count, islice, product, takewhile
 from typing import NamedTuple
 
 from cpmodels.nonogram.clues import Block, blocks_of_cells
 from cpmodels.nonogram.palette import default_palette
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels_reference.nonogram import count_placements
+from cpmodels_reference.nonogram import count_placements, placements
 
 # A line's size is measured by the number of ways to paint it, since some models list them all.
 MOST_PAINTINGS = 256  # up to here, every clue is tried: 8 cells in black and white
@@ -20,9 +21,24 @@ MOST_SAMPLED_PLACEMENTS = 20  # each takes a run of CP-SAT
 SIDES = range(2, 7)
 PUZZLES_PER_SHAPE = 2  # in black and white; other kinds get one of each nearly square shape
 PUZZLE_DENSITY = 0.45  # sparse enough that many puzzles have several solutions
+SPARSE_DENSITY = 0.3  # at which different pictures most often have the same clues
 LINE_DENSITY = 0.65  # dense enough that a long line has few placements
 UNKNOWN = 1 / 3  # the share of blocks whose length is hidden
 SHUFFLED = 0.25  # the share of puzzles whose columns are shuffled, which usually leaves no solution
+
+SYMMETRIC_SHAPES = ((3, 3), (3, 4), (4, 4), (5, 5))
+PUZZLES_PER_SYMMETRY = 2  # of each shape
+SYMMETRY_TRIALS = 2000  # random pictures, of which very few have symmetric clues
+
+Grid = tuple[tuple[int, ...], ...]
+
+SYMMETRIES: dict[str, Callable[[Grid], Grid]] = {
+    "transpose": lambda grid: tuple(zip(*grid, strict=True)),
+    "half turn": lambda grid: tuple(row[::-1] for row in grid[::-1]),
+    "mirror image": lambda grid: tuple(row[::-1] for row in grid),
+    "upside-down mirror image": lambda grid: grid[::-1],
+    "image in the rising diagonal": lambda grid: tuple(zip(*grid[::-1], strict=True))[::-1],
+}
 
 
 class Kind(NamedTuple):
@@ -53,8 +69,11 @@ def lines(kinds: list[Kind]) -> list[Puzzle]:
     return sorted(cases, key=lambda case: (case.width, len(case.palette), len(case.rows[0])))
 
 
-def puzzles(kinds: list[Kind]) -> list[Puzzle]:
-    """The tiniest puzzles, where lines most often share a clue, and then random ones."""
+def puzzles(kinds: list[Kind], with_lines: bool) -> list[Puzzle]:
+    """The tiniest puzzles, where lines most often share a clue, then random and symmetric ones.
+
+    `with_lines` adds a puzzle for each of the `lines`, for a model that cannot take one alone.
+    """
     chance = random.Random(0)
     cases = [
         Puzzle.from_picture([cells[:2], cells[2:]], goal=None)
@@ -68,7 +87,43 @@ def puzzles(kinds: list[Kind]) -> list[Puzzle]:
             if chance.random() < SHUFFLED:
                 chance.shuffle(columns)
             cases.append(Puzzle(rows, columns, palette=default_palette(kind.colours)))
+    cases += [*_symmetric(), *(map(_around, lines(kinds), count()) if with_lines else ())]
     return sorted(dict.fromkeys(cases), key=lambda case: case.width * case.height)
+
+
+@cache
+def _symmetric() -> list[Puzzle]:
+    """Puzzles whose clues have a symmetry that a solution lacks. Breaking it loses a solution."""
+    chance, plain = random.Random(0), Kind(1, has_unknowns=False)
+    cases = [Puzzle([[1]] * side, [[1]] * side) for side in (3, 4)]  # these have every symmetry
+    for (height, width), image_of in product(SYMMETRIC_SHAPES, SYMMETRIES.values()):
+        grids = (
+            tuple(tuple(_painting(chance, plain, width, SPARSE_DENSITY)) for _ in range(height))
+            for _ in range(SYMMETRY_TRIALS)
+        )
+        found = (grid for grid in grids if _are_two_solutions(grid, image_of(grid)))
+        cases += (Puzzle.from_picture(g, goal=None) for g in islice(found, PUZZLES_PER_SYMMETRY))
+    return cases
+
+
+def _are_two_solutions(one: Grid, other: Grid) -> bool:
+    """Whether two pictures differ, and yet have the same clues."""
+    if one == other or len(one) != len(other):
+        return False
+    columns = zip(zip(*one, strict=True), zip(*other, strict=True), strict=True)
+    pairs = chain(zip(one, other, strict=True), columns)
+    return all(blocks_of_cells(line) == blocks_of_cells(twin) for line, twin in pairs)
+
+
+def _around(case: Puzzle, number: int) -> Puzzle:
+    """A puzzle of two lines: this one, and one that is filled just where that is empty.
+
+    The crossing lines then say little about which is which. Every second puzzle is upright.
+    """
+    cells = min(map(tuple, placements(case.lines[0].blocks, case.width)))  # packed to the far end
+    pair = [case.rows[0], blocks_of_cells(int(not cell) for cell in cells)]
+    crossing = [[Block(1, cell or 1)] for cell in cells]
+    return Puzzle(*((crossing, pair) if number % 2 else (pair, crossing)), palette=case.palette)
 
 
 def _clues(kind: Kind) -> Iterator[tuple[int, tuple[Block, ...]]]:

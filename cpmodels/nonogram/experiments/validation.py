@@ -1,33 +1,36 @@
-"""Comparing a model with the reference: first on single lines, then on whole puzzles.
-
-Each case asks two things. With the reference's pictures forbidden, is the model infeasible? And
-with the cells held to each of them, is it feasible? Neither question counts assignments, so a
-model may have variables that the cells leave free.
-"""
+"""Comparing a model with the reference: first on single lines, then on whole puzzles."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from functools import partial
+from itertools import chain
+from typing import Any
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
+from cpmodels.errors import GaveUpError, InputError
+from cpmodels.experiments.validation import Built, Failure, Mismatch, Report, first_failure
+from cpmodels.nonogram.batch.sources import Reader, Sources
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.clues import Line, blocks_of_cells
 from cpmodels.nonogram.engine import deduce
 from cpmodels.nonogram.experiments import cases
+from cpmodels.nonogram.experiments.racing import puzzles_in
 from cpmodels.nonogram.figure import Figure, clue_text
-from cpmodels.nonogram.models import ModelLike, as_model, name_of, restricted
-from cpmodels.nonogram.models.cells import Cells, along
+from cpmodels.nonogram.findings import solves
+from cpmodels.nonogram.models import ModelLike, as_model, is_whole_puzzle, name_of, renamed
+from cpmodels.nonogram.models.cells import along
 from cpmodels.nonogram.models.encoding import encode_as_objects
-from cpmodels.nonogram.models.search import Search, forbid
 from cpmodels.nonogram.picture import Picture, SelfDrawing
 from cpmodels.nonogram.puzzle import Puzzle
+from cpmodels.nonogram.solving import claim
 from cpmodels.text import counted
 from cpmodels_reference import nonogram as reference
 
-Fault = Literal["admits too much", "forbids too much", "is invalid"]
+MOST_SOLUTIONS = 100  # that are tried, of a puzzle that the user adds
+MOST_SPELLED_CELLS = 100  # a larger picture is left to the drawing
 
 KEEPS_STATE = (
     "It also builds another model when given the same line again, so it keeps something between "
@@ -37,14 +40,16 @@ LINES_SHARE_STATE = (
     "Each line is right alone, so look for a variable or other state that lines share."
 )
 NEEDS_VARIABLES = "This happens only after presolve, when the cells that it decides are constants."
+BREAKS_SYMMETRY = (
+    "It allows that picture's {}, so it may be breaking a symmetry. Both are solutions, and "
+    "losing one can make a puzzle look unique."
+)
 
 
 @dataclass(frozen=True, repr=False)
-class Counterexample(SelfDrawing):
+class Counterexample(Failure, SelfDrawing):
     """A case that a model gets wrong."""
 
-    fault: Fault
-    sentence: str
     puzzle: Puzzle
     """For a fault in a single line, a puzzle of that one row."""
     picture: Picture | None
@@ -52,43 +57,26 @@ class Counterexample(SelfDrawing):
     line: Line | None
     """The line at fault, if one is."""
 
-    def __str__(self) -> str:
-        return self.sentence
-
-    def __repr__(self) -> str:
-        return f"<Counterexample: {self}>"
-
     def _figure_(self) -> Figure:
         lines = frozenset([self.line] if self.line else [])
         return Figure(self.puzzle, self.picture, marked_lines=lines, caption=self.sentence)
 
 
 @dataclass(frozen=True, repr=False)
-class Validation(SelfDrawing):
+class Validation(Report, SelfDrawing):
     """What `validate` found. It is true if the model passed."""
 
     model: str
     lines: int
-    """How many single lines the model got right."""
+    """How many single lines the model got right. A model of the whole puzzle gets none."""
     puzzles: int
     """How many whole puzzles it got right."""
     counterexample: Counterexample | None
 
     @property
-    def ok(self) -> bool:
-        """Whether the model agreed with the reference on every case."""
-        return self.counterexample is None
-
-    def __bool__(self) -> bool:
-        return self.ok
-
-    def __str__(self) -> str:
-        tried = f"{counted(self.lines, 'line')} and {counted(self.puzzles, 'puzzle')}"
-        agrees = f"The model {self.model} agrees with the reference on {tried}."
-        return str(self.counterexample or agrees)
-
-    def __repr__(self) -> str:
-        return f"<Validation {'ok' if self.ok else 'failed'}: {self}>"
+    def _tried(self) -> str:
+        lines = f"{counted(self.lines, 'line')} and " if self.lines else ""
+        return lines + counted(self.puzzles, "puzzle")
 
     @property
     def _has_picture(self) -> bool:
@@ -99,29 +87,36 @@ class Validation(SelfDrawing):
 
 
 def validate(
-    model: ModelLike, *, colours: bool = False, unknown_lengths: bool = False
+    model: ModelLike, *, colours: bool = False, unknown_lengths: bool = False, puzzles: Sources = ()
 ) -> Validation:
     """Compare a model with the reference, and find the smallest case that it gets wrong.
 
-    The cases are in black and white with known lengths, unless you ask for more. An exception in
-    the model is raised, with a note of the line that it was given.
+    The cases are in black and white with known lengths, unless you ask for more. Your own
+    `puzzles`, as for `check`, come after them. An exception in the model is raised, with a note of
+    what it was given.
     """
     validator, kinds = _Validator(model), cases.kinds(colours, unknown_lengths)
-    lines, puzzles = cases.lines(kinds), cases.puzzles(kinds)
-    for passed, case in enumerate(lines):
-        if found := validator.check_line(case):
-            return Validation(validator.name, passed, 0, found)
-    for passed, case in enumerate(puzzles):
-        if found := validator.check_puzzle(case):
-            return Validation(validator.name, len(lines), passed, found)
-    return Validation(validator.name, len(lines), len(puzzles), None)
+    extra = [puzzle for _, puzzle in puzzles_in(puzzles, Reader(None, outputs=[]))]
+    takes_lines = not is_whole_puzzle(model)
+    lines, found = first_failure(cases.lines(kinds) if takes_lines else (), validator.check_line)
+    if found:
+        return Validation(validator.name, lines, 0, found)
+    usual = cases.puzzles(kinds, with_lines=not takes_lines)
+    solved = chain(map(_by_reference, usual), map(_by_solver, extra))
+    return Validation(validator.name, lines, *first_failure(solved, validator.check_puzzle))
 
 
-class _Mismatch(NamedTuple):
-    fault: Fault
-    picture: Picture | None = None
-    refusal: str = ""
-    """Why CP-SAT calls the model invalid."""
+Solved = tuple[Puzzle, Sequence[Picture]]
+
+
+def _by_reference(puzzle: Puzzle) -> Solved:
+    grids = reference.solutions(puzzle.rows, puzzle.columns)
+    return puzzle, [Picture(tuple(map(tuple, grid)), puzzle.palette) for grid in grids]
+
+
+def _by_solver(puzzle: Puzzle) -> Solved:
+    """A user's puzzle may be beyond the reference, which then only checks each picture."""
+    return puzzle, claim(puzzle, Budget(), MOST_SOLUTIONS).solutions
 
 
 class _Validator:
@@ -129,7 +124,6 @@ class _Validator:
 
     def __init__(self, model: ModelLike) -> None:
         self.name, self._model = name_of(model), as_model(model)
-        self._budget = Budget()
         self._keeps_state = False
 
     def check_line(self, case: Puzzle) -> Counterexample | None:
@@ -137,18 +131,18 @@ class _Validator:
         placements = sorted(map(tuple, reference.placements(line.blocks, line.size)), reverse=True)
         pictures = [Picture((cells,), case.palette) for cells in placements]
         first, again = self._built(case, line), self._built(case, line)
-        differs = cpsat.size(first[0]) != cpsat.size(again[0])
+        differs = cpsat.size(first.cp) != cpsat.size(again.cp)
         self._keeps_state |= differs
-        wrong = self._mismatch(*first, pictures)
+        wrong = first.mismatch(pictures)
         if differs and not wrong:
-            wrong = self._mismatch(*again, pictures)
+            wrong = again.mismatch(pictures)
         if not wrong:
             return None
         # Give the row the column clues of its own cells, so that it can be drawn as a puzzle.
-        columns = [blocks_of_cells([cell]) for cell in (wrong.picture or pictures[0])[0]]
+        columns = [blocks_of_cells([cell]) for cell in (wrong.answer or pictures[0])[0]]
         puzzle = Puzzle(case.rows, columns, palette=case.palette)
         clue = f"the clue {_clue(case, line)}" if line.blocks else "an empty clue"
-        cells = f'"{wrong.picture}"'
+        cells = f'"{wrong.answer}"'
         detail = {
             "admits too much": f"it allows {cells}, which does not meet the clue",
             "forbids too much": f"it rules out {cells}, which meets the clue",
@@ -158,68 +152,79 @@ class _Validator:
             wrong, puzzle, line, f"for {clue} in {counted(line.size, 'cell')}, {detail}."
         )
 
-    def check_puzzle(self, puzzle: Puzzle) -> Counterexample | None:
-        grids = reference.solutions(puzzle.rows, puzzle.columns)
-        pictures = [Picture(tuple(map(tuple, grid)), puzzle.palette) for grid in grids]
-        if wrong := self._mismatch(*self._built(puzzle), pictures):
-            line = next(
-                (ln for ln in puzzle.lines if self._is_wrong_alone(puzzle, ln, wrong)), None
-            )
-            advice = f"It gets {line} wrong even alone, though it got that clue right elsewhere."
-            return self._in_puzzle(wrong, puzzle, line, advice if line else LINES_SHARE_STATE)
+    def check_puzzle(self, case: Solved) -> Counterexample | None:
+        puzzle, pictures = case
+        built, is_solution = self._built(puzzle), partial(solves, puzzle)
+        if wrong := built.mismatch(pictures, is_solution):
+            return self._in_puzzle(wrong, puzzle, *self._advice(puzzle, built, wrong))
         board = Board.start(puzzle)
-        if not deduce(board, self._budget) or board.is_decided:
+        if not deduce(board, Budget()) or board.is_decided:
             return None  # `solve` would not call the model
-        wrong = self._mismatch(*self._built(puzzle, board=board), pictures)
+        wrong = self._built(puzzle, board=board).mismatch(pictures, is_solution)
         return self._in_puzzle(wrong, puzzle, None, NEEDS_VARIABLES) if wrong else None
 
     def _built(
         self, puzzle: Puzzle, only: Line | None = None, board: Board | None = None
-    ) -> tuple[Any, Cells]:
-        model = restricted(self._model, lambda line: line == only) if only else self._model
-        return encode_as_objects(puzzle, model, self._budget, board)[:2]
+    ) -> Built[Picture]:
+        def one_line(cp: Any, line: Line, cells: Any) -> None:
+            if line == only:
+                self._model(cp, line, cells)
 
-    def _mismatch(self, cp: Any, cells: Cells, pictures: Sequence[Picture]) -> _Mismatch | None:
-        """How the pictures that a built model admits differ from these."""
-        if refusal := cp.validate():
-            return _Mismatch("is invalid", refusal=" ".join(refusal.split()).rstrip("."))
-        others = cpsat.without_objective(cp)
-        for picture in pictures:
-            forbid(others, cells, picture)
-        if (outcome := cpsat.run(others, self._budget, cpsat.LEAN)).found:
-            return _Mismatch("admits too much", cells.picture(outcome.values))
-        lost = (picture for picture in pictures if not self._admits(cp, cells, picture))
-        return next((_Mismatch("forbids too much", picture) for picture in lost), None)
+        model = renamed(one_line, self.name) if only else self._model
+        try:
+            cp, cells, _ = encode_as_objects(puzzle, model, Budget(), board)
+        except GaveUpError as too_large:
+            raise InputError(str(too_large)) from None
+        return Built(cp, cp.validate(), cells.showing, cells.picture)
 
-    def _admits(self, cp: Any, cells: Cells, picture: Picture) -> bool:
-        search = Search(cpsat.without_objective(cp), cells, self._model)
-        return search.admits(picture, self._budget).found
+    def _advice(
+        self, puzzle: Puzzle, built: Built[Picture], wrong: Mismatch[Picture]
+    ) -> tuple[Line | None, str]:
+        """The line at fault, if one is, and where to look."""
+        picture = wrong.answer
+        if picture and wrong.fault == "forbids too much":
+            for name, image_of in cases.SYMMETRIES.items():
+                image = Picture(image_of(picture.cells), puzzle.palette)
+                if image.height == puzzle.height and solves(puzzle, image) and built.admits(image):
+                    return None, BREAKS_SYMMETRY.format(name)
+        if is_whole_puzzle(self._model):
+            unmet = (line for line in puzzle.lines if picture and not _meets(picture, line))
+            line = next(unmet, None)
+            return line, f"It does not meet the clue of {line}." if line else ""
+        line = next((ln for ln in puzzle.lines if self._is_wrong_alone(puzzle, ln, picture)), None)
+        advice = f"It gets {line} wrong even alone."
+        return line, advice if line else LINES_SHARE_STATE
 
-    def _is_wrong_alone(self, puzzle: Puzzle, line: Line, wrong: _Mismatch) -> bool:
-        cp, cells = self._built(puzzle, line)
-        if (is_invalid := bool(cp.validate())) or wrong.picture is None:
-            return is_invalid
-        meets = reference.meets(along(line, wrong.picture.cells), line.blocks)
-        return self._admits(cp, cells, wrong.picture) != meets
+    def _is_wrong_alone(self, puzzle: Puzzle, line: Line, picture: Picture | None) -> bool:
+        alone = self._built(puzzle, line)
+        if alone.refusal or picture is None:
+            return bool(alone.refusal)
+        return alone.admits(picture) != _meets(picture, line)
 
     def _in_puzzle(
-        self, wrong: _Mismatch, puzzle: Puzzle, line: Line | None, advice: str
+        self, wrong: Mismatch[Picture], puzzle: Puzzle, line: Line | None, advice: str
     ) -> Counterexample:
-        picture = "/".join(wrong.picture.to_strings()) if wrong.picture else ""
+        is_spelled = wrong.answer and puzzle.width * puzzle.height <= MOST_SPELLED_CELLS
+        rows = "/".join(wrong.answer.to_strings()) if wrong.answer else ""
+        picture = f'"{rows}"' if is_spelled else "that is drawn"
         detail = {
-            "admits too much": f'it allows "{picture}", which is no solution',
-            "forbids too much": f'it rules out the solution "{picture}"',
+            "admits too much": f"it allows the picture {picture}, which is no solution",
+            "forbids too much": f"it rules out the solution {picture}",
             "is invalid": f"CP-SAT says: {wrong.refusal}",
         }[wrong.fault]
         place = f"in a {puzzle.width}x{puzzle.height} puzzle"
-        return self._counterexample(wrong, puzzle, line, f"{place}, {detail}. {advice}")
+        return self._counterexample(wrong, puzzle, line, f"{place}, {detail}. {advice}".strip())
 
     def _counterexample(
-        self, wrong: _Mismatch, puzzle: Puzzle, line: Line | None, detail: str
+        self, wrong: Mismatch[Picture], puzzle: Puzzle, line: Line | None, detail: str
     ) -> Counterexample:
         sentence = f"The model {self.name} {wrong.fault}: {detail}"
         sentence += f" {KEEPS_STATE}" if self._keeps_state else ""
-        return Counterexample(wrong.fault, sentence, puzzle, wrong.picture, line)
+        return Counterexample(wrong.fault, sentence, puzzle, wrong.answer, line)
+
+
+def _meets(picture: Picture, line: Line) -> bool:
+    return reference.meets(along(line, picture.cells), line.blocks)
 
 
 def _clue(puzzle: Puzzle, line: Line) -> str:

@@ -1,29 +1,56 @@
 """The two CP-SAT models of a nonogram, `automaton` and `runs`, and what they share.
 
-A model is a function that constrains one line. `search.py` is the entry for solving, and
-`model.py` for a whole model that the user adds to.
+A model is a function that constrains one line, or if it is marked so, the whole puzzle.
+`encoding.py` builds it, and `search.py` solves it. What only a user's model needs is imported late,
+so that an ordinary `solve` does not load it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from types import FunctionType, MappingProxyType
 from typing import Any, Literal
 
-from cpmodels.errors import InputError, ModelRaisedError
+from cpmodels.errors import InputError
 from cpmodels.nonogram.clues import Line, clue_of_blocks
 from cpmodels.nonogram.models import automaton, runs
+from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.text import counted
 
-LineModel = Callable[[Any, Line, Any], object]
-"""Takes a `CpModel`, a line, and that line's colour variables."""
+ModelFunction = Callable[[Any, Any, Any], object]
+"""Takes a `CpModel`, a line or a puzzle, and the colour variables of its cells."""
 
 ModelName = Literal["runs", "automaton"]
-ModelLike = ModelName | LineModel
+ModelLike = ModelName | ModelFunction
 
-MODELS: dict[ModelName, LineModel] = {"runs": runs.add_line, "automaton": automaton.add_line}
+MODELS: Mapping[ModelName, ModelFunction] = MappingProxyType(
+    {"runs": runs.add_line, "automaton": automaton.add_line}
+)
+"""Our line models, for users to build on. It is read-only, since their verdicts are trusted."""
+
 MODEL_NAMES = tuple(MODELS)
 
+_WHOLE_PUZZLE = "is_whole_puzzle_model"  # an attribute survives pickling, and `functools.wraps`
 
-def as_model(model: ModelLike) -> LineModel:
+
+def whole_puzzle(model: ModelFunction) -> ModelFunction:
+    """Mark a function `(cp, puzzle, cells)` as a model of the whole puzzle, to be called once.
+
+    `cells[row][column]` is a cell's variable, and `cells.of(line)` is what a line model gets.
+    """
+    if not callable(model) or is_built_in(model):
+        raise InputError(f"model: expected a function (cp, puzzle, cells), not {model!r:.40}")
+    marked = model if isinstance(model, FunctionType) else partial(model)  # a method takes no mark
+    setattr(marked, _WHOLE_PUZZLE, True)
+    return marked
+
+
+def is_whole_puzzle(model: ModelLike) -> bool:
+    """Whether the model takes a puzzle, and not a line."""
+    is_inner_marked = isinstance(model, partial) and is_whole_puzzle(model.func)
+    return is_inner_marked or hasattr(model, _WHOLE_PUZZLE)
+
+
+def as_model(model: ModelLike) -> ModelFunction:
     """The function that a name stands for, or the user's own."""
     if callable(model):
         return model
@@ -40,51 +67,51 @@ def is_built_in(model: ModelLike) -> bool:
 
 def name_of(model: ModelLike) -> str:
     """What messages and tables call a model."""
-    own = (name for name, function in MODELS.items() if function is as_model(model))
-    named = model.func if isinstance(model, partial) else model
-    return next(own, None) or str(getattr(named, "__name__", type(named).__name__))
+    if is_built_in(model):
+        return next(name for name, function in MODELS.items() if function is as_model(model))
+    from cpmodels.experiments.functions import function_name
+
+    return function_name(as_model(model))
 
 
-def restricted(model: ModelLike, wanted: Callable[[Line], bool], name: str = "") -> LineModel:
-    """The model on just the lines that are wanted. Even one of ours is then treated as a user's."""
-    add_line = as_model(model)
+def renamed(model: ModelLike, name: str) -> ModelFunction:
+    """The model under another name. Even one of ours is then treated as a user's."""
+    function = as_model(model)
 
-    def add_if_wanted(cp: Any, line: Line, cells: Any) -> None:
-        if wanted(line):
-            add_line(cp, line, cells)
+    def call(*arguments: Any) -> None:
+        function(*arguments)
 
-    add_if_wanted.__name__ = name or name_of(model)
-    return add_if_wanted
-
-
-def call_model(model: LineModel, cp: Any, line: Line, cells: Any) -> None:
-    """Have a model constrain a line. If it raises, a note says which line that was."""
-    try:
-        model(cp, line, cells)
-    except Exception as error:
-        clue = list(clue_of_blocks(line.blocks))
-        given = f"{line}, of {counted(line.size, 'cell')}, with the clue {clue}"
-        users = error.__cause__ if isinstance(error, ModelRaisedError) else None
-        (users or error).add_note(f"The model {name_of(model)} was given {given}")
-        raise
+    call.__name__ = name
+    return whole_puzzle(call) if is_whole_puzzle(model) else call
 
 
 def blaming(model: ModelLike) -> ModelLike:
-    """The same model, but whatever a user's function raises becomes a `ModelRaisedError`.
-
-    Commands and batches need that to tell the user's bug from one of ours. The cause's traceback
-    starts in the user's function.
-    """
+    """The same model, but whatever a user's function raises becomes a `ModelRaisedError`."""
     if is_built_in(model):
         return model
-    add_line = as_model(model)
+    from cpmodels.experiments.functions import blamed
 
-    def add_or_blame(cp: Any, line: Line, cells: Any) -> None:
-        try:
-            add_line(cp, line, cells)
-        except Exception as error:
-            error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
-            raise ModelRaisedError(f"the model raised {type(error).__name__}") from error
+    function = blamed(as_model(model))
+    return whole_puzzle(function) if is_whole_puzzle(model) else function
 
-    add_or_blame.__name__ = name_of(model)
-    return add_or_blame
+
+def call_model(model: ModelFunction, cp: Any, subject: Line | Puzzle, cells: Any) -> None:
+    """Have a model constrain a line or a puzzle. If it raises, a note says which that was."""
+    try:
+        model(cp, subject, cells)
+    except Exception as error:
+        from cpmodels.experiments.functions import add_note
+
+        add_note(error, f"The model {name_of(model)} was given {_described(subject)}")
+        cause = error.__cause__ or error
+        if isinstance(cause, AttributeError) and cause.obj is subject and isinstance(subject, Line):
+            add_note(error, "To be given the puzzle instead, mark it @nonogram.whole_puzzle")
+        raise
+
+
+def _described(subject: Line | Puzzle) -> str:
+    if isinstance(subject, Line):
+        clue = list(clue_of_blocks(subject.blocks))
+        return f"{subject}, of {counted(subject.size, 'cell')}, with the clue {clue}"
+    rows, columns = ([*map(list, clues)] for clues in (subject.rows, subject.columns))
+    return f"{subject!r}, with the rows {rows!r:.200} and the columns {columns!r:.200}"

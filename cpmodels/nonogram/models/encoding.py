@@ -1,4 +1,4 @@
-"""A whole puzzle in any model: the shared cells, then every line.
+"""A whole puzzle in any model: the shared cells, then every line, or all of them at once.
 
 Given a `board` on which line logic has finished, the model leaves out all that is settled there.
 """
@@ -15,13 +15,21 @@ from cpmodels.limits import MAX_MODEL_SIZE
 from cpmodels.nonogram import lines
 from cpmodels.nonogram.board import Board, Span, positions
 from cpmodels.nonogram.clues import Line
-from cpmodels.nonogram.models import ModelLike, as_model, automaton, call_model, name_of, runs
+from cpmodels.nonogram.models import (
+    ModelLike,
+    as_model,
+    automaton,
+    call_model,
+    is_whole_puzzle,
+    name_of,
+    runs,
+)
 from cpmodels.nonogram.models.cells import Cells, CellVariables, LineCells, add_cells, along
 from cpmodels.nonogram.models.clauses import Clauses
 from cpmodels.nonogram.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
+    from ortools.sat.python.cp_model import CpModel, IntVar
 
 OpenLines = Mapping[Line, Sequence[Span] | None]
 """The lines to encode, each with where its blocks may still lie, if presolve has found that."""
@@ -32,6 +40,21 @@ class Encoded(NamedTuple):
 
     cp: cpsat.HasProto
     cells: Cells
+
+
+class PuzzleCells(list[list["IntVar"]]):
+    """The colour variables of a puzzle, in rows. `has[row][column][colour]` is a literal."""
+
+    def __init__(self, puzzle: Puzzle, variables: CellVariables, budget: Budget) -> None:
+        rows = [variables.of_line(line) for line in puzzle.lines[: puzzle.height]]
+        super().__init__(rows)
+        self.has = [row.has for row in rows]
+        self._variables, self._budget = variables, budget
+
+    def of(self, line: Line) -> LineCells:
+        """The cells of one of `puzzle.lines`, as a line model takes them."""
+        self._budget.check()  # our only chance to look at the clock while the model is built
+        return self._variables.of_line(line)
 
 
 def encode(puzzle: Puzzle, model: ModelLike, budget: Budget, board: Board | None = None) -> Encoded:
@@ -47,20 +70,22 @@ def encode_as_objects(
     puzzle: Puzzle, model: ModelLike, budget: Budget, board: Board | None = None
 ) -> tuple[CpModel, Cells, CellVariables]:
     """The model as a real `CpModel` with named variables, to which more can be added."""
-    add_line, open_lines = as_model(model), _open_lines(puzzle, model, budget, board)
+    function, open_lines = as_model(model), _open_lines(puzzle, model, budget, board)
     with budget.stage(LOADING):
         from ortools.sat.python import cp_model
     cells = add_cells(clauses := Clauses(named=True), puzzle, budget, board)
-    if add_line is runs.add_line:
+    if function is runs.add_line:
         _add_all_runs(clauses, cells, open_lines, budget)
     clauses.load_into(cp := cp_model.CpModel(), budget)
     variables = CellVariables(cp, cells, budget)
-    for line in () if add_line is runs.add_line else open_lines:
-        budget.check()
-        if line.slack < 0:
-            cp.add_bool_or([])  # no model need cope with a clue that does not fit
-        else:
-            call_model(add_line, cp, line, variables.of_line(line))
+    if any(line.slack < 0 for line in open_lines):
+        cp.add_bool_or([])  # no model need cope with a clue that does not fit
+    elif is_whole_puzzle(function):
+        call_model(function, cp, puzzle, PuzzleCells(puzzle, variables, budget))
+    elif function is not runs.add_line:
+        for line in open_lines:
+            budget.check()
+            call_model(function, cp, line, variables.of_line(line))
     return cp, cells, variables
 
 
@@ -103,6 +128,7 @@ def check_model_size(puzzle: Puzzle, model: ModelLike) -> None:
 
 
 def _open_lines(puzzle: Puzzle, model: ModelLike, budget: Budget, board: Board | None) -> OpenLines:
+    board = None if is_whole_puzzle(model) else board  # such a model may constrain any line
     open_lines = _spans(board, budget) if board else dict.fromkeys(puzzle.lines)
     if (size := _size(puzzle, model, open_lines, board)) > MAX_MODEL_SIZE:
         raise GaveUpError(

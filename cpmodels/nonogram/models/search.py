@@ -137,7 +137,9 @@ class Search:
             repeats[:] = [*repeats, values] if len(findings.solutions) == known else []
             return len(repeats) < MOST_REPEATS and not findings.done
 
-        if self.is_extended or not is_built_in(self.model):
+        if cpsat.has_strategy(self.cp):  # the user's, which a partial search follows only at times
+            parameters = {**parameters, "search_branching": "FIXED_SEARCH"}
+        elif self.is_extended or not is_built_in(self.model):
             parameters = {**parameters, "search_branching": "PARTIAL_FIXED_SEARCH"}
         if cpsat.enumerate_solutions(cp, budget, go_on, parameters, work):
             findings.exhaust("cpsat", self._why_none())

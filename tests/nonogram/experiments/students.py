@@ -2,6 +2,7 @@
 
 from itertools import groupby, pairwise, product
 
+from cpmodels import nonogram
 from cpmodels.nonogram.models import automaton
 
 
@@ -122,3 +123,33 @@ def stops_short(cp, line, cells):
 def reads_one_digit(cp, line, cells):
     blocks = [block._replace(length=int(str(block.length)[0])) for block in line.blocks]
     cp.add_automaton(cells, *automaton.automaton_of(blocks))
+
+
+def every_line(cp, puzzle, cells, name="runs"):
+    for line in puzzle.lines:
+        nonogram.MODELS[name](cp, line, cells.of(line))
+
+
+@nonogram.whole_puzzle
+def whole(cp, puzzle, cells):
+    every_line(cp, puzzle, cells)
+
+
+@nonogram.whole_puzzle
+def first_solution_only(cp, puzzle, cells):
+    every_line(cp, puzzle, cells)
+    cp.add_bool_and(cells[n][n] for n in range(puzzle.height))
+
+
+@nonogram.whole_puzzle
+def breaks_transpose(cp, puzzle, cells):
+    every_line(cp, puzzle, cells)
+    if puzzle.rows == puzzle.columns:
+        cp.add(cells[0][-1] >= cells[-1][0])
+
+
+@nonogram.whole_puzzle
+def breaks_half_turn(cp, puzzle, cells):
+    every_line(cp, puzzle, cells)
+    if all(c == tuple(clue[::-1] for clue in c[::-1]) for c in (puzzle.rows, puzzle.columns)):
+        cp.add(cells[0][0] >= cells[-1][-1])

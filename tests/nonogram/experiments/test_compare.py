@@ -3,14 +3,17 @@
 import csv
 import io
 import json
+import math
 import time
 from pathlib import Path
 
+import ortools
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
 from cpmodels import InputError, VerificationError, nonogram
-from cpmodels.nonogram.models import MODELS, automaton, runs
+from cpmodels.nonogram.models import automaton, runs
 from tests.nonogram.batch.props import AMBIGUOUS, IMPOSSIBLE, fill, non
 from tests.nonogram.experiments import students
 
@@ -18,6 +21,8 @@ P98 = nonogram.example("p98")
 COLUMNS = "puzzle model parameters seed status seconds build_seconds variables constraints"
 COLUMNS = [*COLUMNS.split(), "conflicts", "branches", "deterministic_time"]
 EFFORT = COLUMNS[-5:]
+CONDITIONS = ["max_solutions", "time_limit", "workers", "presolve", "cpmodels", "ortools", "python"]
+CONDITIONS += ["system", "processor"]
 # 40 pigeons and 39 holes, with a last row and column that keep the totals from telling.
 ENDLESS = nonogram.Puzzle(
     [["?"]] * 41, [[1]] * 39 + [["?"]], givens=["?" * 39 + "."] * 40 + ["." * 39 + "#"]
@@ -83,7 +88,8 @@ def test_a_model_that_loses_a_picture_is_blamed_even_with_no_other_in_the_race(o
 
 
 def test_runs_of_our_own_models_that_disagree_raise(monkeypatch):
-    monkeypatch.setitem(MODELS, "automaton", lambda cp, *_: cp.add_bool_or([]))  # a bug of ours
+    rejects_all = automaton.Automaton(0, [1], [(0, 0, 0)])  # a bug of ours
+    monkeypatch.setattr(automaton, "automaton_of", lambda _: rejects_all)
     with pytest.raises(VerificationError, match=r"automaton .* says impossible, but runs"):
         nonogram.compare(AMBIGUOUS)
 
@@ -128,6 +134,31 @@ def test_the_cactus_plot_sorts_finished_runs(wanted, efforts):
     figure.savefig(io.BytesIO())
 
 
+@pytest.mark.parametrize(
+    "seconds", [[0.02, 0.07], [0.031, 0.032], [0.05], [0, 0], [0.0001, 0.0002], [0.004, 900], []]
+)
+def test_the_cactus_plot_always_has_a_scale(seconds):
+    table = pd.DataFrame({"seconds": [*seconds, 1], "model": "m", "parameters": "p"})
+    table["status"] = ["unique"] * len(seconds) + ["unknown"]
+    axes = nonogram.cactus_plot(table, axes=Figure().subplots())
+    labels = [float(label.get_text().replace(",", "")) for label in axes.get_yticklabels()]
+    assert 2 <= len(labels) <= 10
+    assert (labels[0], labels[-1]) == pytest.approx(axes.get_ylim())
+    assert all(labels[0] <= value <= labels[-1] for value in seconds)
+
+
+def test_the_summary_has_the_solved_count_the_median_and_par2():
+    table = nonogram.compare([P98] * 3, time_limit=50)
+    assert table.attrs["ortools"] == ortools.__version__
+    table["status"] = ["unique", "unique", "multiple", "unknown", "solved", "unknown"]
+    table["seconds"] = [1.0, 4.0, 7.0, 50.0, 50.0, 50.0]
+    saved = pd.read_csv(io.StringIO(table.assign(**table.attrs).to_csv()))
+    for summary in map(nonogram.summary, (table, saved)):
+        figures = summary[["runs", "solved", "median", "par2"]]
+        assert figures.loc["runs", "lean"].tolist() == [3, 2, 7, (1 + 7 + 100) / 3]
+        assert figures.loc["automaton", "lean"].tolist() == [3, 1, math.inf, (4 + 200) / 3]
+
+
 @pytest.fixture
 def compare(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -145,12 +176,14 @@ def test_the_command_prints_a_table_and_saves_csv_and_a_plot(compare):
     Path('=1+1,"a".non').write_text(non(AMBIGUOUS))
     done = compare('=1+1,"a".non', "example:p98", "-o", "race.csv", "--plot", "race.png")
     rows = rows_of("race.csv")
-    assert (done.code, list(rows[0])) == (0, COLUMNS)
+    assert (done.code, list(rows[0])) == (0, COLUMNS + CONDITIONS)
     assert [(row["puzzle"], row["model"], row["status"]) for row in rows[1:3]] == [
         ('\'=1+1,"a".non', "automaton", "multiple"),
         ("example:p98", "runs", "unique"),
     ]
     assert done.out.splitlines()[-1].split()[:5] == ["automaton", "lean", "2", "of", "2"]
+    assert rows[0]["processor"]
+    assert f"OR-Tools {ortools.__version__}" in done.out
     assert Path("race.png").read_bytes().startswith(b"\x89PNG")
 
 

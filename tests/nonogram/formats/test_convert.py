@@ -65,7 +65,7 @@ def test_a_page_to_print(convert, tmp_path, to, mark):
         (["colour.non", "-"], "--to"),
         (["colour.non", "a.dzn"], "--to"),
         (["colour.non", "a.xml", "--model", "runs"], "apply only to"),
-        (["colour.non", "a.cnf", "--model", "automaton"], "only the runs model"),
+        (["colour.non", "a.cnf", "--model", "automaton"], "not made of clauses"),
         (["colour.non", "-", "--to", "xml", "--json"], "standard output"),
         (["set.txt", "./set.txt", "--to", "non", "--index", "1"], "would replace the input"),
         (["missing.non", "a.xml"], "missing.non: cannot read"),

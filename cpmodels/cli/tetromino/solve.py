@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,14 +13,12 @@ from cpmodels.budget import Budget
 from cpmodels.cli import exits
 from cpmodels.cli.options import budget_options, engine_option, example, json_option
 from cpmodels.cli.output import error_fields, is_terminal, note, save_first, show, show_json
-from cpmodels.files import EXAMPLE, contents_of, name_of, write_atomically
+from cpmodels.cli.own_models import blaming_the_model
+from cpmodels.cli.tetromino.inputs import MODEL_CHOICES, ModelType, load, puzzle_options
+from cpmodels.files import name_of, write_atomically
 from cpmodels.tetromino.board import Board
-from cpmodels.tetromino.formats import FORMATS, grid_in
-from cpmodels.tetromino.grid import Grid
-from cpmodels.tetromino.puzzle import Puzzle
-from cpmodels.tetromino.puzzle import example as example_puzzle
 from cpmodels.tetromino.result import Result, digits
-from cpmodels.tetromino.solving import Engine, solve
+from cpmodels.tetromino.solving import OUR_MODEL, Engine, solve
 from cpmodels.text import counted
 
 EXIT_CODES = {"impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
@@ -33,16 +32,7 @@ EXIT_CODES = {"impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
     ),
 )
 @click.argument("source", metavar="[FILE]", default="-")
-@click.option(
-    "--pieces",
-    metavar="SPEC",
-    help="How many of any kind (5), or which (I,O,T or T:2,L:any). One by default.",
-)
-@click.option("--at-most", is_flag=True, help="Allow fewer pieces; without --pieces, any number.")
-@click.option("--no-flip", is_flag=True, help="Keep mirror images apart: J and L, Z and S.")
-@click.option("--no-rotate", is_flag=True, help="Neither turn nor flip the pieces.")
-@click.option("--minimize", is_flag=True, help="Cover the smallest sum.")
-@click.option("--cover", is_flag=True, help="Cover every free cell; without --pieces, any number.")
+@puzzle_options
 @click.option(
     "--top", type=click.IntRange(min=1), default=1, metavar="K", help="List the K best answers."
 )
@@ -55,9 +45,7 @@ EXIT_CODES = {"impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
     help="Also save the answer: .svg, .png, .pdf, .json, or else as text.",
 )
 @click.option(
-    "--format",
-    type=click.Choice(FORMATS, case_sensitive=False),
-    help="Read it as this, instead of telling from the content. Only judge has the `n m` line.",
+    "--model", type=ModelType(), default=OUR_MODEL, help=f"The CP-SAT model: {MODEL_CHOICES}."
 )
 @click.option("--no-presolve", is_flag=True, help="Give CP-SAT every placement.")
 @engine_option
@@ -66,22 +54,17 @@ EXIT_CODES = {"impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
 def command(
     *,
     source: str,
-    pieces: str | None,
-    at_most: bool,
-    no_flip: bool,
-    no_rotate: bool,
-    minimize: bool,
-    cover: bool,
     top: int,
     show: bool,
     output: Path | None,
-    format: str | None,
+    model: Any,
     no_presolve: bool,
     engine: Engine,
     time_limit: float | None,
     workers: int,
     seed: int,
     as_json: bool,
+    **puzzle: Any,
 ) -> int:
     """Print the largest sum that the pieces can cover.
 
@@ -90,37 +73,23 @@ def command(
     standard input.
     """
     budget = Budget(time_limit)  # reading counts too
-    puzzle = Puzzle(
-        _load(source, format),
-        pieces,
-        at_most=at_most,
-        flip=not no_flip,
-        rotate=not no_rotate,
-        minimize=minimize,
-        cover=cover,
-    )
-    result = solve(
-        puzzle,
-        top=top,
-        engine=engine,
-        presolve=not no_presolve,
-        time_limit=budget.remaining,
-        workers=workers,
-        seed=seed,
-    )
+    error_fields["name"] = name_of(source)
+    with blaming_the_model():
+        result = solve(
+            load(source, **puzzle),
+            top=top,
+            model=model,
+            engine=engine,
+            presolve=not no_presolve,
+            time_limit=budget.remaining,
+            workers=workers,
+            seed=seed,
+        )
     if output is not None:
         save_first(_write, result, output)
-    _report(result, top=top, drawn=show or (cover and is_terminal()), as_json=as_json)
+    drawn = show or (result.puzzle.cover and is_terminal())
+    _report(result, top=top, drawn=drawn, as_json=as_json)
     return EXIT_CODES.get(result.status, exits.FOUND)
-
-
-def _load(source: str, format: str | None) -> Grid:
-    name = error_fields["name"] = name_of(source)
-    if source.startswith(EXAMPLE):
-        return example_puzzle(source.removeprefix(EXAMPLE)).grid
-    if source == "-" and sys.stdin and sys.stdin.isatty():
-        note("Type the grid, then Ctrl-D; or name a FILE.")
-    return grid_in(contents_of(source), name, format)
 
 
 def _report(result: Result, *, top: int, drawn: bool, as_json: bool) -> None:

@@ -1,0 +1,1 @@
+"""The tetromino commands, one to a module."""
