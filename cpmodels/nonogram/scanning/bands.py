@@ -11,6 +11,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
+from cpmodels.nonogram.scanning.fading import evened
 from cpmodels.nonogram.scanning.lattice import Extent, Lattice
 from cpmodels.nonogram.scanning.pixels import LEAST_BRIGHTNESS, Array
 
@@ -184,11 +185,12 @@ class Band:
         cell = self.cell
         grey = cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
         grey = cv2.GaussianBlur(grey, (0, 0), INK_BLUR * cell)
-        strips = grey.reshape(self.lines, cell, -1)
         end = int(END_RIM * cell)
-        first_boxes = strips[:, _inside(SIDE_RIM, cell), end : cell - end]
-        darkest, usual, palest = np.percentile(first_boxes, [DARKEST, 50, PALEST], axis=(1, 2))
-        if np.median(palest - usual) > np.median(usual - darkest):  # light digits on dark paper
+        first_boxes = grey.reshape(self.lines, cell, -1)[:, :, end : cell - end]
+        # Comparing across the strip leaves out what runs along the grid, such as a window's edge.
+        changes = first_boxes - np.median(first_boxes, axis=1, keepdims=True)
+        skews = np.sum(changes[:, _inside(SIDE_RIM, cell)] ** 3, axis=(1, 2))
+        if np.median(skews) > 0:  # light digits on dark paper
             grey = 255 - grey
         # A closing along a line wipes out the digits, but keeps the rules that run that way, and
         # shadows. The rules are thickened first, as they are never quite straight.
@@ -198,10 +200,10 @@ class Band:
             _closed(cv2.erode(grey, np.ones((1, 3), np.uint8)), (length, 1)),
         )
         paper = np.maximum(_closed(grey, (cell // 2 | 1,) * 2), DARKEST_PAPER)
-        ink = cv2.subtract(blank, grey) / paper.astype(np.float32)
+        ink = cv2.subtract(np.minimum(blank, paper), grey) / paper.astype(np.float32)
         nearest = ink.reshape(self.lines, cell, -1)[:, _inside(PEAK_RIM, cell), end : 2 * cell]
         darkness = float(np.percentile(nearest.max(axis=(1, 2)), PEAK_PERCENTILE))
-        return np.asarray(ink / max(darkness, FAINTEST_DIGIT))
+        return evened(ink / max(darkness, FAINTEST_DIGIT), cell, self.holds_rows)
 
 
 def _drift_terms(along: Array, depth: Array) -> Array:

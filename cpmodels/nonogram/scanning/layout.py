@@ -123,9 +123,12 @@ def _upright(lattice: Lattice, grid: Extent, cell: int) -> tuple[Lattice, Extent
 
 def _is_standing(ink: Array) -> bool:
     """Whether the largest piece of the ink is taller than it is wide."""
-    _, boxes = components(ink > STROKE_INK)
-    _, _, width, height, _ = max(boxes[1:].tolist(), key=lambda box: box[-1], default=[0] * 5)
-    return bool(height > width)
+    labels, boxes = components(ink > STROKE_INK)
+    if len(boxes) == 1:
+        return False
+    # A stroke through a number widens its box, but adds little to the spread of its ink.
+    rows, columns = np.nonzero(labels == 1 + boxes[1:, -1].argmax())
+    return bool(rows.var() > columns.var())
 
 
 def _numerals_on(lattice: Lattice, grid: Extent, side: Side, cell: int) -> list[list[Numeral]]:

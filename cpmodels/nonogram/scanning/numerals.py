@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 
 from cpmodels.nonogram.scanning.bands import Band
+from cpmodels.nonogram.scanning.fading import FIRST_NUMBER_DEPTH, LEAST_HEIGHT, SAME_HEIGHT
 from cpmodels.nonogram.scanning.pixels import Array, components
 
 # Log odds. `transcripts` tries the other reading only below its `MOST_COST`, which is 8.
@@ -35,17 +36,14 @@ CROSS_RULE_BREADTH, CROSS_RULE_LENGTH = 0.88, 0.15  # across the whole strip, an
 RULE_BREADTH, RULE_SLENDERNESS = 0.2, 3  # along the strip, thin, and this many times as long
 RULE_LENGTH_IN_ROW = 0.35  # no digit lies flat, so even a short dash is a rule
 RULE_LENGTH_IN_COLUMN = 0.85  # here a rule looks like a 1, unless it is taller than any digit
-SPECK_AREA, SMUDGE_AREA = 1 / 300, 1 / 60  # square cells; a faint piece must be larger to count
+SPECK_AREA, SMUDGE_AREA = 1 / 500, 1 / 60  # square cells; a faint piece must be larger to count
 
 # The usual digit of a band.
-FIRST_NUMBER_DEPTH = 1.5  # cells; what starts this near to the grid is a clue, and not a title
-LEAST_HEIGHT = 1 / 8  # cells; anything lower is not legible
 HEIGHT_PERCENTILE = 60  # above the middle, since broken digits and commas are short
 WIDTH_SAMPLE, GAP_SAMPLE, SPACING_SAMPLE = 4, 3, 8  # from each strip; further out may be a title
 
 # Lengths in heights of the usual digit.
 SHORTEST, TALLEST = 0.62, 1.4  # commas and specks are shorter, and headings taller
-ODD_HEIGHT = 1.25  # the digits of one font differ by less than this factor
 NARROWEST, WIDEST = 0.48, 0.95  # a 1 is narrower, and two digits are wider
 USUAL_WIDTH = 0.66  # of a digit in common fonts, for a band that has only 1s
 BROKEN_DIGIT = 1.12  # pieces in a column that together are no taller are one digit
@@ -58,6 +56,8 @@ TINT_REACH = 0.6  # from a numeral's middle; past its ink, but still inside its 
 # In widths of a digit, from one digit's middle to the next. A smaller spacing is within a number,
 # and a larger one is between two. In this range it depends on the font.
 SPACING = (1.2, 1.85)
+NARROWEST_SPACE = 0.2  # with less between its numbers, no one could read a clue
+SPACE_PERCENTILE = 60  # of the spacings; falls between numbers, even if many have two digits
 
 # The usual gap between numbers is a low percentile, as the gaps before a title are among them.
 # Titles and timers mostly stand above the columns.
@@ -83,8 +83,8 @@ class Numeral:
     on_tile: bool
     belongs: float
     """The odds that it is a part of the clue, and not of a title, say."""
-    whole: float
-    """The odds that it is one number, and not two."""
+    joints: tuple[float, ...]
+    """For each gap in it, in reading order, the odds that it does not part two numbers."""
     apart: float
     """The odds that the next numeral, in reading order, is a different number."""
 
@@ -103,10 +103,10 @@ class _Blob(NamedTuple):
 
 
 class _Cut(NamedTuple):
-    """Where one number is, with the log odds that it is one, and apart from the one before it."""
+    """Where one number is, with the log odds of its joints, and of the gap before it."""
 
     blob: _Blob
-    whole: float
+    joints: tuple[float, ...]
     apart: float
 
 
@@ -132,7 +132,10 @@ class _Cutter:
         widths = [(blob.far - blob.near) / self.height for blob in sample]
         single = [width for width in widths if NARROWEST < width < WIDEST]
         self.width = self.height * float(np.median(single or [USUAL_WIDTH]))
-        self.space = self._space()
+        pairs = [pair for strip in self.strips for pair in pairwise(strip[:SPACING_SAMPLE])]
+        self.is_tabular = self._scatter(pairs, True) <= self._scatter(pairs, False)
+        """Whether the font gives a 1 as much room as any other digit."""
+        self.space = _space([self._spacing(*pair, self.is_tabular) for pair in pairs])
 
     def numerals(self) -> list[list[Numeral]]:
         numbers = [self._numbers(strip) for strip in self.strips]
@@ -182,25 +185,22 @@ class _Cutter:
                 glyphs += [blob._replace(near=near, far=far) for near, far in pairwise(cuts)]
         return [blob for blob in glyphs if self._height(blob) > SHORTEST * self.height]
 
-    def _spacing(self, inner: _Blob, outer: _Blob) -> float:
-        """The distance between two digits' middles. A narrow 1 changes it less than the gap."""
+    def _spacing(self, inner: _Blob, outer: _Blob, is_tabular: bool) -> float:
+        """The distance between two digits' middles, as it would be if neither were a narrow 1."""
         halves = sum(min(blob.far - blob.near, self.width) for blob in (inner, outer)) / 2
-        return (outer.near - inner.far + halves) / self.width
+        return (outer.near - inner.far + (halves if is_tabular else self.width)) / self.width
 
-    def _space(self) -> float:
-        """The spacing that parts numbers: the middle of the widest range in which none falls."""
-        pairs = (pair for strip in self.strips for pair in pairwise(strip[:SPACING_SAMPLE]))
-        spacings = [self._spacing(*pair) for pair in pairs]
-        low, high = SPACING
-        marks = sorted([low, high, *(spacing for spacing in spacings if low < spacing < high)])
-        return sum(max(pairwise(marks), key=lambda pair: pair[1] - pair[0])) / 2
+    def _scatter(self, pairs: list[tuple[_Blob, _Blob]], is_tabular: bool) -> float:
+        """How uneven the spacings are, if the font is of this kind."""
+        spacings = np.array([self._spacing(*pair, is_tabular) for pair in pairs] or [0])
+        return float(np.minimum(np.abs(spacings - np.median(spacings)), NARROWEST_SPACE).sum())
 
     def _parted(self, inner: _Blob, outer: _Blob) -> float:
         """The odds that two neighbours are of different numbers."""
         band = self.band
         if not band.holds_rows:
             return math.inf
-        odds = ODDS_PER_WIDTH * (self._spacing(inner, outer) - self.space)
+        odds = ODDS_PER_WIDTH * (self._spacing(inner, outer, self.is_tabular) - self.space)
         boxes = np.searchsorted(band.walls, [(b.near + b.far) / 2 for b in (inner, outer)])
         if boxes[0] != boxes[1]:
             return math.inf if band.boxes else SURE
@@ -215,24 +215,24 @@ class _Cutter:
         for inner, outer in zip([None, *strip], strip, strict=False):
             parted = self._parted(inner, outer) if inner else math.inf
             if parted > 0:
-                numbers.append(_Cut(outer, math.inf, parted))
+                numbers.append(_Cut(outer, (), parted))
             else:
-                blob, whole, apart = numbers.pop()
-                numbers.append(_Cut(blob.joined(outer), min(whole, -parted), apart))
+                blob, joints, apart = numbers.pop()
+                numbers.append(_Cut(blob.joined(outer), (*joints, -parted), apart))
         return numbers
 
     def _clue(self, numbers: list[_Cut], latest: float, usual_gap: float) -> list[Numeral]:
         """The numbers outward from the grid, up to the first that seems to be something else."""
         band, aparts, reached = self.band, [], 0
         clue: list[Numeral] = []
-        for blob, whole, apart in numbers:
+        for blob, joints, apart in numbers:
             expected = reached + usual_gap if clue else latest
             gap = (blob.near - expected) / self.height
             is_beyond = band.is_framed and band.boxes * band.cell < (blob.near + blob.far) / 2
             is_behind_rule = not len(band.walls) and bool(
                 clue and band.edges[reached + 3 : blob.near - 2].max(initial=0) > FRAME_SHARE
             )
-            is_odd = abs(math.log(self._height(blob) / self.height)) > math.log(ODD_HEIGHT)
+            is_odd = abs(math.log(self._height(blob) / self.height)) > math.log(SAME_HEIGHT)
             is_far = gap > (FAR_IN_ROW if band.holds_rows else FAR_IN_COLUMN)
             if self._height(blob) > TALLEST * self.height and (clue or is_far):
                 break
@@ -242,7 +242,7 @@ class _Cutter:
                 belongs = -LIKELY
             else:
                 belongs = UNSURE if is_odd else SURE
-            clue.append(self._numeral(blob, belongs, whole))
+            clue.append(self._numeral(blob, belongs, joints))
             aparts.append(apart)
             reached = blob.far
             if belongs < 0:
@@ -253,7 +253,7 @@ class _Cutter:
             numeral.apart = apart
         return clue[::-1] if band.side in ("top", "left") else clue
 
-    def _numeral(self, blob: _Blob, belongs: float, whole: float) -> Numeral:
+    def _numeral(self, blob: _Blob, belongs: float, joints: tuple[float, ...]) -> Numeral:
         band = self.band
         box = np.s_[max(blob.start - 1, 0) : blob.end + 1, max(blob.near - 1, 0) : blob.far + 1]
         ink = band.ink[box] * cv2.dilate(self.mask[box], np.ones((FRINGE, FRINGE), np.uint8))
@@ -271,9 +271,21 @@ class _Cutter:
             pen=np.median(band.pixels[box][ink >= PEN * ink.max()], axis=0),
             on_tile=band.is_tinted,
             belongs=belongs,
-            whole=whole,
+            joints=joints[::-1] if band.side == "left" else joints,
             apart=math.inf,
         )
+
+
+def _space(spacings: list[float]) -> float:
+    """The spacing that parts numbers: the middle of the widest range in which none falls.
+
+    Few numbers have two digits, so the range lies below most of the spacings.
+    """
+    low, high = SPACING
+    if spacings and (usual := float(np.percentile(spacings, SPACE_PERCENTILE))) > low:
+        low, high = min(low, usual - 2 * NARROWEST_SPACE), min(high, usual)
+    marks = sorted([low, high, *(spacing for spacing in spacings if low < spacing < high)])
+    return sum(max(pairwise(marks), key=lambda pair: pair[1] - pair[0])) / 2
 
 
 def _pieces(band: Band) -> tuple[Array, list[list[_Blob]]]:

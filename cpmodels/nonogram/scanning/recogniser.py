@@ -33,6 +33,11 @@ NEGLIGIBLE = 1e-6  # of a frame's likeliest symbol; far below the odds at which 
 CLEAR = 0.98  # confidence; a number with less is worth the time of two more tries
 OTHER_SIZES = ((24, 1.3), (38, 1.15))  # their height and stretch: one smaller, one larger
 
+# Crops are compared as thumbnails. In pixels: room for three digits, the standard deviation of
+# a digit's ink from top to bottom, and a blur that forgives a pixel's shift.
+THUMBNAIL_SIZE, THUMBNAIL_SPREAD, THUMBNAIL_BLUR = (56, 26), 6, 1
+SAME_INK = 0.25  # the most that a pixel differs; a blurred 5 and 6 differ by over 0.4
+
 SYMBOLS = {digit: digit for digit in "23456789"} | {
     "0": "0OoDОоΟοΘθØø○〇",  # noqa: RUF001
     "1": "1lI|",
@@ -70,7 +75,43 @@ def pooled(recognitions: Sequence[Recognition]) -> Recognition:
 
 
 def recognise(inks: Sequence[Array]) -> list[Recognition]:
-    """Read tight crops, in which 0 is paper and 1 is ink. Unclear ones are tried at more sizes."""
+    """Read tight crops, in which 0 is paper and 1 is ink.
+
+    A page prints the same few numbers again and again, so a crop that looks just like a clearly
+    read one is not put through the network.
+    """
+    models = _first_lookalikes(inks)
+    firsts = sorted(set(models))
+    read = dict(zip(firsts, _recognise_each([inks[index] for index in firsts]), strict=True))
+    rest = [n for n, model in enumerate(models) if n != model and read[model].confidence < CLEAR]
+    read.update(zip(rest, _recognise_each([inks[index] for index in rest]), strict=True))
+    return [read.get(index, read[model]) for index, model in enumerate(models)]
+
+
+def _first_lookalikes(inks: Sequence[Array]) -> list[int]:
+    """For each crop, the index of an earlier one that looks the same, or else its own."""
+    thumbnails = np.array([_thumbnail(ink) for ink in inks])
+    models = np.full(len(inks), -1)
+    for index, thumbnail in enumerate(thumbnails):
+        if models[index] < 0:
+            left = np.flatnonzero(models < 0)
+            differences = np.abs(thumbnails[left] - thumbnail).max(axis=(1, 2))
+            models[left[differences < SAME_INK]] = index
+    return list(map(int, models))
+
+
+def _thumbnail(ink: Array) -> Array:
+    """A crop, centred and scaled by its moments, which are steadier than its edges."""
+    moments = cv2.moments(ink)
+    mass = max(moments["m00"], 1)
+    centre = np.array([moments["m10"], moments["m01"]]) / mass
+    scale = THUMBNAIL_SPREAD / math.sqrt(max(moments["mu02"] / mass, 1))
+    move = np.column_stack([scale * np.eye(2), np.divide(THUMBNAIL_SIZE, 2) - scale * centre])
+    return cv2.GaussianBlur(cv2.warpAffine(ink, move, THUMBNAIL_SIZE), (0, 0), THUMBNAIL_BLUR)
+
+
+def _recognise_each(inks: Sequence[Array]) -> list[Recognition]:
+    """Read every crop. Unclear ones are tried at more sizes."""
     recognitions = recognise_once(inks)
     unclear = [
         index for index, recognition in enumerate(recognitions) if recognition.confidence < CLEAR

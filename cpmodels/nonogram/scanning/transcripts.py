@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, pairwise
+from itertools import chain, compress, islice, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,9 @@ MOST_COST = 8.0  # of a reading that is tried; changing a clear number costs mor
 DOUBT_COST = 2.5  # a runner-up at one in twelve is worth checking against the page
 ONE_SIDED_ODDS = 1  # for a number that only one copy of a clue has; it may well be a stray mark
 MOST_SHIFT = 16.0  # in the odds of a space; that is two fifths of a digit's width
+TOO_LONG_COST = 3 * MOST_COST  # of a number longer than its line, if its digits can be parted
 
+MOST_DIGITS = 6  # in one numeral; more are a caption
 MOST_READINGS = 12  # of a line; keeps the model small, and chance solutions rare
 BEAM = 2 * MOST_READINGS  # more, since different cuts can give the same clue
 LEGIBLE = 0.5  # a numeral is legible if it is more likely a number than not
@@ -132,7 +134,7 @@ def transcripts(layout: Layout) -> list[Transcript]:
     if min(map(_legible_share, (rows, columns))) < LEGIBLE_SHARE:
         return []
 
-    rows = _respaced(rows, sum(sum(_as_read(line)) for line in columns))
+    rows = _respaced(rows, len(columns), sum(sum(_as_read(line)) for line in columns))
 
     cells = CellSamples(layout.lattice, layout.grid)
     filled = cells.filled()
@@ -145,6 +147,7 @@ def transcripts(layout: Layout) -> list[Transcript]:
     lengths[sum(map(len, rows)) :] *= -1
     is_clue = np.array([s.numeral.belongs > 0 for s in seen])
 
+    sizes = {"row": len(columns), "column": len(rows)}
     found, ignored = [], int(np.sum(cells.written & ~cells.crossed & ~filled))
     for palette, costs in colourings(tints[is_clue], pens[is_clue], lengths[is_clue], tinted):
         inks = np.zeros((len(seen), len(palette) - 1))
@@ -152,7 +155,7 @@ def transcripts(layout: Layout) -> list[Transcript]:
         each = iter(inks)
         axes: list[tuple[Axis, list[list[ReadNumeral]]]] = [("row", rows), ("column", columns)]
         lines = [
-            ReadLine(axis, index, line, _readings(line, list(islice(each, len(line)))))
+            ReadLine(axis, index, line, _readings(line, list(islice(each, len(line))), sizes[axis]))
             for axis, side in axes
             for index, line in enumerate(side)
         ]
@@ -206,17 +209,17 @@ def _doubted(seen: ReadNumeral) -> ReadNumeral:
     return seen._replace(numeral=replace(seen.numeral, belongs=ONE_SIDED_ODDS))
 
 
-def _respaced(rows: list[list[ReadNumeral]], total: int) -> list[list[ReadNumeral]]:
+def _respaced(rows: list[list[ReadNumeral]], width: int, total: int) -> list[list[ReadNumeral]]:
     """The rows, taking a space to be as wide as makes them add up to the columns' `total`.
 
     Fonts differ in how far apart they set `1 2` and `12`, and a small puzzle may not show both.
     """
-    odds = [odds for s in chain(*rows) for odds in (s.numeral.apart, -s.numeral.whole)]
+    odds = [odds for s in chain(*rows) for odds in (s.numeral.apart, *np.negative(s.numeral.joints))]
     limits = sorted({-MOST_SHIFT, MOST_SHIFT, *(x for x in odds if abs(x) < MOST_SHIFT)})
     shifts = [(a + b) / 2 for a, b in pairwise(limits) if b - a > DOUBT_COST]
 
     def mismatch(lines: list[list[ReadNumeral]]) -> int:
-        best = (_readings(line, [np.zeros(1)] * len(line))[0] for line in lines)
+        best = (_readings(line, [np.zeros(1)] * len(line), width)[0] for line in lines)
         return abs(sum(block.shortest for variant in best for block in variant.blocks) - total)
 
     if len(limits) == 2 or not (before := mismatch(rows)):
@@ -228,8 +231,8 @@ def _respaced(rows: list[list[ReadNumeral]], total: int) -> list[list[ReadNumera
 
 def _shifted(seen: ReadNumeral, shift: float) -> ReadNumeral:
     numeral = seen.numeral
-    moved = replace(numeral, apart=numeral.apart - shift, whole=numeral.whole + shift)
-    return seen._replace(numeral=moved)
+    joints = tuple(odds + shift for odds in numeral.joints)
+    return seen._replace(numeral=replace(numeral, apart=numeral.apart - shift, joints=joints))
 
 
 def _as_read(line: list[ReadNumeral]) -> list[int]:
@@ -245,11 +248,11 @@ def _legible_share(lines: list[list[ReadNumeral]]) -> float:
     return sum(legible) / max(len(legible), 1)
 
 
-def _readings(line: list[ReadNumeral], ink_costs: list[Array]) -> list[LineReading]:
+def _readings(line: list[ReadNumeral], ink_costs: list[Array], size: int) -> list[LineReading]:
     """A line's likeliest readings, by beam search. A step reads one numeral, or two as one."""
     beams, is_alone = [[LineReading(0.0, ())]], len(_as_read(line)) <= 1
     for end, (seen, inks) in enumerate(zip(line, ink_costs, strict=True)):
-        values = list(_values(seen, inks, is_alone))
+        values = list(_values(seen, inks, is_alone, size))
         most = min(cost for cost, _ in values) + MOST_COST
         steps = [
             LineReading(before.cost + cost, (*before.values, blocks))
@@ -258,8 +261,9 @@ def _readings(line: list[ReadNumeral], ink_costs: list[Array]) -> list[LineReadi
             for before in beams[end]
         ]
         if end and (cost := line[end - 1].numeral.apart) < MOST_COST:
-            for length in _lengths(line[end - 1].recognition.best + seen.recognition.best):
-                joined = (), (Block(length, 1 + int(inks.argmin())),)
+            text = line[end - 1].recognition.best + seen.recognition.best
+            if _is_length(text) and int(text) <= size:
+                joined = (), (Block(int(text), 1 + int(inks.argmin())),)
                 steps += [LineReading(r.cost + cost, r.values + joined) for r in beams[end - 1]]
         beams.append(heapq.nsmallest(BEAM, steps, key=lambda step: step.cost))
     distinct: dict[Blocks, LineReading] = {}
@@ -270,7 +274,7 @@ def _readings(line: list[ReadNumeral], ink_costs: list[Array]) -> list[LineReadi
     return list(distinct.values())[:MOST_READINGS]
 
 
-def _values(seen: ReadNumeral, ink_costs: Array, is_alone: bool) -> Iterator[tuple[float, Blocks]]:
+def _values(seen: ReadNumeral, ink_costs: Array, is_alone: bool, size: int) -> Iterator[tuple[float, Blocks]]:
     """The blocks that one numeral may stand for, each with its cost."""
     numeral, recognition = seen
     odds = numeral.belongs + LEGIBILITY_WEIGHT * math.log(
@@ -284,17 +288,31 @@ def _values(seen: ReadNumeral, ink_costs: Array, is_alone: bool) -> Iterator[tup
             continue
         if text == "0" and is_alone:
             yield cost, ()
-        for ink in np.flatnonzero(ink_costs < MOST_COST).tolist():
-            tinted = cost + float(ink_costs[ink])
-            yield from ((tinted, (Block(length, 1 + ink),)) for length in _lengths(text))
-            for cut in range(1, len(text)):
-                for a in _lengths(text[:cut]):
-                    for b in _lengths(text[cut:]):
-                        yield tinted + numeral.whole, (Block(a, 1 + ink), Block(b, 1 + ink))
+        for parting, lengths in _partings(text, numeral.joints, size):
+            for ink in np.flatnonzero(ink_costs < MOST_COST).tolist():
+                blocks = tuple(Block(length, 1 + ink) for length in lengths)
+                yield cost + parting + float(ink_costs[ink]), blocks
 
 
-def _lengths(text: str) -> list[int | None]:
-    """The length that a text stands for, if any. None is a `?`."""
+def _partings(
+    text: str, joints: tuple[float, ...], size: int
+) -> Iterator[tuple[float, Sequence[int | None]]]:
+    """The ways to part a text into lengths, each with its cost. None is a `?`."""
     if text == "?":
-        return [None]
-    return [int(text)] if re.fullmatch("[1-9][0-9]{0,2}", text) else []
+        yield 0, [None]
+    if not text.isdigit() or len(text) > MOST_DIGITS:
+        return
+    if len(joints) != len(text) - 1:  # some digits touch, or one is broken
+        joints = (min(joints, default=math.inf),) * (len(text) - 1)
+    for is_cut in product((False, True), repeat=len(joints)):
+        cuts = [0, *compress(range(1, len(text)), is_cut), len(text)]
+        parts = [text[start:end] for start, end in pairwise(cuts)]
+        if all(map(_is_length, parts)):
+            lengths = list(map(int, parts))
+            # However close its digits are set, a number is no longer than its line.
+            is_too_long = max(lengths) > size and min(joints, default=math.inf) < math.inf
+            yield sum(compress(joints, is_cut)) + TOO_LONG_COST * is_too_long, lengths
+
+
+def _is_length(text: str) -> bool:
+    return bool(re.fullmatch("[1-9][0-9]{0,2}", text))
