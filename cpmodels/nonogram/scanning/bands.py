@@ -50,6 +50,7 @@ DARKEST_PAPER = 30  # of 255; keeps a black surround from magnifying its noise
 # Cells left out when sampling the first number of a strip, to keep clear of the rules: at the
 # grid's end, and on the strip's sides. Its darkest pixel needs the wider margin.
 END_RIM, SIDE_RIM, PEAK_RIM = 1 / 6, 1 / 5, 1 / 4
+EDGE_SHARE = 0.9  # of the strips; digits that are in line make no edge across so many
 PEAK_PERCENTILE = 60  # of the strips' darkest ink; above the middle, as some lines have no number
 
 # Drift: how strips stray from where the lattice puts them.
@@ -186,10 +187,11 @@ class Band:
         grey = cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
         grey = cv2.GaussianBlur(grey, (0, 0), INK_BLUR * cell)
         end = int(END_RIM * cell)
-        first_boxes = grey.reshape(self.lines, cell, -1)[:, :, end : cell - end]
-        # Comparing across the strip leaves out what runs along the grid, such as a window's edge.
-        changes = first_boxes - np.median(first_boxes, axis=1, keepdims=True)
-        skews = np.sum(changes[:, _inside(SIDE_RIM, cell)] ** 3, axis=(1, 2))
+        # A rule or a window's edge may end the band before a cell's depth.
+        stop = 2 * end + int(np.argmax([*(self.edges[2 * end : cell - end] > EDGE_SHARE), True]))
+        first_boxes = grey.reshape(self.lines, cell, -1)[:, _inside(SIDE_RIM, cell), end:stop]
+        changes = first_boxes - np.median(first_boxes, axis=(1, 2), keepdims=True)
+        skews = np.sum(changes**3, axis=(1, 2))
         if np.median(skews) > 0:  # light digits on dark paper
             grey = 255 - grey
         # A closing along a line wipes out the digits, but keeps the rules that run that way, and
@@ -201,9 +203,11 @@ class Band:
         )
         paper = np.maximum(_closed(grey, (cell // 2 | 1,) * 2), DARKEST_PAPER)
         ink = cv2.subtract(np.minimum(blank, paper), grey) / paper.astype(np.float32)
+        rules = cv2.subtract(paper, blank) / paper.astype(np.float32)
         nearest = ink.reshape(self.lines, cell, -1)[:, _inside(PEAK_RIM, cell), end : 2 * cell]
         darkness = float(np.percentile(nearest.max(axis=(1, 2)), PEAK_PERCENTILE))
-        return evened(ink / max(darkness, FAINTEST_DIGIT), cell, self.holds_rows)
+        darkness = max(darkness, FAINTEST_DIGIT)
+        return evened(ink / darkness, rules / darkness, cell, self.holds_rows)
 
 
 def _drift_terms(along: Array, depth: Array) -> Array:

@@ -23,13 +23,16 @@ OFF_CENTRE = 0.35  # cells from the middle of a strip; what lies further out is 
 FIRST_NUMBER_DEPTH = 1.5  # cells; what starts this near to the grid is a clue, and not a title
 
 
-def evened(ink: Array, cell: int, holds_rows: bool) -> Array:
+def evened(ink: Array, rules: Array, cell: int, holds_rows: bool) -> Array:
     """A band's ink, with every digit about as dark as the usual one, which is 1."""
     reach = round(STROKE_REACH * cell)
     kernel = np.ones((2 * reach + 1,) * 2, np.uint8)
     peaks = cv2.dilate(ink, kernel)
     faintest = max(FAINTEST, ABOVE_GRAIN * float(np.percentile(ink[::3, ::3], GRAIN_PERCENTILE)))
-    mask = ink > OUTLINE * np.maximum(peaks, min(faintest, 1))
+    # What is left of a crooked rule looks like a faint 1, but lies beside something darker.
+    mask = ink > OUTLINE * np.maximum(
+        np.maximum(peaks, cv2.dilate(rules, kernel)), min(faintest, 1)
+    )
     labels, boxes = components(mask)
     darkness = np.zeros(len(boxes), np.float32)
     np.maximum.at(darkness, labels[mask], ink[mask])

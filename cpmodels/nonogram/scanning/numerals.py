@@ -209,13 +209,18 @@ class _Cutter:
         # Digits in one box are one number, unless the box is really for the whole clue.
         return min(odds, 0) - LIKELY if band.boxes else odds
 
+    def _joints_in(self, blob: _Blob) -> tuple[float, ...]:
+        """A joint if a row's glyph is wide enough to be two, which blur or a stroke has joined."""
+        is_wide = blob.far - blob.near > WIDEST * self.height
+        return (LIKELY,) if is_wide and self.band.holds_rows and not len(self.band.walls) else ()
+
     def _numbers(self, strip: list[_Blob]) -> list[_Cut]:
         """A strip's digits, grouped into their likeliest numbers."""
         numbers: list[_Cut] = []
         for inner, outer in zip([None, *strip], strip, strict=False):
             parted = self._parted(inner, outer) if inner else math.inf
             if parted > 0:
-                numbers.append(_Cut(outer, (), parted))
+                numbers.append(_Cut(outer, self._joints_in(outer), parted))
             else:
                 blob, joints, apart = numbers.pop()
                 numbers.append(_Cut(blob.joined(outer), (*joints, -parted), apart))

@@ -16,6 +16,7 @@ import cv2
 import numpy as np
 
 from cpmodels.nonogram.scanning.pixels import Array
+from cpmodels.nonogram.scanning.strikes import unstruck
 
 MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 
@@ -31,6 +32,7 @@ BATCH = 16  # crops; the output has 18,710 classes for every frame, so batches s
 BEAM = 24  # texts kept while decoding; more than the readings that a line keeps
 NEGLIGIBLE = 1e-6  # of a frame's likeliest symbol; far below the odds at which a reading is tried
 CLEAR = 0.98  # confidence; a number with less is worth the time of two more tries
+MAY_BE_STRUCK = 0.8  # confidence; a number with more has been read in spite of any stroke
 OTHER_SIZES = ((24, 1.3), (38, 1.15))  # their height and stretch: one smaller, one larger
 
 # Crops are compared as thumbnails. In pixels: room for three digits, the standard deviation of
@@ -111,7 +113,7 @@ def _thumbnail(ink: Array) -> Array:
 
 
 def _recognise_each(inks: Sequence[Array]) -> list[Recognition]:
-    """Read every crop. Unclear ones are tried at more sizes."""
+    """Read every crop. Unclear ones are tried at more sizes, and without a stroke."""
     recognitions = recognise_once(inks)
     unclear = [
         index for index, recognition in enumerate(recognitions) if recognition.confidence < CLEAR
@@ -119,6 +121,16 @@ def _recognise_each(inks: Sequence[Array]) -> list[Recognition]:
     retries = [recognise_once([inks[index] for index in unclear], *size) for size in OTHER_SIZES]
     for index, *others in zip(unclear, *retries, strict=True):
         recognitions[index] = pooled([recognitions[index], *others])
+    mended = {
+        index: ink
+        for index in unclear
+        if recognitions[index].confidence < MAY_BE_STRUCK
+        and (ink := unstruck(inks[index])) is not None
+    }
+    for index, other in zip(mended, recognise_once(list(mended.values())), strict=True):
+        both = recognitions[index], other
+        legibility = max(recognition.legibility for recognition in both)
+        recognitions[index] = pooled(both)._replace(legibility=legibility)
     return recognitions
 
 

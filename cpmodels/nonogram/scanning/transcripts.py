@@ -26,8 +26,8 @@ from cpmodels.nonogram.scanning.recogniser import Recognition, pooled, recognise
 MOST_COST = 8.0  # of a reading that is tried; changing a clear number costs more, so misprints stay
 DOUBT_COST = 2.5  # a runner-up at one in twelve is worth checking against the page
 ONE_SIDED_ODDS = 1  # for a number that only one copy of a clue has; it may well be a stray mark
-MOST_SHIFT = 16.0  # in the odds of a space; that is two fifths of a digit's width
-TOO_LONG_COST = 3 * MOST_COST  # of a number longer than its line, if its digits can be parted
+MOST_SHIFT = 24.0  # in the odds of a space; that is three fifths of a digit's width
+TOO_LONG_COST = 100.0  # of a number longer than its line, if its digits can be parted
 
 MOST_DIGITS = 6  # in one numeral; more are a caption
 MOST_READINGS = 12  # of a line; keeps the model small, and chance solutions rare
@@ -214,7 +214,9 @@ def _respaced(rows: list[list[ReadNumeral]], width: int, total: int) -> list[lis
 
     Fonts differ in how far apart they set `1 2` and `12`, and a small puzzle may not show both.
     """
-    odds = [odds for s in chain(*rows) for odds in (s.numeral.apart, *np.negative(s.numeral.joints))]
+    odds = [
+        odds for s in chain(*rows) for odds in (s.numeral.apart, *np.negative(s.numeral.joints))
+    ]
     limits = sorted({-MOST_SHIFT, MOST_SHIFT, *(x for x in odds if abs(x) < MOST_SHIFT)})
     shifts = [(a + b) / 2 for a, b in pairwise(limits) if b - a > DOUBT_COST]
 
@@ -274,13 +276,16 @@ def _readings(line: list[ReadNumeral], ink_costs: list[Array], size: int) -> lis
     return list(distinct.values())[:MOST_READINGS]
 
 
-def _values(seen: ReadNumeral, ink_costs: Array, is_alone: bool, size: int) -> Iterator[tuple[float, Blocks]]:
+def _values(
+    seen: ReadNumeral, ink_costs: Array, is_alone: bool, size: int
+) -> Iterator[tuple[float, Blocks]]:
     """The blocks that one numeral may stand for, each with its cost."""
     numeral, recognition = seen
     odds = numeral.belongs + LEGIBILITY_WEIGHT * math.log(
         max(recognition.legibility, LEAST_LEGIBILITY)
     )
     yield max(odds, 0), ()
+    least = min((cost for cost, _ in _partings(recognition.best, numeral.joints, size)), default=0)
     for text, chance in recognition.chances.items():
         cost = max(-odds, 0) - math.log(chance)
         # A `?` fits any solution, so it would mend every misreading if it could be a runner-up.
@@ -291,7 +296,7 @@ def _values(seen: ReadNumeral, ink_costs: Array, is_alone: bool, size: int) -> I
         for parting, lengths in _partings(text, numeral.joints, size):
             for ink in np.flatnonzero(ink_costs < MOST_COST).tolist():
                 blocks = tuple(Block(length, 1 + ink) for length in lengths)
-                yield cost + parting + float(ink_costs[ink]), blocks
+                yield cost + max(parting - least, 0) + float(ink_costs[ink]), blocks
 
 
 def _partings(
