@@ -13,7 +13,6 @@ from __future__ import annotations
 import itertools
 import math
 import os
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from threading import Lock
@@ -57,9 +56,9 @@ SHORTEST_TURN = 0.05
 TURN_FOR_LOADING = 5  # times the work of building the model; it decides most boards in less
 GROWTH = 3
 
-# A turn is due when belief propagation has done as much work. It is due sooner if the best run
-# still gets more than a tenth of the lines wrong, since such runs seldom come right.
-NEAR, MOST_HASTE = 0.1, 8
+# A turn is due when belief propagation has done as much work. Until that finds a solution, the turn
+# is due later if its best run gets under a tenth of the lines wrong, and sooner if over.
+NEAR, LEAST_HASTE, MOST_HASTE = 0.1, 1 / 2, 8
 
 # Finding only the known solutions again suggests that there are no others, so CP-SAT then gets a
 # long turn for the proof. But some solutions attract most runs, so the runs never end for good.
@@ -196,25 +195,31 @@ class Schedule:
             turn *= GROWTH
 
     def _is_due(self, turn: float, earned: float) -> bool:
-        least = max(turn, TURN_FOR_LOADING * LEAST_CELL_WORK * self._board.undecided)
-        return earned >= least and earned >= TURN_FOR_LOADING * self._loading_work()
+        return (
+            earned >= turn
+            and earned >= TURN_FOR_LOADING * LEAST_CELL_WORK * self._board.undecided
+            and earned >= TURN_FOR_LOADING * self._loading_work()
+        )
 
     def _race(self) -> None:
         """Half the cores run belief propagation, and the other workers are CP-SAT's."""
+        from concurrent.futures import ThreadPoolExecutor  # most commands never need it
+
         budget, findings = self._budget, self._findings
         threads = max(1, min(budget.workers, os.cpu_count() or 1) // 2)
         race = budget.part(workers=budget.workers - threads)
 
-        def propagate_beliefs() -> None:
+        def propagate_beliefs(beliefs: BeliefPropagation) -> None:
             with suppress(GaveUpError), race.stage("messages"):
-                beliefs = self._new_beliefs()
                 while not findings.done:
                     self._restart(beliefs, race)
                 race.cancel()
 
         with ThreadPoolExecutor(threads) as pool:
             try:
-                attempts = [pool.submit(propagate_beliefs) for _ in range(threads)]
+                attempts = [
+                    pool.submit(propagate_beliefs, self._new_beliefs()) for _ in range(threads)
+                ]
                 self._probe_then_cpsat(race)
             except GaveUpError:
                 if not findings.done:
@@ -263,12 +268,13 @@ class Schedule:
             beliefs = self._beliefs[1]
             self._restart(beliefs, self._budget)
         wrong = self._findings.fewest_wrong_lines / beliefs.open_lines
-        return min(max(1.0, wrong / NEAR) ** 2, MOST_HASTE)
+        return min(max((wrong / NEAR) ** 2, LEAST_HASTE) if wrong else 1.0, MOST_HASTE)
 
     def _new_beliefs(self) -> BeliefPropagation:
         from cpmodels.nonogram.presolve.belief_propagation import BeliefPropagation
 
-        return BeliefPropagation(pack(self._board), self._budget.seed << 32 | next(self._seeds))
+        self._packed = self._packed or pack(self._board)
+        return BeliefPropagation(self._packed, self._budget.seed << 32 | next(self._seeds))
 
     def _restart(self, beliefs: BeliefPropagation, budget: Budget) -> None:
         """One run, and what follows if it ends in a solution."""

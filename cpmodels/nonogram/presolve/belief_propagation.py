@@ -9,11 +9,15 @@ at once with dozens of lines wrong. Noise breaks ties, and makes every run diffe
 The hardest small boards freeze with a few lines wrong however often they are restarted. They yield
 to a steered run, which keeps them on the edge of freezing: it is many short pulses with strong
 noise, and the power is shifted so that about a tenth of the cells change with each.
+
+On a large board, each run gets different regions right. A mending run leans toward the best picture
+so far, except in a window where two of its wrong lines cross: an iterated local search.
 """
 
-import zlib
+import math
 from functools import cache
 from itertools import chain, cycle
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +60,7 @@ class Run(NamedTuple):
     """If not, it carries on from the beliefs of the run before."""
     pulses: int = 1
     steering: float = 0.0
+    mends: bool = False
 
 
 # Tuned on TAAI 2014, random grids and generated drawings, for the fewest sweeps to a solution.
@@ -65,9 +70,13 @@ _STEERED = Run(8, -0.02, 0.18, damping=0.05, noise=0.9, pulses=50, steering=0.01
 _THAW = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.35, noise=0.28)
 _FRESH = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.2, noise=0.3, afresh=True)
 _SLOW = Run(sweeps=600, first_power=-0.3, last_power=0.8, damping=0.3, noise=0.18, afresh=True)
+_MEND = Run(120, -0.25, 0.7, damping=0.3, noise=0.3, afresh=True, mends=True)
 SMALL_BOARD_RUNS = (_SHAKE, _THAW, *[_STEERED, _SHAKE] * 3)
-LARGE_BOARD_RUNS = (_THAW, _THAW, _FRESH, _THAW, _THAW, _THAW, _SLOW)
+LARGE_BOARD_RUNS = (_THAW, _THAW, *[_MEND] * 3, _FRESH, _THAW, *[_MEND] * 6, _SLOW, *[_MEND] * 6)
 SMALL_BOARD = 1000  # open cells; a short shake cannot change the overall shape of a larger one
+
+WINDOW_REACH = 8, 24  # cells from a window's centre to its sides; 5 to 15 mended far less
+TOLERANCE = 0.25  # wrong lines that the best picture gains with each run, so that it is given up
 
 
 class BeliefPropagation:
@@ -76,7 +85,9 @@ class BeliefPropagation:
     def __init__(self, board: PackedBoard, seed: int) -> None:
         self._net, self.open_lines = _network(board)
         self._palette, net = board.puzzle.palette, self._net
-        self._can_carry_on, self._seed = False, seed
+        self._can_carry_on, self._random = False, Random(seed)
+        self._best = math.inf, net.rounded, net.is_wrong
+        """The picture to mend, between the number and the flags of its wrong lines."""
         is_small = net.open_slots.shape[1] <= SMALL_BOARD
         self._runs = chain([FIRST_RUN], cycle(SMALL_BOARD_RUNS if is_small else LARGE_BOARD_RUNS))
         states = int((net.bands[..., HIGH] - net.bands[..., LOW]).clip(0).sum())
@@ -91,10 +102,12 @@ class BeliefPropagation:
             for row in (NOISE, SENT, FIELD):
                 by_position[:, row::COLOUR_ROWS] = 1
             net.shift[0] = 0
-        self._seed = zlib.crc32(self._seed.to_bytes(8))
+        is_mending = run.mends and self._best[0] < math.inf
+        net.leaning[:] = self._best_with_a_window() if is_mending else OPEN
+        seed = self._random.getrandbits(31)
         rise, noise = (run.last_power - run.first_power) / run.sweeps, _stock_of_noise(run.noise)
         schedule = beliefs.Schedule(
-            run.sweeps, run.first_power, rise, run.steering, run.damping, noise, self._seed
+            run.sweeps, run.first_power, rise, run.steering, run.damping, noise, seed
         )
         turn, last_turn, wrong_lines = 0, run.pulses * run.sweeps * len(net.sizes), 1
         at_once = int(SLICE_WORK * NANOSECOND / self._turn_work) + 1
@@ -103,11 +116,27 @@ class BeliefPropagation:
             turn, wrong_lines = beliefs.sweep(net, schedule, turn, min(turn + at_once, last_turn))
         self._can_carry_on = wrong_lines > 0  # from a solution, it would only find that again
         budget.spend(turn * self._turn_work)
+        fewest, picture, is_wrong = self._best
+        self._best = fewest + TOLERANCE, picture, is_wrong
+        if wrong_lines <= fewest + 1:  # mending a solution would only find that again, too
+            self._best = wrong_lines or math.inf, net.rounded.copy(), net.is_wrong.copy()
         return wrong_lines
 
     def picture(self) -> Picture:
         """Where the last run ended."""
         return Picture(tuple(map(tuple, self._net.rounded.tolist())), self._palette)
+
+    def _best_with_a_window(self) -> NDArray[np.uint8]:
+        """The open cells of the best picture, less its wrong lines and a window round two."""
+        _, picture, is_wrong = self._best
+        picture, reach, window = picture.copy(), self._random.randint(*WINDOW_REACH), []
+        rows, columns = np.split(is_wrong, [len(picture)])
+        for flags in (rows, columns):
+            centre = self._random.choice(flags.nonzero()[0].tolist() or range(len(flags)))
+            window.append(slice(max(0, centre - reach), centre + reach))
+        picture[tuple(window)] = picture[rows] = picture[:, columns] = OPEN
+        leaning: NDArray[np.uint8] = picture[self._net.picture == OPEN]
+        return leaning
 
 
 @cache
@@ -121,7 +150,7 @@ def _network(board: PackedBoard) -> tuple[Network, int]:
     colours, first_block, blocks = len(puzzle.palette), board.state.first_block, board.state.blocks
     is_open = allowed.sum(axis=1) > 1
     picture = np.where(is_open, OPEN, allowed.argmax(axis=1)).astype(np.uint8)
-    slacks = board.slacks()
+    slacks, open_cells = board.slacks(), np.count_nonzero(is_open)
     rows = _in_groups(is_open.any(axis=1).nonzero()[0], slacks)
     columns = _in_groups(is_open.any(axis=0).nonzero()[0] + puzzle.height, slacks)
     # Rows and columns take turns, so that news crosses the grid sooner.
@@ -143,9 +172,11 @@ def _network(board: PackedBoard) -> tuple[Network, int]:
         flat=table.reshape(-1),
         crossing=np.zeros((len(table) // table_rows, LANES), np.uint32),
         slots=np.zeros((2, *picture.shape), np.uint32),
-        open_slots=np.empty((2, np.count_nonzero(is_open)), np.uint32),
+        open_slots=np.empty((2, open_cells), np.uint32),
         picture=picture,
         rounded=picture.copy(),
+        is_wrong=np.zeros(len(slacks), np.bool_),
+        leaning=np.empty(open_cells, np.uint8),
         shift=np.zeros(1),
         first_block=first_block,
         blocks=blocks,

@@ -46,6 +46,7 @@ SUREST_MESSAGE = 1e6  # as odds; 1e4 and 1e12 both needed more sweeps
 STRONGEST_FIELD = 100.0  # a cell stays free to change its mind when its lines insist
 FIELD_MEMORY = 0.4  # the share of the old field that is kept, which calms oscillation
 LIVELY = 0.1  # the share of open cells that should change with each pulse; 0.04 needed more sweeps
+LEANING = 1.5  # as odds: enough to keep a shape, but not one that its lines reject
 RESCALE_EVERY = 4  # cells; so few can hardly shrink a sum out of range
 TINY, HUGE = 1e-36, 1e36  # within the range of single precision
 
@@ -66,6 +67,8 @@ class Network(NamedTuple):
     open_slots: NDArray[np.uint32]  # by axis, for each open cell in turn
     picture: NDArray[np.uint8]  # the decided cells, and OPEN for the others
     rounded: NDArray[np.uint8]  # the believed picture, when it was last looked at
+    is_wrong: NDArray[np.bool_]  # by line, in that picture
+    leaning: NDArray[np.uint8]  # for each open cell: the colour that its noise favours, or OPEN
     shift: NDArray[np.float64]  # one number, added to the power of a steered run
     first_block: Numbers
     blocks: Numbers
@@ -426,8 +429,10 @@ def renew_noise(net: Network, schedule: Schedule, pulse: int) -> None:
         offset = (NOISE + colour * COLOUR_ROWS) * LANES
         for cell in range(net.open_slots.shape[1]):
             drawn = (drawn + stride) & last
-            net.flat[net.open_slots[0, cell] + offset] = schedule.noise[drawn]
-            net.flat[net.open_slots[1, cell] + offset] = schedule.noise[drawn]
+            noise = schedule.noise[drawn] * (LEANING if net.leaning[cell] == colour else 1.0)
+            noise /= LEANING if net.leaning[cell] == 0 else 1.0
+            net.flat[net.open_slots[0, cell] + offset] = noise
+            net.flat[net.open_slots[1, cell] + offset] = noise
 
 
 @kernel
@@ -464,5 +469,6 @@ def sweep(net: Network, schedule: Schedule, first_turn: int, stop_turn: int) -> 
     round_beliefs(net)
     wrong = 0
     for line in range(lines):
-        wrong += not is_met(net, line)
+        net.is_wrong[line] = not is_met(net, line)
+        wrong += net.is_wrong[line]
     return turn, wrong
