@@ -15,9 +15,10 @@ from tests.tetromino import trials as tetromino_trials
 
 UNIQUE_4X4_PICTURES = 52_362
 
+LARGER = "solve, larger"
 TRIALS = {
     "solve": trials.trial,
-    "solve, larger": trials.trial_against_plain_model,
+    LARGER: trials.trial_against_plain_model,
     "questions": question_trials.trial,
     "authoring": authoring_trials.trial,
     "tetromino": tetromino_trials.trial,
@@ -38,19 +39,23 @@ def check_every_4x4():
 
 
 def run_trials(seconds, first_seed):
-    """Each kind of trial gets an equal share of the time."""
+    """Each kind of trial gets an equal share of the time, but the larger puzzles get five."""
     spent, done = Counter(dict.fromkeys(TRIALS, 0.0)), Counter()
+    stages, end = Counter(), time.monotonic() + seconds
     for seed in itertools.count(first_seed):
         name, start = min(spent, key=spent.get), time.monotonic()
         try:
-            TRIALS[name](random.Random(seed))
+            outcome = TRIALS[name](random.Random(seed))
         except BaseException:
             print(f"To repeat: TRIALS[{name!r}](random.Random({seed})), after {dict(done)}")
             raise
-        spent[name] += time.monotonic() - start
+        spent[name] += (time.monotonic() - start) / (5 if name == LARGER else 1)
         done[name] += 1
-        if spent.total() >= seconds:
+        if name == LARGER:
+            stages[outcome] += 1
+        if time.monotonic() >= end:
             print(f"{done.total():,} trials from seed {first_seed} agree: {dict(done)}")
+            print(f"The larger puzzles were decided by: {dict(stages)}")
             return
 
 

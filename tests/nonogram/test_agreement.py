@@ -81,8 +81,8 @@ def test_random_options():
 
 def test_larger_puzzles_against_the_plain_model():
     rng = random.Random(3)
-    for _ in range(25):
-        trial_against_plain_model(rng)
+    stages = {trial_against_plain_model(rng) for _ in range(25)}
+    assert stages >= {"probing", "messages"}
 
 
 @pytest.mark.parametrize("left_out", OPTIONAL_STAGES)

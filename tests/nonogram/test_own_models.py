@@ -10,7 +10,10 @@ from ortools.sat.python.cp_model import CpModel
 
 from benchmarks.families import dominoes, random_grids
 from cpmodels import InputError, NoSolutionError, VerificationError, nonogram
+from cpmodels.budget import Budget
 from cpmodels.nonogram import PARAMETERS, Puzzle
+from cpmodels.nonogram.engine import Method
+from cpmodels.nonogram.solving import claim, vetted
 from cpmodels.process import running_as
 from cpmodels_reference import nonogram as reference
 from tests.nonogram.generators import random_puzzle, reference_solutions
@@ -88,8 +91,10 @@ def test_a_model_that_loses_a_picture_is_blamed_and_shown_it(presolve):
 
 
 def test_a_model_that_our_own_has_no_time_to_check_proves_nothing():
-    result = nonogram.solve(dominoes(40), model=never, presolve=False, time_limit=2)
-    assert result.status == "unknown"
+    for model, status in [(never, "unknown"), (breaks_a_symmetry, "solved")]:
+        result = vetted(claim(DIAGONALS, Budget(), method=Method(model)), model, Budget(0))
+        assert result.status == status
+        assert result.reason == "time ran out before our own model could agree"
 
 
 def test_the_first_solution_fits_the_saved_game_if_any_does():

@@ -58,16 +58,26 @@ def trial(rng, side=10, without=None):
 
 
 def trial_against_plain_model(rng):
-    """Too large for the reference, so the tuned path is compared with a model and no presolve."""
-    width, height = rng.choice([(rng.randint(12, 20),) * 2, (rng.randint(60, 70), 5), (4, 129)])
-    picture = random_picture(rng, width, height, rng.uniform(0.4, 0.7), rng.choice([1, 1, 1, 2]))
-    puzzle = nonogram.Puzzle.from_picture(picture)
-    clues = [list(line.blocks) for line in puzzle.lines]
+    """Too large for the reference, so the tuned path is compared with a model and no presolve.
+
+    The puzzles are sparse enough to need probing or belief propagation. Returns the last stage.
+    """
+    sizes = [(rng.randint(12, 22),) * 2] * 4 + [(rng.randint(60, 70), 6), (5, 129), (260, 3)]
+    (width, height), colours = rng.choice(sizes), rng.choice([1, 1, 2, 3])
+    density = rng.uniform(0.3, 0.55) if colours == 1 else rng.uniform(0.2, 0.45)
+    puzzle = nonogram.Puzzle.from_picture(random_picture(rng, width, height, density, colours))
+    unknown, given = rng.choice([0, 0, 0.1]), rng.choice([0, 0, 0.05])
+    clues = [
+        [block._replace(length=None) if rng.random() < unknown else block for block in line.blocks]
+        for line in puzzle.lines
+    ]
     if rng.random() < 0.3:
         spoil(rng, clues, height)
-    puzzle = nonogram.Puzzle(clues[:height], clues[height:], palette=puzzle.palette)
-    role, budget = rng.choice(["batch", "program"]), Budget(seed=rng.randrange(2**31))
+    givens = [[cell if rng.random() < given else -1 for cell in row] for row in puzzle.goal]
+    puzzle = nonogram.Puzzle(clues[:height], clues[height:], palette=puzzle.palette, givens=givens)
+    role, budget = rng.choice(["batch"] * 7 + ["program"]), Budget(seed=rng.randrange(2**31))
     tuned = solve_as(role, puzzle, 3, budget=budget)
     plain = nonogram.build_model(puzzle, "runs").solve(max_solutions=3)
     assert (tuned.status, len(tuned.solutions)) == (plain.status, len(plain.solutions))
     assert len(tuned.solutions) == 3 or set(tuned.solutions) == set(plain.solutions)
+    return tuned.decided_by

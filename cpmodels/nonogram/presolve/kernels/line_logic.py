@@ -112,7 +112,8 @@ def narrow(state: State, line: int, size: int, one: Bits) -> bool:
     masks = line * state.colours * words
     empty, ends, previous = load(state.flat, masks, words, one), one, 0
     for block in range(first, stop):
-        length, colour, at = blocks[block, 0], blocks[block, 1], 2 * (block - first) * words
+        length, colour = int(blocks[block, 0]), blocks[block, 1]
+        at = 2 * (block - first) * words
         reached = slide((ends & empty) << 1 if colour == previous else ends, empty)
         allowed = load(state.flat, masks + colour * words, words, one)
         if length == 0:
@@ -126,7 +127,8 @@ def narrow(state: State, line: int, size: int, one: Bits) -> bool:
     if is_empty(slide(ends, empty) & starts):
         return False
     for block in range(stop - 1, first - 1, -1):
-        length, colour, at = blocks[block, 0], blocks[block, 1], 2 * (block - first) * words
+        length, colour = int(blocks[block, 0]), blocks[block, 1]
+        at = 2 * (block - first) * words
         ends = load(steps, at + words, words, one)
         between = cells_between(ends, starts, empty)
         ends = ends & (between if colour == following else between | starts)
