@@ -25,6 +25,7 @@ GRAIN_CONTRAST = 0.03  # the usual pixel of bare paper is nearer than this to it
 
 SHADING_SPREAD = 0.15  # of a cell's boldest ink; around a digit or a sign, the usual pixel has less
 MOST_KINDS = 4  # of colour that are told apart: paper, fill, and each of them under a highlight
+DARK_THEME = 85  # of 255; paper that is darker is a screen's, since even a dim photo's is paler
 LIGHT_PAPER = 0.3  # share of the cells; if the palest kind has as many, it is likelier the paper
 
 # The Gaussians that `spread` uses, in cells, and weights that let a far cell count only where none
@@ -84,6 +85,12 @@ class CellSamples:
     def filled(self) -> Array:
         """Which cells are of another colour than the paper, as best told without the clues."""
         return np.asarray(contrast(self.colours, self.paper(self.kinds[0])) > FILL_CONTRAST)
+
+    def white(self) -> Array:
+        """What white looks like in each cell, under the page's light."""
+        paper = self.paper(self.kinds[0])
+        is_screen = np.median(paper, axis=(0, 1)).max() < DARK_THEME
+        return np.full_like(paper, 255) if is_screen else paper
 
     @cached_property
     def kinds(self) -> list[Array]:

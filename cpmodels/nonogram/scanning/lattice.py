@@ -28,9 +28,10 @@ MOST_STRAYS = 1 / 3
 # The Gaussians of the local fit, as a width in cells and a weight. The weights fall so steeply
 # that far holes count only where no hole is near.
 FIT_KERNELS = ((0.9, 1.0), (2.5, 1e-3), (8.0, 1e-6), (100.0, 1e-12))
-# A screenshot's rules tilt by less than this many radians, and this percentile of its cells lie
-# within this distance, in cells, of evenly spaced places. Heavy rules push the others aside.
-MOST_TILT, FLAT_PERCENTILE, FLAT_DISTANCE = 0.015, 75, 0.055
+MOST_TILT = 0.015  # radians, for a screenshot's rules
+# These percentiles of a screenshot's holes lie within these distances, in cells, of evenly spaced
+# places. A heavy rule pushes aside the holes that touch it.
+FLAT_PERCENTILES, FLAT_DISTANCES = (50, 85), (0.04, 0.11)
 FLAT_HOLES = 12  # enough to fix a screenshot's map without the frames, which are less exact
 # Keeps the homography's divisor positive for cells beyond the horizon.
 LEAST_DEPTH = 1e-3
@@ -161,7 +162,7 @@ class Lattice:
         steps, misses = fit[:2], np.abs(terms @ fit - centres) / self.pitch
         is_flat = (
             np.all(np.minimum(abs(steps.real), abs(steps.imag)) < MOST_TILT * abs(steps))
-            and np.percentile(misses[exact], FLAT_PERCENTILE) < FLAT_DISTANCE
+            and np.all(np.percentile(misses[exact], FLAT_PERCENTILES) < FLAT_DISTANCES)
             and np.median(misses) < STRAY_DISTANCE
         )
         return np.array([fit.real, fit.imag, (0, 0, 1)]) if is_flat else None

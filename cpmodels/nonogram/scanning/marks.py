@@ -48,6 +48,10 @@ class Marks(NamedTuple):
     doubtful: dict[Cell, int]
     """For each doubtful cell, the mark that it may have."""
 
+    def support(self, puzzle: Puzzle) -> int:
+        """How well the marks fit the puzzle's clues. It is negative if most do not."""
+        return _support(np.array(self.picture.cells), puzzle)
+
     def saved(self, puzzle: Puzzle) -> Picture | None:
         """The marks as a saved game, or None if there are none.
 
@@ -78,10 +82,9 @@ def marks_in(cells: CellSamples, white: Array, puzzle: Puzzle) -> Marks:
         for reading in _fills(cells, cells.paper(kind), white, puzzle)
     )
     marks, doubtful = _with_signs(cells, max(readings, key=lambda each: each.score), puzzle)
-    places = map(tuple, np.argwhere(doubtful).tolist())
     return Marks(
         _picture(np.where(doubtful, UNKNOWN, marks), puzzle),
-        dict(zip(places, marks[doubtful].tolist(), strict=True)),
+        {(row, col): int(marks[row, col]) for row, col in np.argwhere(doubtful).tolist()},
     )
 
 
@@ -172,8 +175,7 @@ def _support(marks: Array, puzzle: Puzzle) -> int:
     """The marks in lines that can still meet their clue, less those in lines that cannot."""
     board = Board.of_picture(puzzle, _picture(marks, puzzle))
     return sum(
-        np.count_nonzero(marks[cells] != UNKNOWN)
-        * (1 if narrow(line.blocks, masks, line.size) else -1)
+        int(np.sum(marks[cells] != UNKNOWN)) * (1 if narrow(line.blocks, masks, line.size) else -1)
         for line, masks, cells in zip(puzzle.lines, board.masks, _lines(marks), strict=True)
     )
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from cpmodels.drawing import NotebookImage, notebook_image
+from cpmodels.errors import InputError
 from cpmodels.nonogram.picture import Cell
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.reasoning.wording import cell_names
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.scanning.numbers import Number, plain_clue
+from cpmodels.nonogram.scanning.playing import Game, PageHint
 from cpmodels.text import counted
 
 if TYPE_CHECKING:
@@ -42,6 +43,20 @@ class Scan:
         """The other numbers that are worth checking against the page."""
         return tuple(n for n in self.numbers if n.is_doubtful and n.read == n.value)
 
+    @property
+    def game(self) -> Game:
+        """The puzzle with its marks and its page."""
+        return Game(self.puzzle, self.backdrop, self.doubtful_marks)
+
+    def hint(self, *, time_limit: float | None = None, workers: int = 1, seed: int = 0) -> PageHint:
+        """The player's mistakes, or else the easiest next deduction, drawn on their page.
+
+        Raises `InputError` unless the reading is convincing.
+        """
+        if not self.convincing:
+            raise InputError(f"cannot give a hint: {self.result.reason}")
+        return self.game.hint(time_limit=time_limit, workers=workers, seed=seed)
+
     def summary(self) -> str:
         """What was read, in a line."""
         puzzle = self.puzzle
@@ -60,7 +75,7 @@ class Scan:
         """A sentence for each corrected number, for each doubtful one, and for doubtful marks."""
         numbers = self.corrected + self.doubtful
         described = [number.describe(self.puzzle.palette) for number in numbers]
-        return described + doubts_on(self.doubtful_marks)
+        return described + self.game.remarks()
 
     def to_dict(self) -> dict[str, Any]:
         """The scan as `--json` prints it."""
@@ -91,9 +106,4 @@ class Scan:
     def _drawing_(self) -> Drawing:
         from cpmodels.nonogram.scanning.overlay import draw
 
-        return draw(self.backdrop, self.numbers, self.result, self.summary())
-
-
-def doubts_on(marks: tuple[Cell, ...]) -> list[str]:
-    """The sentence that lists these doubtful marks, if there are any."""
-    return [f"{counted(len(marks), 'doubtful mark')}: {cell_names(marks)}"] if marks else []
+        return draw(self.backdrop, self.numbers, self.result, self.summary(), self.doubtful_marks)

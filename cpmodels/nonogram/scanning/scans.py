@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from importlib.util import find_spec
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from PIL import Image
 
@@ -12,6 +12,9 @@ from cpmodels.errors import InputError, one_of
 from cpmodels.files import PathLike, read_bytes
 from cpmodels.nonogram.formats.reading import path_name
 from cpmodels.nonogram.scanning.result import Scan
+
+if TYPE_CHECKING:
+    from cpmodels.nonogram.scanning.pixels import Array
 
 LIBRARIES = ("cv2", "onnxruntime", "pypdfium2", "rapidocr")
 
@@ -67,13 +70,20 @@ def find_puzzle(
     wanted: int = 2,
 ) -> Scan | None:
     """Like `scan`, but within the caller's budget, and None if the page has no nonogram."""
+    pixels = pixels_to_scan(source, name, page)
+
+    from cpmodels.nonogram.scanning.choosing import best_scan
+
+    return best_scan(pixels, name, budget, wanted, marks_are_givens=marks == "givens")
+
+
+def pixels_to_scan(source: bytes | Image.Image, name: str, page: int | None) -> Array:
+    """The page in RGB. Raises `InputError` unless the `scan` extra is installed."""
     if not is_installed():
         raise InputError(
             f'{name}: to scan a page, install the extra cpmodels[scan]: run pip install ".[scan]" '
             "in a clone of cpmodels"
         )
-    from cpmodels.nonogram.scanning.choosing import best_scan
     from cpmodels.nonogram.scanning.pages import pixels_of
 
-    pixels = pixels_of(source, name, page)
-    return best_scan(pixels, name, budget, wanted, marks_are_givens=marks == "givens")
+    return pixels_of(source, name, page)
