@@ -71,12 +71,12 @@ def check(
         raise InputError("expected --prove or --first, not both: a proof decides uniqueness")
     outputs = Outputs(output, solutions, resume, overwrite)
     has_sheet = outputs.sheet is not None
-    # They share the time limit, and a proof may take all that is left.
+    # These share the time limit. Each of the last two may take it all, but not on the same puzzle.
     asked: dict[Extra, bool] = {
         "details": has_sheet,
         "grade": grade,
-        "ambiguous": has_sheet,
         "proved": prove,
+        "ambiguous": has_sheet,
     }
     extras = tuple(name for name in asked if asked[name])
     budget, log = Budget(None, workers, seed), cpsat.is_logging()

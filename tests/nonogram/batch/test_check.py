@@ -1,5 +1,6 @@
 import itertools
 import logging
+import os
 import pickle
 from contextlib import closing
 
@@ -74,6 +75,17 @@ def test_a_slow_puzzle_holds_up_neither_its_chunk_nor_earlier_results(tmp_path):
     assert {checked.status for checked in itertools.islice(results, 202)} == {"unique"}
     gate.touch()
     assert [checked.status for checked in results] == ["unique"]
+
+
+def test_by_default_a_second_worker_starts_only_when_there_is_enough_to_do(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    before = set(psutil.Process().children())
+    with closing(nonogram.check([easy(1), easy(2)])) as results:
+        next(results)
+        assert len(set(psutil.Process().children()) - before) == 1
+    gate = tmp_path / "gate"
+    results = nonogram.check([props.Wait.at(gate), props.Touch.at(gate)])
+    assert [checked.status for checked in results] == ["unique", "unique"]
 
 
 def test_reading_stops_a_window_ahead_of_a_slow_puzzle(tmp_path):

@@ -146,3 +146,18 @@ def test_the_progress_bar_goes_to_a_terminal_and_results_to_the_pipe():
             batch.kill()
             os.close(screen)
     assert printed.decode().split()[::2] == ["unique"] * 40
+
+
+def test_a_time_limit_loads_only_what_a_puzzle_needs_and_is_not_spent_on_that():
+    Path("script.py").write_text(
+        "import sys\n"
+        "from concurrent.futures import ThreadPoolExecutor\n"
+        "from cpmodels import nonogram\n"
+        "ambiguous = nonogram.Puzzle([[1], [1]], [[1], [1]])\n"
+        "for puzzle, limit in (('f/000.non', 60), (ambiguous, 0.25)):\n"
+        "    here = ThreadPoolExecutor(1)\n"
+        "    (checked,) = nonogram.check(puzzle, time_limit=limit, executor=here)\n"
+        "    print(checked.status, 'numba' in sys.modules, 'loading' in checked.stats.stages)\n"
+    )
+    lines = run([sys.executable, "script.py"]).stdout.splitlines()
+    assert lines == ["unique False False", "multiple True False"]
