@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
+from typing import cast
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_NONOGRAM_SIDE
@@ -23,6 +24,7 @@ PADDING = "0"
 _length_of = {str(length): length for length in range(1, MAX_NONOGRAM_SIDE + 1)}.__getitem__
 
 _COMMENT = re.compile(r"#|//|%|--|;(?=[ \t]*[^\W\d]{2})")
+_TIDY_CLUE = re.compile(r"\w++(?:(?:, ?| )\w++)*+")
 _BLOCK = re.compile(r"(\d{1,9}|\?)(?:\.0)?([^\d?]?)")
 
 
@@ -55,8 +57,10 @@ def plain_clues(lines: Sequence[str], separator: str | None) -> list[RawClue] | 
 
 def read_clue(source: Source, offset: int, text: str, marks: str = "") -> RawClue:
     """The blocks in a line that has no comment. `marks` may follow a length to give its colour."""
-    if clues := plain_clues([text.replace(", ", ",")], "," if "," in text else " "):
-        return clues[0]
+    if len(text) <= MAX_NONOGRAM_SIDE and _TIDY_CLUE.fullmatch(text):  # a fast path
+        found = tuple(map(_block, text.replace(",", " ").split(), repeat(marks)))
+        if all(found):
+            return cast("RawClue", found)
     bare = text[:MAX_CLUE_CHARS].replace('"', " ").strip(SEPARATORS)
     if bare[:1] + bare[-1:] in ("[]", "()"):
         bare = bare[1:-1].strip()
