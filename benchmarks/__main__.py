@@ -17,7 +17,7 @@ TOPICS = [name for name in MODULES if name not in ("families", "pages", "report"
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("topics", nargs="*", help=f"any of {', '.join(TOPICS)}; by default all")
-parser.add_argument("--release", type=Path, help="the Python of an install of 1.0.0, to time too")
+parser.add_argument("--release", type=Path, help="the Python of an installed release, to time too")
 parser.add_argument("--pbnsolve", type=Path, help="its executable, to time beside ours")
 parser.add_argument(
     "--lalafrog", type=Path, help="LalaFrogKK's executable, for the topic tournament"

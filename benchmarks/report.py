@@ -101,7 +101,7 @@ def beside_release(arguments, repeats=1, **variables):
 
 
 def release_heading():
-    return ["1.0.0"] if "release" in OPTIONS else []
+    return ["Release"] if "release" in OPTIONS else []
 
 
 def beside(ours, *others):

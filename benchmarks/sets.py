@@ -1,12 +1,16 @@
 """Whole sets of nonograms through `cpmodels nonogram check`, start-up and reading included."""
 
 import json
-import shutil
 import tempfile
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.families import random_grids, sparse_drawings
+from benchmarks.families import (
+    grids_with_unknown_lengths,
+    random_grids,
+    sparse_colour_grids,
+    sparse_drawings,
+)
 from benchmarks.report import (
     CORPUS,
     Table,
@@ -20,13 +24,12 @@ from cpmodels import nonogram
 from cpmodels_reference.nonogram import is_solution
 
 SEEDS = range(3)
-DRAWING_SECONDS = 5
-PUBLISHED_COPIES = 100  # of the few there are, so that start-up does not swamp the measurement
 
 
 def tables():
     with tempfile.TemporaryDirectory() as folder:
-        return [tournaments(), other_sets(Path(folder))]
+        yield tournaments()
+        yield other_sets(Path(folder))
 
 
 def check(path, puzzles, *options, repeats=1):
@@ -37,53 +40,50 @@ def check(path, puzzles, *options, repeats=1):
         records = [json.loads(line) for line in run.output.splitlines()]
         for puzzle, record in zip(puzzles, records, strict=True):
             for picture in record["solutions"]:
-                cells = [[".#".index(char) for char in row] for row in picture]
+                chars = [colour.char for colour in puzzle.palette]
+                cells = [[chars.index(char) for char in row] for row in picture]
                 assert is_solution(puzzle.rows, puzzle.columns, cells)
         checked.append((run, records))
     return checked
 
 
 def tournaments():
-    headings = ["Set", "Jobs", "Command", "Slowest puzzle", "Memory", *release_heading()]
-    table = Table("Tournament sets, one solution each, mean of three seeds", headings)
-    for name, file, jobs in (
-        ("TAAI 2014", "taai2014.txt", 1),
-        ("ICGA 2020", "icga2020.txt", 1),
-        ("ICGA 2020", "icga2020.txt", 2),
-    ):
+    headings = ["Set", "Command", "Slowest puzzle", "Memory", *release_heading()]
+    table = Table("Tournament sets, one solution each, on one job; mean of three seeds", headings)
+    for name, file in (("TAAI 2014", "taai2014.txt"), ("ICGA 2020", "icga2020.txt")):
         puzzles = nonogram.read_all(path := CORPUS / "tournament" / file)
-        seeds = [check(path, puzzles, "--first", "--jobs", jobs, "--seed", seed) for seed in SEEDS]
+        seeds = [check(path, puzzles, "--first", "--jobs", 1, "--seed", seed) for seed in SEEDS]
         ours, *others = (mean(run.seconds for run, _ in own) for own in zip(*seeds, strict=True))
         records = [record for (_, own), *_ in seeds for record in own]
         assert all(record["solutions"] for record in records)
         slowest, peak = max(r["seconds"] for r in records), max(s[0][0].mebibytes for s in seeds)
-        table.add(name, jobs, *map(duration, (ours, slowest)), memory(peak), *beside(ours, *others))
+        table.add(name, *map(duration, (ours, slowest)), memory(peak), *beside(ours, *others))
     return table
 
 
 def other_sets(folder):
-    headings = ["Set", "Command", "Each", "Undecided", "Memory", *release_heading()]
-    table = Table("Other sets, with uniqueness, on one job", headings)
-
-    def add(name, path, puzzles, *options, repeats=1):
-        (run, records), *others = check(path, puzzles, "--jobs", 1, *options, repeats=repeats)
-        undecided = sum(record["status"] not in ("unique", "multiple") for record in records)
-        times = map(duration, (run.seconds, run.seconds / len(puzzles)))
-        release = beside(run.seconds, *(other.seconds for other, _ in others))
-        table.add(name, *times, undecided, memory(run.mebibytes), *release)
-
-    paths = sorted(CORPUS.glob("published/*.non"))
-    published = list(map(nonogram.read, paths))
-    for copies in (1, PUBLISHED_COPIES):
-        (copied := folder / str(copies)).mkdir()
-        for number, path in enumerate(paths * copies):
-            shutil.copyfile(path, copied / f"{number:06}.non")
-        name = f"{len(paths)} published" + f", as {len(paths) * copies:,} files" * (copies > 1)
-        add(name, copied, published * copies, repeats=3)
-    for name, puzzles in (
-        ("1000 random 30×30, half filled", random_grids(1000, seed=100)),
-        ("25 sparse drawings, 40×40 to 100×60", sparse_drawings(25, seed=100)),
+    headings = ["Set", "Time limit", "Command", "Slowest puzzle", "Undecided", *release_heading()]
+    table = Table("Generated sets, with uniqueness, on one job", headings)
+    for name, puzzles, limit in (  # none of these seeds was used for tuning
+        ("1000 random 30×30, half filled", random_grids(1000, seed=100), 5),
+        ("24 sparse 30×30 in 2 to 4 colours", sparse_colour_grids(24, seed=100), 10),
+        (
+            "50 sparse 30×30, a fifth of the lengths unknown",
+            grids_with_unknown_lengths(50, 100),
+            10,
+        ),
+        ("50 sparse drawings, 40×40 to 100×60", sparse_drawings(50, seed=100), 5),
     ):
-        nonogram.write(puzzles := list(puzzles), folder / "set.nonpack")
-        add(name, folder / "set.nonpack", puzzles, "--time-limit", DRAWING_SECONDS)
+        nonogram.write(puzzles := list(puzzles), path := folder / "set.json")
+        (run, records), *others = check(path, puzzles, "--jobs", 1, "--time-limit", limit)
+        times = map(duration, (run.seconds, max(record["seconds"] for record in records)))
+        release = [
+            f"{beside(run.seconds, other.seconds)[0]}, {undecided(theirs)} undecided"
+            for other, theirs in others
+        ]
+        table.add(name, f"{limit} s", *times, undecided(records), *release)
     return table
+
+
+def undecided(records):
+    return sum(record["status"] not in ("unique", "multiple") for record in records)

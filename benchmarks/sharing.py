@@ -1,52 +1,33 @@
-"""How well guesses and CP-SAT share their time: `solve` against the better of the two alone."""
+"""What taking turns costs on puzzles that only CP-SAT decides: `solve` against CP-SAT alone."""
 
-import math
 from dataclasses import replace
 from functools import partial
-from statistics import geometric_mean
-from unittest import mock
 
-from benchmarks.families import wide_family
-from benchmarks.report import CORPUS, Table, ratio, timed
+from benchmarks.report import CORPUS, Table, beside, duration, timed
 from cpmodels import nonogram
 from cpmodels.budget import Budget
-from cpmodels.nonogram.engine import LIGHT, USUAL, Method, schedule
+from cpmodels.nonogram.engine import LIGHT, USUAL
 from cpmodels.nonogram.solving import solve_within
-from cpmodels.process import running_as
 
-SEEDS = (100, 101, 102)  # none of them was used for tuning
-SECONDS_ALONE = 2  # a puzzle that neither method decides in this time is left out
-ALLOWANCE = 0.05  # added to the better time, so that ratios of trifles do not count
+SEEDS = range(3)
 
 
 def tables():
-    minizinc = [(path.stem, nonogram.read(path)) for path in sorted(CORPUS.glob("minizinc/*.dzn"))]
-    generated = [named for seed in SEEDS for named in wide_family(seed)]
-    headings = ["Puzzles", "Decided", "Geometric mean", "Worst"]
-    table = Table("`solve` against the better single method plus 50 ms", headings)
-    for title, puzzles in (("Generated", generated), ("MiniZinc", minizinc)):
-        ratios = []
-        for name, puzzle in puzzles:
-            if (best := min(alone(puzzle))) < math.inf:
-                result, seconds = timed(partial(nonogram.solve, replace(puzzle)))
-                assert result.status in ("unique", "multiple")
-                ratios.append((seconds / (best + ALLOWANCE), name))
-        average, (worst, name) = geometric_mean(times for times, _ in ratios), max(ratios)
-        decided = f"{len(ratios)} of {len(puzzles)}"
-        table.add(title, decided, ratio(average), f"{ratio(worst)}, {name}")
+    table = Table(
+        "In process, mean of three seeds", ["Puzzle", "CP-SAT after line logic", "`solve`"]
+    )
+    for name, puzzle in (
+        ("`example:hard`", nonogram.example("hard")),
+        ("12 dominoes", nonogram.families.dominoes(12)),
+        ("MiniZinc non_med_4", nonogram.read(CORPUS / "minizinc/non_med_4.dzn")),
+    ):
+        runs = [[deciding(puzzle, method, seed) for method in (LIGHT, USUAL)] for seed in SEEDS]
+        alone, shared = (sum(times) / len(SEEDS) for times in zip(*runs, strict=True))
+        table.add(name, duration(alone), *beside(alone, shared))
     return [table]
 
 
-def alone(puzzle):
-    """The seconds of guesses, of CP-SAT after probing, and of CP-SAT after line logic alone."""
-    with mock.patch.object(schedule, "MOST_HASTE", 0):  # CP-SAT only for a proof
-        times = [deciding(puzzle, USUAL, SECONDS_ALONE)]
-    for method in (Method(without={"messages"}), LIGHT):
-        times.append(deciding(puzzle, method, min(SECONDS_ALONE, *times)))
-    return times
-
-
-def deciding(puzzle, method, limit):
-    with running_as("batch"):
-        result, seconds = timed(lambda: solve_within(replace(puzzle), Budget(limit), 2, method))
-    return math.inf if result.reason else seconds
+def deciding(puzzle, method, seed):
+    result, seconds = timed(partial(solve_within, replace(puzzle), Budget(seed=seed), 2, method))
+    assert result.status == "unique"
+    return seconds

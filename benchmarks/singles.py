@@ -1,9 +1,7 @@
 """One nonogram at a time, with its uniqueness decided."""
 
 import json
-import sys
 import tempfile
-from statistics import geometric_mean
 
 from benchmarks.report import (
     CORPUS,
@@ -22,12 +20,10 @@ EXAMPLES = ROOT / "cpmodels/nonogram/examples"
 HARD, FOREVER = EXAMPLES / "hard.non", CORPUS / "survey/webpbn-06574.non"
 KNOTTY, FAASE = CORPUS / "survey/knotty.non", CORPUS / "survey/faase.non"
 SOLVE = ["-m", "cpmodels", "nonogram", "solve", "--json"]
-PBNSOLVE_SECONDS = 10
+PBNSOLVE_SECONDS = 5
 
 # A name, its file, and its verdict.
 COMMANDS = [
-    ("`example:lighthouse`, 25×20", EXAMPLES / "lighthouse.non", "unique"),
-    ("`example:hard`, 25×20", HARD, "unique"),
     ("webpbn 529, 45×45", CORPUS / "survey/webpbn-00529.non", "unique"),
     ("webpbn 27, 27×23", CORPUS / "survey/webpbn-00027.non", "unique"),
     ("webpbn 436, 40×35", CORPUS / "survey/webpbn-00436.non", "unique"),
@@ -36,33 +32,10 @@ COMMANDS = [
     ("Knotty, 40×40", KNOTTY, "multiple"),
     ("Faase, 80×95", FAASE, "multiple"),
 ]
-CALLS = [
-    ("`example:hard`", HARD, "unique", 5),
-    ("Colour, webpbn 220", CORPUS / "survey/webpbn-color-00220.non", "unique", 5),
-    ("Forever", FOREVER, "unique", 5),
-    ("12 dominoes", CORPUS / "minizinc/dom_12.dzn", "unique", 3),
-    ("MiniZinc non_med_4", CORPUS / "minizinc/non_med_4.dzn", "unique", 3),
-    ("Knotty", KNOTTY, "multiple", 25),
-    ("Faase", FAASE, "multiple", 5),
-]
-
-# It runs in the release too, so it uses public names only. The first two solves load everything.
-TIME_CALLS = f"""
-import sys, time
-from cpmodels import nonogram
-
-path, status, seeds, workers = sys.argv[1:]
-for known in ({str(HARD)!r}, {str(KNOTTY)!r}):
-    nonogram.solve(nonogram.read(known))
-for seed in range(int(seeds)):
-    puzzle, start = nonogram.read(path), time.perf_counter()
-    assert nonogram.solve(puzzle, seed=seed, workers=int(workers)).status == status
-    print(time.perf_counter() - start)
-"""
 
 
 def tables():
-    return (table() for table in (commands, first_runs, calls))
+    return (table() for table in (commands, first_runs))
 
 
 def commands():
@@ -71,13 +44,13 @@ def commands():
     table = Table("Whole commands", headings)
     beside_release([*SOLVE, KNOTTY])  # caches the kernels
     for name, path, status in COMMANDS:
-        ours, *others = beside_release([*SOLVE, path], repeats=1 if path == FAASE else 5)
+        ours, *others = beside_release([*SOLVE, path], repeats=3)
         record = json.loads(ours.output)
         assert all(json.loads(run.output)["status"] == status for run in (ours, *others))
-        rivals = beside(ours.seconds, *(run.seconds for run in others))
-        rivals += [by_pbnsolve(path, status, ours.seconds)] if pbnsolve else []
+        peers = beside(ours.seconds, *(run.seconds for run in others))
+        peers += [by_pbnsolve(path, status, ours.seconds)] if pbnsolve else []
         cost = duration(ours.seconds), memory(ours.mebibytes)
-        table.add(name, record["decided_by"], *cost, *rivals)
+        table.add(name, record["decided_by"], *cost, *peers)
     return table
 
 
@@ -99,17 +72,4 @@ def first_runs():
         assert ours.code == 0
         release = beside(ours.seconds, *(run.seconds for run in others))
         table.add(name, duration(ours.seconds), memory(ours.mebibytes), *release)
-    return table
-
-
-def calls():
-    headings = ["Puzzle", "Seeds", "Geometric mean", "Slowest", "2 workers", *release_heading()]
-    table = Table("In process", headings)
-    for name, path, status, seeds in CALLS:
-        arguments = ["-c", TIME_CALLS, path, status, seeds]
-        runs = [*beside_release([*arguments, 1]), run_command([sys.executable, *arguments, 2])]
-        assert all(run.code == 0 for run in runs)
-        times = [list(map(float, run.output.split())) for run in runs]
-        ours, *others, two = map(geometric_mean, times)
-        table.add(name, seeds, *map(duration, (ours, max(times[0]), two)), *beside(ours, *others))
     return table

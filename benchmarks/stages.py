@@ -30,6 +30,8 @@ def in_a_batch(*arguments, **options):
 def tables():
     solvers = {
         "Every stage": in_a_batch(),
+        "No probing": in_a_batch(without={"probing"}),
+        "No swaps": in_a_batch(without={"swaps"}),
         "No belief propagation": in_a_batch(without={"messages"}),
         "No presolve, runs": in_a_batch(presolve=False),
         "No presolve, automata": in_a_batch("automaton", presolve=False),
@@ -37,23 +39,15 @@ def tables():
     }
     survey = [nonogram.read(path) for path in sorted(CORPUS.glob("survey/webpbn-0*.non"))]
     samples = {
-        "TAAI 2014, every 50th": (nonogram.read_all(CORPUS / "tournament/taai2014.txt")[::50], 1),
+        "ICGA 2020, every 50th": (nonogram.read_all(CORPUS / "tournament/icga2020.txt")[::50], 1),
         "Survey": (survey, 2),
-        "15 random 30×30": (list(random_grids(15, seed=100)), 2),
-        "3 drawings": (list(sparse_drawings(3, seed=100)), 2),
     }
-    return [compare("What each stage is worth", solvers, samples), lesser_stages(survey)]
-
-
-def lesser_stages(survey):
-    solvers = {"Every stage": in_a_batch()}
-    solvers |= {f"No {stage}": in_a_batch(without={stage}) for stage in ("probing", "swaps")}
-    sets = {
-        "Survey": (survey, 2),
-        "200 random 30×30": (list(random_grids(200, seed=100)), 2),
-        "200 random 25×25, 35% filled": (list(random_grids(200, 25, 0.35, seed=100)), 2),
+    yield compare("What each stage is worth", solvers, samples)
+    generated = {
+        "300 random 25×25, 35% filled": (list(random_grids(300, 25, 0.35, seed=100)), 2),
+        "40 sparse drawings": (list(sparse_drawings(40, seed=101)), 2),
     }
-    return compare("Probing and swaps", solvers, sets)
+    yield compare("Probing and swaps", dict(list(solvers.items())[:3]), generated)
 
 
 def compare(title, solvers, workloads):

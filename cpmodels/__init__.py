@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from cpmodels.errors import InputError, NoSolutionError, VerificationError
 
 __all__ = ["InputError", "NoSolutionError", "VerificationError", "nonogram", "tetromino"]
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 if not TYPE_CHECKING:
 
