@@ -48,12 +48,7 @@ class Clauses:
 
     def add_implication(self, premise: Literal, conclusion: Literal) -> None:
         """If the premise is true, so is the conclusion."""
-        if premise in (FALSE, conclusion) or conclusion == TRUE:
-            return
-        if premise == TRUE or conclusion == FALSE:
-            self.add_bool_or([~premise, conclusion])
-        else:  # most clauses of a model come this way, so it is worth a short cut
-            self.clauses.append([~premise, conclusion])
+        self.add_bool_or([~premise, conclusion])
 
     def add_exactly_one(self, literals: Sequence[Literal]) -> None:
         """One of the literals is true, and the others are false."""
