@@ -6,6 +6,9 @@ import numpy as np
 
 from benchmarks.report import Table, duration, timed
 from cpmodels import nonogram
+from cpmodels.budget import Budget
+from cpmodels.nonogram import engine
+from cpmodels.nonogram.board import Board
 from tests.nonogram.making.drawings import doodle, house, landscape, logo
 
 DRAWINGS = 10
@@ -13,7 +16,7 @@ DRAWINGS = 10
 
 def tables() -> list[Table]:
     nonogram.grade(nonogram.example("hard"))  # loads the kernels and OR-Tools
-    return [repairs(), images(), random_puzzles(), large_grids()]
+    return [repairs(), images(), random_puzzles(), lookahead_pictures(), large_grids()]
 
 
 def repairs():
@@ -68,6 +71,23 @@ def random_puzzles():
             assert grade.level == level
             times.append(seconds)
         table.add(level, *median_and_slowest(results), duration(statistics.median(times)))
+    return table
+
+
+def lookahead_pictures():
+    headings = ["Size", "Filled", "Cells that line logic leaves", "Lines with such a cell"]
+    table = Table("Random `lookahead` puzzles, 10 seeds each", [*headings, "Median", "Slowest"])
+    for size in ("15x15", "25x20", "40x40"):
+        results = [nonogram.make_random(size, grade="lookahead", seed=seed) for seed in range(10)]
+        shares = []
+        for made in results:
+            board = Board.start(made.puzzle)
+            engine.deduce(board, Budget())
+            is_open = np.asarray(board.picture()) < 0
+            lines = np.concatenate([is_open.any(axis=0), is_open.any(axis=1)])
+            shares.append((np.mean(made.picture), is_open.mean(), lines.mean()))
+        ranges = (f"{min(each):.0%} to {max(each):.0%}" for each in zip(*shares, strict=True))
+        table.add(size, *ranges, *median_and_slowest(results))
     return table
 
 

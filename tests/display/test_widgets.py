@@ -260,6 +260,28 @@ def test_a_replay_goes_from_the_blank_grid_to_the_solution():
     assert replay._figure_().picture == nonogram.solve(puzzle).solution
 
 
+def test_a_replay_takes_a_puzzle_by_name(tmp_path):
+    nonogram.write(nonogram.example("p98"), path := tmp_path / "p98.json")
+    for name in ("example:p98", path):
+        assert nonogram.Replay(name)._figure_().puzzle.rows == nonogram.example("p98").rows
+
+
+def test_a_replay_makes_and_rules_out_each_supposition_of_a_proof():
+    proof = nonogram.prove(nonogram.make_random(7, grade="lookahead").puzzle)
+    replay = nonogram.Replay(proof)
+    replay.step = 1
+    assert replay._figure_().labels == ((*proof.steps[0].suppose, "1"),)
+    assert replay._frame["sentence"].endswith("cannot meet its clue.")
+    replay.step = 10**6
+    assert replay.step == 2 * proof.suppositions
+    assert (replay._figure_().picture, replay._figure_().labels) == (proof.solutions[0], ())
+    assert replay._frame["sentence"].endswith("That proves the puzzle unique.")
+    with pytest.raises(InputError, match="no proof to replay"):
+        nonogram.Replay(nonogram.prove(proof.puzzle, time_limit=0))
+    with pytest.raises(InputError, match="progress"):
+        nonogram.Replay(proof, proof.solutions[0])
+
+
 def test_widgets_carry_a_still_picture_for_code_hosts():
     for widget in (nonogram.Editor(DIAGONAL), nonogram.Replay(nonogram.example("p98"))):
         data, _ = widget._repr_mimebundle_()

@@ -12,13 +12,13 @@ from contextlib import suppress
 from cpmodels.budget import MICROSECOND, Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.nonogram import engine
-from cpmodels.nonogram.board import Board, Masks, positions
+from cpmodels.nonogram.board import Board, Masks, Paint, positions
 from cpmodels.nonogram.models.clauses import Literal
 from cpmodels.nonogram.models.encoding import encode, loading_work
 from cpmodels.nonogram.models.search import Search
 from cpmodels.nonogram.picture import Cell, Picture
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.reasoning.chains import Paint, other_colours, rule_out
+from cpmodels.nonogram.reasoning.chains import other_colours
 
 # Finding the backbone can take far longer than counting to the limit, so each way has a limit of
 # work. The last two grow with the effort.
@@ -96,7 +96,7 @@ def _ask_one_by_one(board: Board, seen: ColoursSeen, budget: Budget, work: float
         for solution in found.solutions:
             seen.add(solution)
         if found.status == "impossible":
-            rule_out(board, paint)
+            board.rule_out(*paint)
 
 
 def _ask_about_all(board: Board, seen: ColoursSeen, space: SolutionSpace, work: float) -> None:
@@ -105,7 +105,7 @@ def _ask_about_all(board: Board, seen: ColoursSeen, space: SolutionSpace, work: 
         for solution, _ in space.witnesses(doubted, work):
             seen.add(solution)
         for paint in filter(seen.lacks, doubted):
-            rule_out(board, paint)
+            board.rule_out(*paint)
 
 
 class SolutionSpace:

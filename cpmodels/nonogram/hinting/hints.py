@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import GaveUpError, VerificationError
-from cpmodels.nonogram.board import Board
+from cpmodels.nonogram.board import Board, Paint
 from cpmodels.nonogram.counting.backbone import SolutionSpace
 from cpmodels.nonogram.engine import deduce
 from cpmodels.nonogram.hinting.progress import as_progress, finished
@@ -14,7 +14,6 @@ from cpmodels.nonogram.hinting.tutor import Tutor
 from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Picture, PictureLike, painted
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
-from cpmodels.nonogram.reasoning.chains import Paint
 from cpmodels.nonogram.reasoning.unsatisfiable_cores import shrink
 from cpmodels.nonogram.reasoning.wording import capitalised, cell_name, cell_names, colour_name
 from cpmodels.nonogram.solving import solve_within

@@ -8,12 +8,9 @@ from typing import NamedTuple
 
 from cpmodels.budget import Budget
 from cpmodels.nonogram import lines
-from cpmodels.nonogram.board import Board, Masks, positions
+from cpmodels.nonogram.board import Board, Masks, Paint, positions
 from cpmodels.nonogram.clues import Line
 from cpmodels.nonogram.picture import Cell, Picture
-
-Paint = tuple[int, int, int]
-"""A row, a column, and a colour for that cell."""
 
 _narrow = lru_cache(maxsize=2**13)(lines.narrow)  # trials meet the same lines again and again
 
@@ -116,13 +113,6 @@ def other_colours(board: Board, solution: Picture) -> list[Paint]:
         for colour in board.colours(row, column)
         if colour != solution[row][column]
     ]
-
-
-def rule_out(board: Board, paint: Paint) -> list[int]:
-    """Take a colour from a cell. Returns the lines to look at again."""
-    row, column, colour = paint
-    masks = (m & ~(1 << column) if c == colour else m for c, m in enumerate(board.masks[row]))
-    return [row, *board.narrow(row, tuple(masks))]
 
 
 def position_in(line: Line, cell: Cell | Paint) -> int:

@@ -8,9 +8,11 @@ from typing import Any, Literal
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError, InputError, one_of, whole_number
+from cpmodels.files import EXAMPLE
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.figure import Figure
 from cpmodels.nonogram.findings import solves, verify
+from cpmodels.nonogram.formats import read
 from cpmodels.nonogram.picture import Cell, Picture, PictureLike, SelfDrawing
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.repairing.drafts import Flips, Reveals
@@ -102,6 +104,8 @@ def repair(
     after a few seconds' worth of work, times `effort`.
     """
     budget = Budget(time_limit, workers, seed)
+    if isinstance(picture, str) and picture.startswith(EXAMPLE):
+        picture = read(picture)
     puzzle = picture if isinstance(picture, Puzzle) else Puzzle.from_picture(picture)
     return repair_within(puzzle, budget, by=by, logic=logic, effort=effort)
 

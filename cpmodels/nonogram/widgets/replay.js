@@ -12,7 +12,7 @@ function render({ model, el }) {
       <p class="sentence" role="status"></p>
       <div class="beside">
         <img alt="The grid at this step">
-        <ol class="reasons"></ol>
+        <ul class="reasons"></ul>
       </div>
     </div>`;
   const part = (selector) => el.querySelector(selector);

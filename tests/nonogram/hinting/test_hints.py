@@ -6,7 +6,10 @@ from dataclasses import replace
 import pytest
 
 from cpmodels import nonogram
+from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
+from cpmodels.nonogram import engine
+from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.hinting import hints
 from tests.nonogram.generators import random_picture, reference_solutions
 from tests.nonogram.reasoning.trials import check_steps
@@ -54,6 +57,28 @@ def test_every_step_of_a_harder_solve_can_be_followed(seed):
 )
 def test_any_solution_of_an_ambiguous_puzzle_is_accepted(progress, kind):
     assert nonogram.hint(replace(CORNERS, goal=["#.", ".#"]), progress).kind == kind
+
+
+def test_a_lookahead_numbers_the_cells_of_its_chain():
+    puzzle = nonogram.make_random(7, grade="lookahead").puzzle
+    hint = next(step for step in nonogram.steps(puzzle) if step.kind == "lookahead")
+    (row, column), (first, *others) = hint.cells[0], hint._figure_().labels
+    assert first == (row, column, 1 - puzzle.goal[row][column], "1")
+    assert {int(label.text) for label in others} == set(range(2, len(hint.reasons) - 1))
+    assert all(hint.picture[label.row][label.column] == -1 for label in others)
+    assert f"\n  2. {hint.reasons[1]}\n" in str(hint)
+
+
+def test_a_search_hint_has_its_case_split():
+    cat = nonogram.example("cat")
+    board = Board.start(cat)
+    engine.deduce(board, Budget(), probe=True)
+    hint = nonogram.hint(cat, board.picture())
+    made = [reason for reason in hint.reasons if "Suppose" in reason]
+    assert hint.kind == "search"
+    assert hint.sentence.endswith(f"by a case split of {len(made)} suppositions.")
+    assert len(hint.labels) == len(made) > 1
+    assert hint.cells == (hint.labels[0][:2],)
 
 
 def test_a_colour_with_no_name_is_called_by_its_looks_if_that_is_clear():

@@ -115,9 +115,14 @@ def check_deduction(puzzle, remaining, marks, step):
         return
     for line in puzzle.lines:  # no single line would have done
         assert all(len(left) > 1 for c, left in options_in(line, allowed).items() if c not in marks)
-    if step.kind != "search":
-        allowed = follow_reasons(puzzle, allowed, step.reasons)
-        assert all(allowed[cell] == {painted[cell]} for cell in painted)
+    if step.kind == "search":
+        assert step.reasons[0].startswith("1. Suppose")
+        return
+    for row, column, _, number in step.labels:
+        assert (row, column) not in marks
+        assert re.match("Suppose|By its clue", step.reasons[int(number) - 1])
+    allowed = follow_reasons(puzzle, allowed, step.reasons)
+    assert all(allowed[cell] == {painted[cell]} for cell in painted)
 
 
 def options_in(line, allowed):
