@@ -18,8 +18,8 @@ MAX_FILE_LINES = 2_000_000
 MAX_XML_ELEMENTS = 1_100_000
 """In one file. The largest black-and-white nonogram has at most a million blocks."""
 
-MAX_IMAGE_PIXELS = 64_000_000
-"""As decoded. A JPEG with up to four times as many is decoded at half its width and height."""
+MAX_IMAGE_PIXELS = 120_000_000
+"""As decoded: room for a phone's 108 megapixels. A JPEG may have four times as many."""
 
 MAX_MODEL_SIZE = 10_000_000
 """In one CP-SAT model: clauses, unrolled automaton arcs, or the cells of all placements."""

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
@@ -18,10 +19,12 @@ from cpmodels.nonogram.formats.reading import Entry, ReadAs, entries_in, pick
 from cpmodels.nonogram.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from cpmodels.nonogram.scanning.scans import Marks
+    from cpmodels.nonogram.scanning.options import PageOptions
+    from cpmodels.nonogram.scanning.result import Scan
 
 ARGUMENT = "<argument>"
-_MARKS = f"{__name__}.marks"  # the key of `--marks` in click's context
+# Keys in click's context.
+_PAGE_OPTIONS, _SCAN = f"{__name__}.page_options", f"{__name__}.scan"
 
 # A game ID, a URL or two lists, where no file has that name.
 _SPELLED_OUT = r"\s*(?:\d+(?:x\d+)?[:#]|https?://|[\[({]|\w+\s*=\s*\[)|.*\?nonogram"
@@ -40,31 +43,61 @@ _index_option = click.option(
 )
 
 
-def _keep_marks(context: click.Context, _: click.Parameter, marks: str) -> None:
-    context.meta[_MARKS] = marks
+def _keep(context: click.Context, option: click.Parameter, value: object) -> None:
+    context.meta.setdefault(_PAGE_OPTIONS, {})[option.name] = value
 
 
-marks_option = click.option(
-    "--marks",
-    type=click.Choice(["saved", "givens"]),
-    default="saved",
-    show_default=True,
-    expose_value=False,
-    callback=_keep_marks,
-    help="What the fills and crosses on a scanned page are: a player's saved game, or printed "
-    "givens that every solution must have.",
-)
+def page_options(command: Command) -> Command:
+    """Add the options that say how to read a page. `chosen_page_options` has their values."""
+    option = partial(click.option, expose_value=False, callback=_keep)
+    for add in (
+        option(
+            "--marks",
+            type=click.Choice(["saved", "givens"]),
+            default="saved",
+            show_default=True,
+            help="What the fills and crosses on a scanned page are: a player's saved game, or "
+            "printed givens that every solution must have.",
+        ),
+        option(
+            "--colours",
+            "--colors",
+            type=int,
+            metavar="N",
+            help="How many colours a scanned puzzle has, if that is misread; 1 is black and white.",
+        ),
+        option(
+            "--size",
+            metavar="WxH",
+            help="A scanned grid's width and height, such as 25x20, if they are misread.",
+        ),
+        option(
+            "--page",
+            type=click.IntRange(min=1),
+            metavar="N",
+            help="Which page of a PDF or a TIFF to scan, counting from 1.",
+        ),
+    ):
+        command = add(command)
+    return command
 
 
-def chosen_marks() -> "Marks":
-    """The value of this command's `--marks`."""
-    marks: Marks = click.get_current_context().meta[_MARKS]
-    return marks
+def chosen_page_options() -> "PageOptions":
+    """The values of this command's `page_options`."""
+    from cpmodels.nonogram.scanning import options
+
+    return options.page_options(**click.get_current_context().meta[_PAGE_OPTIONS])
+
+
+def scanned() -> "Scan | None":
+    """The scan that this command's puzzle came from, if PUZZLE was a page."""
+    scan: Scan | None = click.get_current_context().meta.get(_SCAN)
+    return scan
 
 
 def puzzle_argument(command: Command) -> Command:
     """Add PUZZLE and the options for reading it. `source`, `format` and `index` are passed on."""
-    command = format_option(_index_option(marks_option(command)))
+    command = format_option(_index_option(page_options(command)))
     return click.argument("source", metavar="PUZZLE")(command)
 
 
@@ -117,10 +150,17 @@ def _open(source: str, format: str | None) -> _OnePuzzle | Iterator[Entry]:
     else:
         data, name = contents_of(source), name_of(source)
         if format is None and (is_pdf(data) or is_image(data)):
-            from cpmodels.cli.nonogram.pages import read_image  # loads Pillow
+            from cpmodels.cli.nonogram.pages import as_picture, scan_of  # loads Pillow
 
-            return _OnePuzzle(*read_image(data, name, chosen_marks()))
-        found = entries_in(data, name, format)
-    if chosen_marks() == "givens":
-        note("note: --marks has no effect, since PUZZLE is not a scanned page")
+            scan = click.get_current_context().meta[_SCAN] = scan_of(
+                data, name, chosen_page_options()
+            )
+            if scan:
+                return _OnePuzzle("page", scan.puzzle)
+            found = _OnePuzzle(*as_picture(data, name))
+        else:
+            found = entries_in(data, name, format)
+    for option, value in click.get_current_context().meta[_PAGE_OPTIONS].items():
+        if value not in (None, "saved"):
+            note(f"note: --{option} has no effect, since PUZZLE is not a scanned page")
     return found

@@ -7,7 +7,7 @@ import click
 
 from cpmodels.budget import Budget
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.inputs import chosen_marks, marks_option
+from cpmodels.cli.nonogram.inputs import chosen_page_options, page_options
 from cpmodels.cli.nonogram.outputs import check_answer_path
 from cpmodels.cli.nonogram.solve import report
 from cpmodels.cli.options import budget_options, example, json_option
@@ -24,21 +24,26 @@ from cpmodels.nonogram.scanning.result import Scan
 from cpmodels.nonogram.scanning.scans import find_puzzle, no_nonogram
 
 SUFFIXES = (*(suffix for name in WRITABLE for suffix in FORMATS[name].suffixes), *PICTURE_SUFFIXES)
+VERDICTS = {"unique": "there is just one solution", "multiple": "there are several solutions"}
 
 
 @click.command(
     "scan",
     epilog=example(
         "cpmodels nonogram scan photo.jpg -o checked.png",
+        "cpmodels nonogram scan photo.jpg --size 25x20 --no-solution",
         "cpmodels nonogram convert example:p98 example.pdf",
         "cpmodels nonogram scan example.pdf --page 1 -o puzzle.non",
     ),
 )
 @click.argument("source", metavar="IMAGE")
+@page_options
 @click.option(
-    "--page", type=click.IntRange(min=1), metavar="N", help="Which page of a PDF, counting from 1."
+    "--no-solution",
+    "hides_solution",
+    is_flag=True,
+    help="Give the clues, the marks and the verdict, but not the solution.",
 )
-@marks_option
 @click.option(
     "-o",
     "--output",
@@ -51,7 +56,7 @@ SUFFIXES = (*(suffix for name in WRITABLE for suffix in FORMATS[name].suffixes),
 @budget_options
 def command(
     source: str,
-    page: int | None,
+    hides_solution: bool,
     output: Path | None,
     as_json: bool,
     time_limit: float | None,
@@ -70,10 +75,12 @@ def command(
     if output:
         check_answer_path(output, suffixes=SUFFIXES)
     data = contents_of(source)
-    scan = find_puzzle(data, name, page, chosen_marks(), budget)
+    scan = find_puzzle(data, name, chosen_page_options(), budget)
     if scan is None:
         advice = ". `scan` reads printed puzzles; for one pixel a cell, use `solve --format png`"
         raise InputError(f"{no_nonogram(name)}{'' if is_pdf(data) else advice}")
+    if hides_solution:
+        scan = scan.without_solution()
     if output:
         save_first(_save, scan, output)
     if as_json:
@@ -100,12 +107,15 @@ def _save(scan: Scan, output: Path) -> None:
 
 
 def _report(scan: Scan) -> None:
-    if scan.result.solutions or scan.result.deduced:
-        report(scan.result)
+    result, marks = scan.result, scan.puzzle.givens or scan.puzzle.saved
+    if scan.shows_solution and (result.solutions or result.deduced):
+        report(result)
     else:
         for line in scan.puzzle.lines:
             say(f"{line}: {spelled(line.blocks, scan.puzzle.palette)}")
-        say(f"unknown: {scan.result.reason}")
+        for row in marks.to_strings() if marks else ():
+            say(row)
+        say(f"{result.status}: {VERDICTS.get(result.status, result.reason)}")
     say(scan.summary())
     for remark in scan.remarks():
         say(remark)

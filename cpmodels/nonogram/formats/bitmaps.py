@@ -10,11 +10,12 @@ from typing import cast
 
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
 
 from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS, MAX_IMAGE_PIXELS, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram.formats.assembly import palette_of
-from cpmodels.nonogram.formats.detection import JPEG_SIGNATURE
+from cpmodels.nonogram.formats.detection import JPEG_SIGNATURE, PNG_SIGNATURE, is_heif
 from cpmodels.nonogram.formats.printed import may_be_a_page
 from cpmodels.nonogram.formats.source import Source
 from cpmodels.nonogram.palette import BLACK, WHITE
@@ -22,7 +23,8 @@ from cpmodels.nonogram.picture import Picture, from_octets
 from cpmodels.nonogram.puzzle import Puzzle
 
 # Not all that Pillow knows: some of the others, such as EPS, run programs.
-_IMAGE_FORMATS = ("PNG", "PPM", "GIF", "BMP", "WEBP", "TIFF")
+_IMAGE_FORMATS = ("PPM", "GIF", "BMP", "WEBP", "TIFF")
+_LARGE_JPEG = 64_000_000  # pixels: with more, it is decoded at half its width and height
 _PALE = 128  # the least brightness of a background, out of 255
 _UNEVEN_CELL = 4  # pixels: cells of unequal sizes must all be this large to look enlarged
 _USE_MAKE = (
@@ -58,16 +60,21 @@ def normalised(image: Image.Image) -> Image.Image:
 
 
 def _loaded(image: Image.Image, name: str) -> Image.Image:
-    with _as_input_error(name):
+    with as_input_error(name):
         image.load()
         return normalised(image)
 
 
 def open_image(data: bytes, name: str) -> Image.Image:
     """The image with only its header read."""
-    with _as_input_error(name):
+    with as_input_error(name):
+        # `Image.open` would warn of a phone's largest photos, which are within our limit.
         if data.startswith(JPEG_SIGNATURE):
             image = _open_jpeg(data)
+        elif data.startswith(PNG_SIGNATURE):
+            image = PngImageFile(io.BytesIO(data))
+        elif is_heif(data):
+            image = _open_heif(data, name)
         else:
             image = Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS)
     check_pixels(image, name)
@@ -75,11 +82,22 @@ def open_image(data: bytes, name: str) -> Image.Image:
 
 
 def _open_jpeg(data: bytes) -> Image.Image:
-    """A JPEG, set to be decoded at half size if it is past the limit, as a phone's photo may be."""
-    image = JpegImageFile(io.BytesIO(data))  # `Image.open` would warn of the full size
-    if image.width * image.height > MAX_IMAGE_PIXELS:
+    """A JPEG, set to be decoded at half size if it is very large, as a phone's photo may be."""
+    image = JpegImageFile(io.BytesIO(data))
+    if image.width * image.height > _LARGE_JPEG:
         image.draft(None, (image.width // 2, image.height // 2))
     return image
+
+
+def _open_heif(data: bytes, name: str) -> Image.Image:
+    """An AVIF, which Pillow reads itself, or a HEIC, which needs a plug-in."""
+    try:
+        from PIL.AvifImagePlugin import AvifImageFile
+        from pillow_heif import HeifImageFile
+    except ImportError:
+        raise InputError(f"{name}: to read HEIC or AVIF, install cpmodels[scan]") from None
+    brands = data[8 : int.from_bytes(data[:4])]
+    return (AvifImageFile if b"avi" in brands else HeifImageFile)(io.BytesIO(data))
 
 
 def check_pixels(image: Image.Image, name: str) -> None:
@@ -93,14 +111,15 @@ def _too_many_pixels(name: str) -> InputError:
 
 
 @contextmanager
-def _as_input_error(name: str) -> Iterator[None]:
+def as_input_error(name: str) -> Iterator[None]:
+    """Turns whatever Pillow raises into an error that names the file."""
     try:
         yield
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise _too_many_pixels(name) from None
     except UnidentifiedImageError:
         raise InputError(f"{name}: expected an image, such as a PNG, a PBM or a JPEG") from None
-    except MemoryError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # Pillow's decoders raise all sorts on a damaged file
         raise InputError(f"{name}: the image is damaged: {error}") from None

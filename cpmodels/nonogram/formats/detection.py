@@ -9,7 +9,10 @@ from cpmodels.nonogram.formats.source import Source
 SNIFFED_CHARS = 2**20  # every format shows its mark well within this
 
 JPEG_SIGNATURE = b"\xff\xd8\xff"
-_SIGNATURES = (b"\x89PNG", JPEG_SIGNATURE, b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
+PNG_SIGNATURE = b"\x89PNG"
+_SIGNATURES = (PNG_SIGNATURE, JPEG_SIGNATURE, b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
+_HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"mif1", b"msf1", b"avif", b"avis")
+_PDF_HEADER_REACH = 1029  # viewers allow 1,024 bytes before it
 
 _XML = r"<(?:\?xml|!doctype|puzzle(?:set)?[\s>/])"
 _JSON = r'(?:\[\s*+)?\{\s*+"'  # an object, or an array of objects
@@ -18,7 +21,15 @@ _PBM_GAP = r"(?:\s|#[^\n]*+)"  # white space or a comment
 
 def is_pdf(data: bytes) -> bool:
     """Whether a file is a PDF, which only scanning can read."""
-    return data.startswith(b"%PDF-")
+    if data.startswith(b"%PDF-"):
+        return True
+    # A title could name the format too, but no object would follow.
+    return b"%PDF-" in data[:_PDF_HEADER_REACH] and b"endobj" in data and not is_image(data)
+
+
+def is_heif(data: bytes) -> bool:
+    """Whether a file is a HEIC or an AVIF, which share a container."""
+    return data[4:8] == b"ftyp" and data[8:12] in _HEIF_BRANDS
 
 
 def is_image(data: bytes) -> bool:
@@ -26,7 +37,8 @@ def is_image(data: bytes) -> bool:
     if data.startswith((b"P4", b"P5", b"P6")):  # so could a title, but no size would follow
         return bool(re.match(rf"P.(?:{_PBM_GAP}++\d++){{2}}\s".encode(), data))
     is_bmp = data[:2] == b"BM" and data[6:10] == bytes(4)
-    return data.startswith(_SIGNATURES) or is_bmp or data[:4] + data[8:12] == b"RIFFWEBP"
+    is_webp = data[:4] + data[8:12] == b"RIFFWEBP"
+    return data.startswith(_SIGNATURES) or is_bmp or is_webp or is_heif(data)
 
 
 def marked_format(source: Source) -> str | None:

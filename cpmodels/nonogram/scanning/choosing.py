@@ -6,22 +6,24 @@ Nor do the marks in the grid count, since a player's mistake would then pass for
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
 from cpmodels.budget import OUT_OF_TIME, Budget
+from cpmodels.errors import InputError
 from cpmodels.nonogram.explaining.readings import Choices, cheapest_reading
 from cpmodels.nonogram.models.cells import along
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
 from cpmodels.nonogram.scanning.holes import lattices
 from cpmodels.nonogram.scanning.lattice import Lattice
-from cpmodels.nonogram.scanning.layout import Layout, layout_of, widened
+from cpmodels.nonogram.scanning.layout import Layout, layout_of, resized, widened
+from cpmodels.nonogram.scanning.options import PageOptions
 from cpmodels.nonogram.scanning.overlay import backdrop_of
 from cpmodels.nonogram.scanning.pixels import Array
-from cpmodels.nonogram.scanning.result import Scan
+from cpmodels.nonogram.scanning.result import Scan, without_verdict
 from cpmodels.nonogram.scanning.transcripts import LineReading, Transcript, transcripts
 from cpmodels.nonogram.solving import solve_within
 from cpmodels.text import counted
@@ -51,26 +53,31 @@ class _Decision(NamedTuple):
 
 
 def best_scan(
-    page: Array, name: str, budget: Budget, wanted: int, *, marks_are_givens: bool
+    page: Array, name: str, options: PageOptions, budget: Budget, wanted: int, *, checks_marks: bool
 ) -> Scan | None:
-    """The largest grid on the page that has clues, read and solved."""
+    """The largest grid on the page that has clues, or the one of the stated size, solved."""
     with budget.stage("scanning"):
         grids = lattices(page)
-        read = ((lattice, found) for lattice in grids if (found := _transcripts_of(lattice)))
+        read = _read(grids, options.colours)
         first, found = next(read, (None, []))
+        if first and options.size and found[0].layout.size != options.size:
+            others = chain(read, _read([found[0].layout.rest()], options.colours))
+            sized = (pair for pair in others if pair[1][0].layout.size == options.size)
+            first, found = next(sized, None) or (first, _resized(found[0].layout, name, options))
     if first is None:
         return None
-    transcript, chosen, result, convincing = _decide(found, budget, wanted)
+    transcript, chosen, result, convincing = _decide(found, options, budget, wanted)
     lattice, grid, _ = transcript.layout
     if not convincing and transcript.ignored > MOST_IGNORED_SHARE * math.prod(grid.shape):
         return None
     numbers = tuple(transcript.numbers(chosen))
-    if _has_another_puzzle(transcript.layout, [other for other in grids if other is not first]):
-        message = "has several puzzles; reading the largest. Crop the page to pick another"
+    rest = [other for other in grids if other is not first]
+    if not options.size and _has_another_puzzle(transcript.layout, rest):
+        message = "has several puzzles; reading the largest. To pick one, give its size or crop it"
         warnings.warn(f"{name}: {message}", stacklevel=2)
-    if marks_are_givens:
+    if marks_are_givens := options.marks == "givens":
         result, convincing = _with_givens(result, convincing, budget, wanted)
-    elif convincing and (remark := _remark_on_marks(result, budget)):
+    elif checks_marks and convincing and (remark := _remark_on_marks(result, budget)):
         warnings.warn(f"{name}: {remark}", stacklevel=2)
     if marks_are_givens and transcript.ignored and result.status == "multiple":
         marks = counted(transcript.ignored, "mark")
@@ -80,9 +87,30 @@ def best_scan(
     return Scan(result.puzzle, result, convincing, numbers, backdrop, doubtful)
 
 
-def _transcripts_of(lattice: Lattice) -> list[Transcript]:
-    layout = layout_of(lattice)
-    return transcripts(layout) if layout else []
+def _read(
+    grids: Iterable[Lattice], colours: int | None = None
+) -> Iterator[tuple[Lattice, list[Transcript]]]:
+    """Each lattice that holds a puzzle, with its transcripts."""
+    for lattice in grids:
+        if (layout := layout_of(lattice)) and (found := transcripts(layout, colours)):
+            yield lattice, found
+
+
+def _resized(layout: Layout, name: str, options: PageOptions) -> list[Transcript]:
+    """The transcripts of the grid at the stated size, placed so that its clues add up best."""
+    assert options.size
+    problem = "{}: the grid seems to be {}x{}".format(name, *layout.size)
+    stated = "{}x{}".format(*options.size)
+    read = []
+    for other in resized(layout, *options.size):
+        if found := transcripts(other, options.colours):
+            read.append(found)
+            if not found[0].excess:
+                break
+    if not read:
+        raise InputError(f"{problem}, and cannot be read as {stated}; the width comes first")
+    warnings.warn(f"{problem}; reading it as {stated}", stacklevel=2)
+    return min(read, key=lambda found: abs(found[0].excess))
 
 
 def _has_another_puzzle(layout: Layout, others: list[Lattice]) -> bool:
@@ -91,15 +119,18 @@ def _has_another_puzzle(layout: Layout, others: list[Lattice]) -> bool:
     large = (lattice for lattice in (*others, layout.rest()) if lattice.trusted.sum() > least)
     return any(
         abs(found.excess) <= MOST_OTHER_EXCESS * math.prod(found.layout.grid.shape)
-        for lattice in large
-        for found in _transcripts_of(lattice)
+        for _, palettes in _read(large)
+        for found in palettes
     )
 
 
-def _decide(found: list[Transcript], budget: Budget, wanted: int) -> _Decision:
+def _decide(
+    found: list[Transcript], options: PageOptions, budget: Budget, wanted: int
+) -> _Decision:
     """The first transcript that convinces, or else the page just as it reads."""
     failures = []
-    for transcript in chain(found[:MOST_PALETTES], _with_another_line(found[0])):
+    wider = () if options.size else _with_another_line(found[0], options.colours)
+    for transcript in chain(found[:MOST_PALETTES], wider):
         decision = _decide_in(transcript, budget, wanted)
         if decision.convincing or budget.expired:
             return decision
@@ -107,11 +138,11 @@ def _decide(found: list[Transcript], budget: Budget, wanted: int) -> _Decision:
     return failures[0]
 
 
-def _with_another_line(transcript: Transcript) -> Iterator[Transcript]:
+def _with_another_line(transcript: Transcript, colours: int | None) -> Iterator[Transcript]:
     """If rows and columns do not add up alike, the transcripts with one more line that do."""
     if transcript.excess:
         for layout in widened(transcript.layout, has_few_rows=transcript.excess < 0):
-            yield from (wider for wider in transcripts(layout)[:1] if not wider.excess)
+            yield from (wider for wider in transcripts(layout, colours)[:1] if not wider.excess)
 
 
 def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision:
@@ -123,7 +154,7 @@ def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision
         return _Decision(transcript, as_read, result, bool(result.solutions))
 
     def unconvinced(why: str) -> _Decision:
-        return _Decision(transcript, as_read, _without_verdict(result, why), False)
+        return _Decision(transcript, as_read, without_verdict(result, why), False)
 
     choices = {
         line: Choices(
@@ -167,7 +198,7 @@ def _with_givens(
     result = _solve(puzzle, budget, wanted)
     if result.status == "impossible":
         why = "the clues have a solution, but not with the cells that are marked"
-        return _without_verdict(result, why), False
+        return without_verdict(result, why), False
     return result, bool(result.solutions)
 
 
@@ -190,12 +221,6 @@ def _remark_on_marks(result: Result, budget: Budget) -> str | None:
 
 def _marks_as_givens(puzzle: Puzzle) -> Puzzle:
     return replace(puzzle, givens=puzzle.saved, saved=None)
-
-
-def _without_verdict(impossible: Result, why: str) -> Result:
-    """The result as `unknown`. A page that has no solution was more likely misread."""
-    reason = f"no convincing reading: as read, {impossible.reason}; {why}"
-    return replace(impossible, status="unknown", decided_by=None, reason=reason)
 
 
 def _solve(puzzle: Puzzle, budget: Budget, wanted: int) -> Result:

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cpmodels.drawing.colours import channels
+from cpmodels.errors import InputError
 from cpmodels.limits import MAX_COLOURS
 from cpmodels.nonogram.palette import BLACK_AND_WHITE, WHITE, Colour, Palette, default_palette
-from cpmodels.nonogram.scanning.pixels import Array
+from cpmodels.nonogram.scanning.pixels import Array, contrast
 
 # Colours are compared by hue and lightness; see `_coordinates`.
 LIGHTNESS_WEIGHT = 0.8  # under 1, since shadows change a colour's lightness more than its hue
@@ -26,6 +27,10 @@ LEAST_SCATTER = 0.015  # a screenshot has none, which would make every other ink
 # Shares of the paper's brightness.
 DARK = 0.25  # an ink that is darker in every channel is the palette's black
 BARE = 0.93  # a tint that is paler in every channel is bare paper
+
+# A number has been greyed out if it has less than this share of the boldest one's contrast...
+GREYED = 0.65
+GREY_CAST = 0.12  # ...and differs from its paper alike in every channel, to within this
 
 # How many cells of mismatch between rows and columns one more colour is worth. Splitting a colour
 # by accident seldom leaves both halves nearly adding up.
@@ -42,24 +47,24 @@ class Colouring(NamedTuple):
     """By number and ink, as log odds against the number's nearest ink."""
 
 
-def colourings(tints: Array, pens: Array, signed_lengths: Array, tinted: bool) -> list[Colouring]:
+def colourings(
+    rgbs: Array, signed_lengths: Array, tinted: bool, stated: int | None
+) -> list[Colouring]:
     """The ways to group the numbers by colour, the likeliest first.
 
     The colours are those behind the numbers if the boxes are `tinted`, and otherwise those of their
-    ink, each from 0 to 1. The lengths of the columns' blocks are negative.
+    ink, each from 0 to 1. The lengths of the columns' blocks are negative. If the user has
+    `stated` how many colours there are, that grouping is the only one.
     """
-    plain = Colouring(BLACK_AND_WHITE, np.zeros((len(tints), 1)))
+    plain = Colouring(BLACK_AND_WHITE, np.zeros((len(rgbs), 1)))
     mismatch = abs(signed_lengths.sum())
-    rgbs = tints if tinted else pens
     ranked = []
     for labels, distances in _clusterings(_coordinates(rgbs, LIGHTNESS_WEIGHT if tinted else 0)):
         count, nearest = distances.shape[1], distances.min(axis=1, keepdims=True)
         extra = np.abs(np.bincount(labels, signed_lengths)).sum() - mismatch
-        if (tinted and np.percentile(nearest, FIT_PERCENTILE) > WIDEST) or (
-            not tinted and extra > 0
-        ):
-            continue
-        if count > 1 and set(labels[signed_lengths > 0]) != set(labels[signed_lengths < 0]):
+        fits = np.percentile(nearest, FIT_PERCENTILE) <= WIDEST if tinted else extra <= 0
+        is_on_both_axes = set(labels[signed_lengths > 0]) == set(labels[signed_lengths < 0])
+        if not (count == stated if stated else fits and (count == 1 or is_on_both_axes)):
             continue
         scatter = max(2 * float(np.sqrt(np.mean(nearest**2))), LEAST_SCATTER)
         inks = [np.median(rgbs[labels == label], axis=0) for label in range(count)]
@@ -68,7 +73,16 @@ def colourings(tints: Array, pens: Array, signed_lengths: Array, tinted: bool) -
         costs = (distances**2 - nearest**2) / (2 * scatter**2)
         colouring = Colouring(_palette(inks), costs) if count > 1 else plain
         ranked.append((extra - COLOUR_BONUS * count, colouring))
+    if stated and not ranked:
+        raise InputError(f"colours: the numbers on the page do not have {stated} different colours")
     return [colouring for _, colouring in sorted(ranked, key=lambda pair: pair[0])] or [plain]
+
+
+def ungreyed(pens: Array, tints: Array) -> Array:
+    """The colours of the numbers' ink, with the boldest in place of a game's grey for "done"."""
+    boldness = contrast(pens * 255, tints * 255)
+    is_grey = (boldness < GREYED * boldness.max()) & (np.ptp(pens - tints, axis=1) < GREY_CAST)
+    return np.where(is_grey[:, None], pens[boldness.argmax()], pens)
 
 
 def nearest_inks(rgbs: Array, palette: Palette) -> Array:

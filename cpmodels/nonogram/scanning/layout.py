@@ -1,7 +1,7 @@
 """Which way up a grid is, and the numerals on each side of it."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +43,11 @@ class Layout(NamedTuple):
     grid: Extent
     sides: dict[Side, list[list[Numeral]]]
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The grid's width and height."""
+        return self.grid.shape[::-1]
+
     def rest(self) -> Lattice:
         """The lattice outside this grid and its clues. Puzzles that are close share a lattice."""
         rows = self.sides.get("left") or self.sides["right"]
@@ -60,7 +65,8 @@ def layout_of(lattice: Lattice) -> Layout | None:
         return None
     cell = _cell_pixels(lattice, grid)
     upright = _upright(lattice.fitted_to(grid).shrunk(cell), grid, cell)
-    return upright and _with_clues(*upright)
+    layout = upright and _with_clues(*upright)
+    return layout and _trimmed(layout)
 
 
 def widened(layout: Layout, has_few_rows: bool) -> Iterator[Layout]:
@@ -70,10 +76,20 @@ def widened(layout: Layout, has_few_rows: bool) -> Iterator[Layout]:
         edges = list(layout.grid)
         edges[end + (not has_few_rows)] += step
         wider = _with_clues(layout.lattice, Extent(*edges))
-        if wider and wider.grid != layout.grid:
+        if wider and (wider := _trimmed(wider)).grid != layout.grid:
             added = (wider.sides[side][-(step > 0)] for side in sides if side in wider.sides)
             if any(added):
                 yield wider
+
+
+def resized(layout: Layout, width: int, height: int) -> Iterator[Layout]:
+    """The layouts of this size that share a corner with this one, and that have clues."""
+    lattice, (top, left, bottom, right), _ = layout
+    if max(width, height) * lattice.pitch > 2 * max(lattice.page.shape):  # far off the page
+        return
+    for row, column in dict.fromkeys(product((top, bottom - height), (left, right - width))):
+        if other := _with_clues(lattice, Extent(row, column, row + height, column + width)):
+            yield other
 
 
 def _cell_pixels(lattice: Lattice, grid: Extent) -> int:
@@ -88,7 +104,7 @@ def _with_clues(lattice: Lattice, grid: Extent) -> Layout | None:
     sides = {side: lines for side, lines in found.items() if lines}
     if not (sides.keys() & {"left", "right"} and sides.keys() & {"top", "bottom"}):
         return None
-    return _trimmed(Layout(lattice, grid, sides))
+    return Layout(lattice, grid, sides)
 
 
 def _is_clued(lines: list[list[Numeral]]) -> bool:

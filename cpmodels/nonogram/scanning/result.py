@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from cpmodels.drawing import NotebookImage, notebook_image
+from cpmodels.budget import Budget
+from cpmodels.drawing import NotebookImage, notebook_image, notebook_svg
 from cpmodels.errors import InputError
+from cpmodels.nonogram.clues import Axis
 from cpmodels.nonogram.picture import Cell
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
+from cpmodels.nonogram.scanning.amending import amended
 from cpmodels.nonogram.scanning.numbers import Number, plain_clue
 from cpmodels.nonogram.scanning.playing import Game, PageHint
+from cpmodels.nonogram.solving import solve_within
 from cpmodels.text import counted
 
 if TYPE_CHECKING:
@@ -32,6 +36,8 @@ class Scan:
     backdrop: Backdrop = field(compare=False)
     doubtful_marks: tuple[Cell, ...] = ()
     """The cells whose mark is unclear. The puzzle has such a mark only if its clues force it."""
+    shows_solution: bool = True
+    """Whether the picture and `to_dict` have the solution. The `result` has it either way."""
 
     @property
     def corrected(self) -> tuple[Number, ...]:
@@ -57,6 +63,26 @@ class Scan:
             raise InputError(f"cannot give a hint: {self.result.reason}")
         return self.game.hint(time_limit=time_limit, workers=workers, seed=seed)
 
+    def with_number(
+        self, axis: Axis, index: int, position: int, value: Any, *, time_limit: float | None = None
+    ) -> Scan:
+        """A new scan in which one number has this value, solved again and drawn on the same page.
+
+        The number is named as in `numbers`: by "row" or "column", the line's index, and its
+        position in the clue, both from 0. The position after the last adds a number. The value is
+        a length, 0 for no number, a `(length, colour)` tuple, or a list for several numbers.
+        """
+        puzzle, numbers = amended(self.puzzle, self.numbers, axis, index, position, value)
+        result = solve_within(puzzle, Budget(time_limit))
+        if result.status == "impossible":
+            result = without_verdict(result, "check the other numbers against the page")
+        convincing = bool(result.solutions)
+        return replace(self, puzzle=puzzle, result=result, convincing=convincing, numbers=numbers)
+
+    def without_solution(self) -> Scan:
+        """The same scan, whose picture and `to_dict` give the verdict but spoil nothing."""
+        return replace(self, shows_solution=False)
+
     def summary(self) -> str:
         """What was read, in a line."""
         puzzle = self.puzzle
@@ -81,7 +107,7 @@ class Scan:
         """The scan as `--json` prints it."""
         puzzle = self.puzzle
         return {
-            **self.result.to_dict(),
+            **self._shown().to_dict(),
             "rows": [plain_clue(clue, puzzle.palette) for clue in puzzle.rows],
             "columns": [plain_clue(clue, puzzle.palette) for clue in puzzle.columns],
             **({"givens": puzzle.givens.to_strings()} if puzzle.givens else {}),
@@ -92,13 +118,15 @@ class Scan:
             "doubtful_marks": [list(cell) for cell in self.doubtful_marks],
         }
 
+    def _shown(self) -> Result:
+        hidden = replace(self.result, solutions=(), deduced=None)
+        return self.result if self.shows_solution else hidden
+
     def __repr__(self) -> str:
         return f"<Scan {self.result.status}, {self.summary()}>"
 
-    def _repr_svg_(self) -> str:
-        from cpmodels.drawing.svg import render
-
-        return render(self._drawing_())
+    def _repr_svg_(self) -> str | None:
+        return notebook_svg(self._drawing_())
 
     def _repr_png_(self) -> NotebookImage:
         return notebook_image(self._drawing_())
@@ -106,4 +134,10 @@ class Scan:
     def _drawing_(self) -> Drawing:
         from cpmodels.nonogram.scanning.overlay import draw
 
-        return draw(self.backdrop, self.numbers, self.result, self.summary(), self.doubtful_marks)
+        return draw(self.backdrop, self.numbers, self._shown(), self.summary(), self.doubtful_marks)
+
+
+def without_verdict(impossible: Result, why: str) -> Result:
+    """The result as `unknown`. A page that has no solution was more likely misread."""
+    reason = f"no convincing reading: as read, {impossible.reason}; {why}"
+    return replace(impossible, status="unknown", decided_by=None, reason=reason)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from cpmodels.budget import Budget
-from cpmodels.errors import InputError, one_of
-from cpmodels.files import PathLike, read_bytes
-from cpmodels.nonogram.formats.reading import path_name
+from cpmodels.errors import InputError
+from cpmodels.files import PathLike, path_name, read_bytes
+from cpmodels.generating import Size
+from cpmodels.nonogram.scanning.options import MarksAre, PageOptions, page_options
 from cpmodels.nonogram.scanning.result import Scan
 
 if TYPE_CHECKING:
@@ -18,32 +19,32 @@ if TYPE_CHECKING:
 
 LIBRARIES = ("cv2", "onnxruntime", "pypdfium2", "rapidocr")
 
-Marks = Literal["saved", "givens"]
-"""What the marks in a grid become: the puzzle's saved game, or its givens."""
-
 
 def scan(
     image: PathLike | Image.Image,
     *,
     page: int | None = None,
-    marks: Marks = "saved",
+    marks: MarksAre = "saved",
+    size: Size | str | None = None,
+    colours: int | None = None,
     time_limit: float | None = None,
 ) -> Scan:
     """Read the nonogram in a photo, a screenshot or a PDF, and solve it.
 
-    `page` picks a page of a PDF, counting from 1. Fills and crosses in the grid become the puzzle's
-    `saved` game, which has no effect on the verdict. `marks="givens"` takes them as printed givens.
+    `page` picks a page of a PDF or a TIFF, counting from 1. Fills and crosses in the grid become
+    the puzzle's `saved` game, which has no effect on the verdict. `marks="givens"` takes them as
+    printed givens. If the page is misread, state its `size`, as (width, height) or "25x20", or how
+    many `colours` it has besides the background.
 
     Raises `InputError` if there is no nonogram on the page. A reading that does not convince is
     `unknown`. Check `corrected` and `doubtful` against the page.
     """
-    one_of("marks", marks, get_args(Marks))
-    budget = Budget(time_limit)
+    options, budget = page_options(page, marks, size, colours), Budget(time_limit)
     if isinstance(image, Image.Image):
-        name, found = "image", find_puzzle(image, "image", page, marks, budget)
+        name, found = "image", find_puzzle(image, "image", options, budget)
     else:
         name = path_name(image)
-        found = find_puzzle(read_bytes(name), name, page, marks, budget)
+        found = find_puzzle(read_bytes(name), name, options, budget)
     if found is None:
         raise no_nonogram(name)
     return found
@@ -64,17 +65,21 @@ def no_nonogram(name: str) -> InputError:
 def find_puzzle(
     source: bytes | Image.Image,
     name: str,
-    page: int | None,
-    marks: Marks,
+    options: PageOptions,
     budget: Budget,
     wanted: int = 2,
+    *,
+    checks_marks: bool = True,
 ) -> Scan | None:
-    """Like `scan`, but within the caller's budget, and None if the page has no nonogram."""
-    pixels = pixels_to_scan(source, name, page)
+    """Like `scan`, but within the caller's budget, and None if the page has no nonogram.
+
+    With `checks_marks`, it warns if the marks in the grid would change the verdict.
+    """
+    pixels = pixels_to_scan(source, name, options.page)
 
     from cpmodels.nonogram.scanning.choosing import best_scan
 
-    return best_scan(pixels, name, budget, wanted, marks_are_givens=marks == "givens")
+    return best_scan(pixels, name, options, budget, wanted, checks_marks=checks_marks)
 
 
 def pixels_to_scan(source: bytes | Image.Image, name: str, page: int | None) -> Array:

@@ -14,7 +14,7 @@ from cpmodels.nonogram.clues import Axis, Block, clue_of_blocks
 from cpmodels.nonogram.palette import Palette
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.scanning.cells import CellSamples, paper_around, spread
-from cpmodels.nonogram.scanning.colours import colourings
+from cpmodels.nonogram.scanning.colours import colourings, ungreyed
 from cpmodels.nonogram.scanning.layout import Layout
 from cpmodels.nonogram.scanning.marks import Marks, marks_in
 from cpmodels.nonogram.scanning.numbers import Number
@@ -126,7 +126,7 @@ class Transcript(NamedTuple):
                 position += len(value)
 
 
-def transcripts(layout: Layout) -> list[Transcript]:
+def transcripts(layout: Layout, colours: int | None) -> list[Transcript]:
     """The page in each palette that it may have, the likeliest first; none if it has no numbers."""
     sides = layout.sides
     rows = _recognised([sides[side] for side in ("left", "right") if side in sides])
@@ -143,13 +143,14 @@ def transcripts(layout: Layout) -> list[Transcript]:
     grid_white, clue_white = _whites(layout, spread(cells.colours, ~filled), seen, tinted)
     tints = np.clip([s.numeral.tint for s in seen] / clue_white, 0, 1)
     pens = np.clip([s.numeral.pen for s in seen] / clue_white, 0, 1)
-    lengths = np.array([_length(s) for s in seen])
+    lengths = np.array(_lengths(rows, len(columns)) + _lengths(columns, len(rows)))
     lengths[sum(map(len, rows)) :] *= -1
     is_clue = np.array([s.numeral.belongs > 0 for s in seen])
 
     sizes = {"row": len(columns), "column": len(rows)}
     found, ignored = [], int(np.sum(cells.written & ~cells.crossed & ~filled))
-    for palette, costs in colourings(tints[is_clue], pens[is_clue], lengths[is_clue], tinted):
+    rgbs = tints if tinted else ungreyed(pens, tints) if filled.any() else pens
+    for palette, costs in colourings(rgbs[is_clue], lengths[is_clue], tinted, colours):
         inks = np.zeros((len(seen), len(palette) - 1))
         inks[is_clue] = costs
         each = iter(inks)
@@ -221,14 +222,19 @@ def _respaced(rows: list[list[ReadNumeral]], width: int, total: int) -> list[lis
     shifts = [(a + b) / 2 for a, b in pairwise(limits) if b - a > DOUBT_COST]
 
     def mismatch(lines: list[list[ReadNumeral]]) -> int:
-        best = (_readings(line, [np.zeros(1)] * len(line), width)[0] for line in lines)
-        return abs(sum(block.shortest for variant in best for block in variant.blocks) - total)
+        return abs(sum(_lengths(lines, width)) - total)
 
     if len(limits) == 2 or not (before := mismatch(rows)):
         return rows
     trials = [[[_shifted(s, x) for s in line] for line in rows] for x in sorted(shifts, key=abs)]
     best = min(trials, key=mismatch, default=rows)
     return best if (after := mismatch(best)) == 0 or before - after >= CONVINCING_GAIN else rows
+
+
+def _lengths(lines: list[list[ReadNumeral]], size: int) -> list[int]:
+    """The cells that each numeral fills, in the likeliest reading of its line."""
+    best = (_readings(line, [np.zeros(1)] * len(line), size)[0] for line in lines)
+    return [sum(b.shortest for b in blocks) for reading in best for blocks in reading.values]
 
 
 def _shifted(seen: ReadNumeral, shift: float) -> ReadNumeral:

@@ -48,7 +48,7 @@ def oversized():
     yield "#.\n" * 1001, side
     yield b"P4\n5000 5000\n", side
     yield png_claiming(1001, 1), side
-    yield png_claiming(9000, 9000), "pixels"
+    yield png_claiming(11000, 11000), "pixels"
     yield b"P4\n999999 999999\n", "pixels"
     yield gzip.compress(bytes(2**24)) * 100, "limit of 64 MiB"
     yield "width 1\nheight 1\nrows\n" + "\n" * 10**7, "lines"
@@ -109,7 +109,7 @@ def main():
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     for data, words in oversized():
         print(json.dumps([words, outcome(nonogram.parse, data)]))
-    print(json.dumps(["pixels", outcome(load_image, png_claiming(9000, 9000), "big.png")]))
+    print(json.dumps(["pixels", outcome(load_image, png_claiming(11000, 11000), "big.png")]))
     readers = FORMATS.keys() - {"nonpack", "dzn", "png"}  # these share another format's reader
     for text in repetitive():
         for format in (None, *readers):

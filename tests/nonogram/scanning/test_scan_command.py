@@ -63,7 +63,7 @@ def test_pages_of_a_pdf(cli, tmp_path):
 
 
 def test_the_limit_on_pixels(cli, tmp_path):
-    Image.new("1", (8001, 8000)).save(tmp_path / "huge.png")
+    Image.new("1", (12001, 10000)).save(tmp_path / "huge.png")
     assert "larger than the limit" in cli("nonogram", "scan", tmp_path / "huge.png").err
     printed(KEY, Style()).save(tmp_path / "poster.pdf", resolution=1)  # seven metres wide
     assert cli("nonogram", "scan", tmp_path / "poster.pdf").out.split()[:4] == PICTURE
