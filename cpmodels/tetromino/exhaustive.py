@@ -29,8 +29,11 @@ def try_everything(best: BestAnswers, budget: Budget) -> None:
     heap: list[tuple[int, int, list[reference.Placement]]] = []  # the worst on top
     try:
         for number, placed in enumerate(reference.answers(grid, reference_rules(puzzle), tick)):
-            keep = heapq.heappush if len(heap) < top else heapq.heappushpop
-            keep(heap, (sign * reference.total(grid, placed), -number, placed))
+            gain = sign * reference.total(grid, placed)
+            if len(heap) < top:
+                heapq.heappush(heap, (gain, -number, placed))
+            elif gain > heap[0][0]:
+                heapq.heapreplace(heap, (gain, -number, placed))
             if puzzle.cover and len(heap) == top:
                 break  # every tiling has the same total
     finally:

@@ -1,10 +1,12 @@
 """Tetrominoes by trying everything: one piece in two ways, then several by backtracking."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 Grid = Sequence[Sequence[int | None]]  # None is a blocked cell
 Cell = tuple[int, int]
+Tick = Callable[[], None]  # called as the work goes on; it may raise to end it
 Drawing = tuple[str, ...]
 Placement = tuple[str, list[Cell]]  # the name of a piece, and the cells under it in reading order
 Quota = tuple[Mapping[str, Drawing], int | None]  # pieces by name, and how many (None: any number)
@@ -57,7 +59,11 @@ def meets_quotas(used: Sequence[int], rules: Rules) -> bool:
 
 def total(grid: Grid, placed: Sequence[Placement]) -> int:
     """The sum under the pieces."""
-    return sum([grid[row][column] or 0 for _, cells in placed for row, column in cells])
+    covered = 0
+    for _, cells in placed:
+        for row, column in cells:
+            covered += grid[row][column] or 0
+    return covered
 
 
 def is_free(grid: Grid, cell: Cell) -> bool:
@@ -87,16 +93,20 @@ def shapes(pieces: Mapping[str, Drawing], rules: Rules = ONE_PIECE) -> list[tupl
     return sorted(found)
 
 
-def placements(grid: Grid, pieces: Mapping[str, Drawing], rules: Rules) -> Iterator[Placement]:
+def placements(
+    grid: Grid, pieces: Mapping[str, Drawing], rules: Rules, tick: Tick = lambda: None
+) -> Iterator[Placement]:
     """Every shape at every position where it fits."""
     blocked = {(r, c) for r, row in enumerate(grid) for c, x in enumerate(row) if x is None}
     for name, drawing in shapes(pieces, rules):
         marks = [(r, c) for r, line in enumerate(drawing) for c, x in enumerate(line) if x == "#"]
         for top in range(len(grid) - len(drawing) + 1):
-            for left in range(len(grid[0]) - len(drawing[0]) + 1):
-                cells = [(top + r, left + c) for r, c in marks]
+            tick()
+            # Each mark slides to the right, until the first of them meets the edge.
+            tracks = [product([top + r], range(c, len(grid[0]))) for r, c in marks]
+            for cells in zip(*tracks, strict=False):
                 if not blocked or blocked.isdisjoint(cells):
-                    yield name, cells
+                    yield name, list(cells)
 
 
 def best_by_scan(grid: Grid) -> int | None:
@@ -123,26 +133,24 @@ def best_by_walk(grid: Grid) -> int | None:
 
 
 def answers(
-    grid: Grid, rules: Rules = ONE_PIECE, tick: Callable[[], None] = lambda: None
+    grid: Grid, rules: Rules = ONE_PIECE, tick: Tick = lambda: None
 ) -> Iterator[list[Placement]]:
-    """Every answer, once. `tick` is called as the work goes on, and may raise to end it."""
+    """Every answer, once."""
     (pieces, count), *others = rules.quotas
     if count == 1 and not (others or rules.cover):
         if rules.at_most:
             yield []
-        for placement in placements(grid, pieces, rules):
-            tick()
+        for placement in placements(grid, pieces, rules, tick):
             yield [placement]
     else:
         yield from backtrack(grid, rules, tick)
 
 
-def backtrack(grid: Grid, rules: Rules, tick: Callable[[], None]) -> Iterator[list[Placement]]:
+def backtrack(grid: Grid, rules: Rules, tick: Tick) -> Iterator[list[Placement]]:
     """Take the free cells in reading order. At each, start a piece or leave the cell bare."""
     starting: dict[Cell, list[tuple[int, Placement]]] = {}
     for quota, (pieces, _) in enumerate(rules.quotas):
-        for name, cells in placements(grid, pieces, rules):
-            tick()
+        for name, cells in placements(grid, pieces, rules, tick):
             starting.setdefault(cells[0], []).append((quota, (name, cells)))
     free = [(r, c) for r, row in enumerate(grid) for c, x in enumerate(row) if x is not None]
     counts = [count for _, count in rules.quotas]
