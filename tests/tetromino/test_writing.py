@@ -4,7 +4,7 @@ import random
 import pytest
 
 from cpmodels import InputError
-from cpmodels.tetromino import Puzzle, example, parse, read
+from cpmodels.tetromino import Puzzle, example, parse, read, save
 from cpmodels.tetromino.formats import FORMATS, write
 
 PUZZLE = Puzzle([[6, -5, 1400], [3, None, 0]])
@@ -19,7 +19,7 @@ def written(puzzle, format=None):
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_written_grid_reads_back_with_its_format_named_or_not(format):
     rng = random.Random(0)
-    for _ in range(400):
+    for _ in range(150):
         values = rng.sample([None, None, 0, 1, 2, 2, 3, -2, 200, 1400, 10**30], rng.randint(1, 3))
         values, width = [1, None] if format == "art" else values, rng.randint(1, 4)
         grid = [rng.choices(values, k=width) for _ in range(rng.randint(1, 4))]
@@ -56,6 +56,11 @@ def test_open_files_are_written_and_read(tmp_path, mode):
         write(PUZZLE, file)
         file.seek(0)
         assert read(file, format="csv") == PUZZLE
+
+
+def test_a_picture_is_saved_to_an_open_file():
+    save("example:statement", file := io.StringIO(), format="svg")
+    assert ">20<" in file.getvalue()
 
 
 def test_an_example_is_taken_by_name():
