@@ -46,6 +46,18 @@ class Candidates:
         """The pieces to place."""
         return inventory_of(self.puzzle)
 
+    @cached_property
+    def unit(self) -> int:
+        """Every answer's gain is a multiple of this."""
+        return int(np.gcd.reduce(self.gain)) or 1
+
+    @property
+    def is_worthwhile(self) -> NDArray[np.bool_]:
+        """False for each placement of an optional piece that gains nothing."""
+        is_exact = np.array([self.inventory.is_exact(quota) for quota in self.inventory.quotas])
+        worthwhile: NDArray[np.bool_] = (self.gain > 0) | is_exact[self.quota]
+        return worthwhile
+
     def __len__(self) -> int:
         return len(self.gain)
 

@@ -1,7 +1,7 @@
 """Which pieces to place, and how many: the many ways to say it, turned into quotas."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cpmodels.errors import InputError, whole_number
@@ -68,6 +68,14 @@ class Inventory:
     def largest_piece(self) -> int:
         """The cells in the largest piece."""
         return max(quota.size for quota in self.quotas)
+
+    def without(self, placed: Sequence[int]) -> "Inventory":
+        """What is left to place, after this many pieces of each quota."""
+        left = tuple(
+            quota if quota.count is None else replace(quota, count=quota.count - number)
+            for quota, number in zip(self.quotas, placed, strict=True)
+        )
+        return replace(self, quotas=left)
 
 
 def quotas(pieces: Pieces | None, *, rotate: bool, flip: bool) -> tuple[Quota, ...]:

@@ -1,5 +1,6 @@
 """A grid of numbers, and the rules for placing pieces on it."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypedDict
@@ -114,6 +115,13 @@ class Puzzle:
 def inventory_of(puzzle: Puzzle) -> Inventory:
     """The pieces to place. It is no property, since every member of `Puzzle` is public API."""
     return puzzle._inventory
+
+
+def with_inventory(puzzle: Puzzle, inventory: Inventory) -> Puzzle:
+    """The same grid and rules, with other numbers of pieces. The grid is not checked again."""
+    other = copy(puzzle)
+    vars(other).update(_inventory=inventory, _quotas=inventory.quotas, at_most=inventory.at_most)
+    return other
 
 
 def sign_of(puzzle: Puzzle) -> int:

@@ -9,8 +9,16 @@ from cpmodels.errors import GaveUpError
 from cpmodels.tetromino.model import Placements, add_puzzle
 from cpmodels.tetromino.stand_in import CpModel
 
-PACKING: cpsat.Parameters = {**cpsat.LEAN, "linearization_level": 2}
-"""Only at level 2 do the overlap rules enter the linear relaxation, which does all the proving."""
+PACKING: cpsat.Parameters = {
+    **cpsat.LEAN,
+    "linearization_level": 2,
+    "add_lp_constraints_lazily": False,
+    "root_lp_iterations": 100_000,
+}
+"""The linear relaxation does all the proving, and only at level 2 do the overlap rules enter it.
+
+Solving it whole before any branching lets cuts lower the bound of a dense packing in seconds.
+"""
 TILING: cpsat.Parameters = {"linearization_level": 0}
 """With no objective to bound, the linear relaxation only costs time."""
 LONE_PIECE: cpsat.Parameters = {"cp_model_presolve": True}
@@ -18,9 +26,6 @@ LONE_PIECE: cpsat.Parameters = {"cp_model_presolve": True}
 
 PARAMETERS = dict(PACKING)
 """The tuned parameters, for users to build on: `PARAMETERS | {"log_search_progress": True}`."""
-
-TRIAL_WORK = 1.0
-"""Deterministic seconds for a run that has a fallback. Unlike a time limit, this is repeatable."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,11 @@ class Solver:
     ) -> cpsat.Outcome:
         """Solve a model, for at most `work` deterministic seconds."""
         return cpsat.run(cp, self.budget, self.parameters(tuning), work)
+
+    def used_up(self, work: float, outcome: cpsat.Outcome) -> bool:
+        """Whether a run ended for want of work. A limit of the user's would end it much sooner."""
+        is_unproved = outcome.status in ("feasible", "unknown")
+        return is_unproved and (self.users_parameters is None or outcome.work > work / 2)
 
     def stopped(self) -> GaveUpError:
         """Why a run ended with no proof. With our own parameters, only the clock can end one."""

@@ -8,9 +8,10 @@ import numpy as np
 from cpmodels import cpsat
 from cpmodels.tetromino.candidates import NO_CELL, Candidates, Indices
 from cpmodels.tetromino.presolve.greedy import first_fit
-from cpmodels.tetromino.solver import TILING, TRIAL_WORK, Solver
+from cpmodels.tetromino.solver import TILING, Solver
 from cpmodels.tetromino.verdict import BestAnswers
 
+SWEEP_WORK = 1.0  # before CP-SAT may branch in its own way
 SWEEP_WORK_PER_PLACEMENT = 2e-5  # a sweep that goes well takes time in proportion to the grid
 
 
@@ -44,7 +45,7 @@ def list_tilings(
     free = solver.parameters(TILING)
     in_order = cpsat.branching_in_order(cp, _sweep_order(candidates).tolist())
     sweep = in_order, {"search_branching": "FIXED_SEARCH", **free}
-    if finishes(*sweep, TRIAL_WORK + SWEEP_WORK_PER_PLACEMENT * len(candidates)):
+    if finishes(*sweep, SWEEP_WORK + SWEEP_WORK_PER_PLACEMENT * len(candidates)):
         return
     if not (finishes(*sweep) if seen else finishes(cp, free)):
         raise solver.stopped()

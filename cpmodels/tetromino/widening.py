@@ -5,6 +5,9 @@ answer that this leaves out has a later placement, so it gains no more than the 
 one left out. Once the incumbent is that good it is optimal; until then the model is widened.
 Nothing is dropped for good, so the same argument holds for the second best answer, and for proving
 that there is none.
+
+A run that uses up its work shows the puzzle to be hard. From then on, large neighbourhood search
+raises the incumbent, in turn with ever longer runs that lower the bound.
 """
 
 import math
@@ -12,17 +15,20 @@ import math
 import numpy as np
 
 from cpmodels import cpsat
+from cpmodels.tetromino import neighbourhoods
 from cpmodels.tetromino.candidates import MAX_OBJECTIVE, Candidates, Indices
 from cpmodels.tetromino.model import forbid_answer
 from cpmodels.tetromino.presolve.bounding import OptimalityGap
 from cpmodels.tetromino.presolve.lagrangian import DualBounds
 from cpmodels.tetromino.search import learn_from
-from cpmodels.tetromino.solver import TILING, TRIAL_WORK, Solver
+from cpmodels.tetromino.solver import TILING, Solver
 from cpmodels.tetromino.stand_in import CpModel
 
 LEAST_WIDTH = 19  # for one piece, the best position of each shape
 WIDTH_PER_PIECE = 8  # enough on random grids, and solved in a moment
 GROWTH = 3  # so the narrower models together cost less than the last
+FIRST_WORK = 0.2  # few puzzles that are proved within a second have a longer run
+HARD_GROWTH = 10  # of the work and the width; each run starts afresh, so they should be few
 
 
 class Widening:
@@ -32,6 +38,8 @@ class Widening:
         self._gap, self._dual, self._solver = gap, dual, solver
         self._most_pieces = gap.candidates.inventory.most_pieces
         self._order = np.lexsort((-gap.candidates.gain, -dual.with_placement))
+        if gap.best.top == 1:  # a later answer may have a piece that the best can do without
+            self._order = self._order[gap.candidates.is_worthwhile[self._order]]
         self._width = LEAST_WIDTH + WIDTH_PER_PIECE * self._most_pieces
 
     def close_gap(self) -> None:
@@ -41,14 +49,18 @@ class Widening:
             self._order = self._order[~np.isin(self._order, gap.proved[-1])]
         if self._most_pieces > 1 and gap.gain < gap.bound == self._dual.overall:
             self._aim_for_the_bound()
+        work = FIRST_WORK
         while True:
-            useful = int(np.count_nonzero(self._dual.with_placement > gap.gain))
+            useful = int(np.count_nonzero(self._dual.with_placement[self._order] > gap.gain))
             width = 0 if gap.is_closed else min(self._width, useful)
-            is_last = gap.is_closed or width == useful
-            self._solve_on_the_first(max(LEAST_WIDTH, width), math.inf if is_last else TRIAL_WORK)
-            if is_last or gap.is_closed:
+            outcome = self._solve_on_the_first(max(LEAST_WIDTH, width), work)
+            is_hard = self._solver.used_up(work, outcome)
+            if gap.is_closed or (width == useful and not is_hard):
                 return
-            self._width *= GROWTH
+            if is_hard and not gap.proved:  # it could wander back to an answer that is proved
+                neighbourhoods.improve(gap, self._dual, self._solver, patience=work)
+            self._width *= HARD_GROWTH if is_hard else GROWTH
+            work *= HARD_GROWTH if is_hard else 1
 
     def _aim_for_the_bound(self) -> None:
         """Try to reach the dual bound by tiling the best cells, as works on plateaus and hills."""
@@ -57,19 +69,21 @@ class Widening:
         cp, candidates = self._build(kept, bound, bound)
         for cell in self._dual.essential:
             cp.add_bool_or(candidates.on(cell))
-        if learn_from(self._solver.run(cp, TILING, TRIAL_WORK), kept, gap) == -math.inf:
+        if learn_from(self._solver.run(cp, TILING, FIRST_WORK), kept, gap) == -math.inf:
             gap.tighten(bound - 1)
 
-    def _solve_on_the_first(self, width: int, work: float) -> None:
+    def _solve_on_the_first(self, width: int, work: float) -> cpsat.Outcome:
         gap, order = self._gap, self._order
         kept = self._with_incumbent(order[:width])
         cp, _ = self._build(kept, gap.gain, gap.bound)
         if gap.incumbent is not None:
             used = np.arange(len(kept))
             cpsat.suggest(cp, np.where(np.isin(kept, gap.incumbent), used, ~used).tolist())
-        among_kept = learn_from(self._solver.run(cp, work=work), kept, gap)
+        outcome = self._solver.run(cp, work=work)
+        among_kept = learn_from(outcome, kept, gap)
         left_out = int(self._dual.with_placement[order[width]]) if width < len(order) else -math.inf
         gap.tighten(max(among_kept, left_out))
+        return outcome
 
     def _with_incumbent(self, wanted: Indices) -> Indices:
         incumbent = self._gap.incumbent

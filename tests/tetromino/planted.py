@@ -32,6 +32,12 @@ _BY_FILE = {
     "presolve/greedy.py": [
         ("greed may stop short", "left[~optional].any() or ", ""),
     ],
+    "presolve/bounding.py": [
+        ("a bound is rounded too far", "bound % self.candidates.unit", "self.candidates.unit"),
+    ],
+    "neighbourhoods.py": [
+        ("a window forgets the fixed pieces", "inventory.without(counts.tolist())", "inventory"),
+    ],
     "search.py": [
         ("a gap is a proof", 'if outcome.status == "optimal":', "if outcome.found:"),
         ("a time-out is a refutation", 'if outcome.status == "infeasible" else', "if True else"),
@@ -41,6 +47,7 @@ _BY_FILE = {
     "widening.py": [
         ("what is left out is ignored", "max(among_kept, left_out)", "among_kept"),
         ("a near miss is ruled out", "tighten(bound - 1)", "tighten(bound - 2)"),
+        ("later answers lack worthless pieces", "if gap.best.top == 1:", "if True:"),
         ("proved answers come again", "in self._gap.proved:", "in []:"),
     ],
     "tilings.py": [

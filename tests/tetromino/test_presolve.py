@@ -87,13 +87,13 @@ def test_counting_refutes_only_puzzles_with_no_answer():
     assert refuted > 100
 
 
-@pytest.mark.parametrize("work", [0.0, 1.0])
+@pytest.mark.parametrize("work", [1e-7, 1.0])
 def test_the_search_is_right_when_every_short_cut_fails(monkeypatch, work):
     """No puzzle that the reference can solve defeats the greedy start and the narrow models."""
     monkeypatch.setattr(bounding, "first_fit", lambda *_: None)
     monkeypatch.setattr(widening, "LEAST_WIDTH", 1)
     monkeypatch.setattr(widening, "WIDTH_PER_PIECE", 0)
-    monkeypatch.setattr(widening, "TRIAL_WORK", work)
+    monkeypatch.setattr(widening, "FIRST_WORK", work)
     rng = random.Random(5)
     for _ in range(40):
         trials.compare(trials.crowded(rng), top=rng.choice([1, 3]))

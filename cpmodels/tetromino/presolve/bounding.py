@@ -37,6 +37,8 @@ class OptimalityGap:
 
     def tighten(self, bound: float) -> None:
         """Take note that no answer gains more than `bound`, apart from the proved ones."""
+        if isinstance(bound, int):  # pentominoes on a plateau cover at most 1,020 of 1,024 cells
+            bound -= bound % self.candidates.unit
         self.bound = min(self.bound, bound)
         # Tilings all have a gain of 0, which says nothing of their total.
         if not self.proved and isinstance(self.bound, int) and not self.best.puzzle.cover:

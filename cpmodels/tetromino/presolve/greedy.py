@@ -14,7 +14,7 @@ def first_fit(candidates: Candidates, order: Indices, budget: Budget) -> Indices
     optional = np.array([not inventory.is_exact(quota) for quota in inventory.quotas])
     left = np.array([inventory.most(quota) for quota in inventory.quotas])
     if not puzzle.cover:
-        order = order[(candidates.gain[order] > 0) | ~optional[candidates.quota[order]]]
+        order = order[candidates.is_worthwhile[order]]
     covered, taken = np.zeros(puzzle.height * puzzle.width + 1, bool), []
     for first in range(0, len(order), BATCH):
         budget.check()

@@ -52,6 +52,8 @@ class DualBounds:
     essential: list[int]
     """The cells that an answer must cover to reach the overall bound."""
     reduced_gain: Integers
+    multipliers: Floats
+    """Of each cell of the grid, in reading order."""
 
 
 class LagrangianDual:
@@ -85,7 +87,9 @@ class LagrangianDual:
             bound += int(best.sum())
             penalty[members] = np.maximum(cutoff - reduced[members], 0)
         essential = self._relaxed_cells[exact[:-1] > bound % SCALE].tolist()
-        return DualBounds(bound // SCALE, (bound - penalty) // SCALE, essential, reduced)
+        by_cell = np.zeros(self._puzzle.height * self._puzzle.width)
+        by_cell[self._relaxed_cells] = multipliers[:-1]
+        return DualBounds(bound // SCALE, (bound - penalty) // SCALE, essential, reduced, by_cell)
 
     def first_multipliers(self, budget: Budget) -> Floats:
         """The better of two starts: zeros, or multipliers whose bound is the best cells' sum."""
@@ -98,7 +102,7 @@ class LagrangianDual:
         values = gains.astype(float)
         level = np.sort(values)[-self._inventory.most_cells :].min(initial=np.inf)
         if not all(is_exact for _, _, is_exact in self._quotas):
-            level = max(level, 0)
+            level = max(level, 0) if self._inventory.most_cells < len(values) else 0
         above_level = np.append(np.maximum(values - level, 0), 0)
         return min(zeros, above_level, key=self._rough_bound)
 
