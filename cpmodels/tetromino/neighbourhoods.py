@@ -170,8 +170,9 @@ class Packing:
         distance = np.hypot(rows - self._height / 2, columns - self._width / 2)
         is_real = cells != NO_CELL
         pull = distance - distance[is_real].mean() + self._rng.uniform(-1, 1, len(cells))
-        ties: Integers = (is_real * pull.round().astype(np.int64))[under].sum(axis=1)
-        return GAIN_WEIGHT * gains + ties
+        ties = (is_real * pull.round().astype(np.int64))[under].sum(axis=1)
+        weights: Integers = GAIN_WEIGHT * gains + ties
+        return weights
 
     def _exchange(self, lifted: Indices, placed: Indices) -> None:
         cells, gain = self._candidates.cells, self._candidates.gain

@@ -45,7 +45,8 @@ class Puzzle:
     minimize: bool
     cover: bool
     """Every free cell must be covered."""
-    _quotas: tuple[Quota, ...]
+    quotas: tuple[Quota, ...]
+    """Which pieces to place, and how many."""
 
     def __init__(
         self,
@@ -61,7 +62,7 @@ class Puzzle:
         if pieces is None and not (at_most or cover):
             pieces = 1
         vars(self).update(
-            _quotas=quotas(pieces, rotate=rotate, flip=flip and rotate),
+            quotas=quotas(pieces, rotate=rotate, flip=flip and rotate),
             grid=as_grid(grid),
             at_most=bool(at_most),
             flip=bool(flip and rotate),
@@ -80,16 +81,22 @@ class Puzzle:
         """The number of columns."""
         return len(self.grid[0])
 
+    @property
+    def pieces(self) -> int | None:
+        """How many pieces there are in all. None if any number of some kind will do."""
+        counts = [quota.count for quota in self.quotas]
+        return None if None in counts else sum(filter(None, counts))
+
     @cached_property
     def _inventory(self) -> Inventory:
         blocked = sum(row.count(None) for row in self.grid)
-        return Inventory(self._quotas, self.at_most, self.height * self.width - blocked)
+        return Inventory(self.quotas, self.at_most, self.height * self.width - blocked)
 
     def __repr__(self) -> str:
         pieces = ",".join(
             (f"{quota.pieces[0].name}:" if len(quota.pieces) == 1 else "")
             + ("any" if quota.count is None else str(quota.count))
-            for quota in self._quotas
+            for quota in self.quotas
         )
         rules = {
             "at most": self.at_most,
@@ -101,15 +108,18 @@ class Puzzle:
         chosen = "".join(f", {rule}" for rule, holds in rules.items() if holds)
         return f"<Puzzle {self.height} rows by {self.width} columns, pieces {pieces:.60}{chosen}>"
 
-    def _repr_svg_(self) -> str:
+    def _board_(self) -> Board:
+        return Board(self.grid, self.cover)
+
+    def _repr_svg_(self) -> str | None:
         from cpmodels.tetromino import display
 
-        return display.svg(Board(self.grid, self.cover))
+        return display.svg(self._board_())
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         from cpmodels.tetromino import display
 
-        return display.png(Board(self.grid, self.cover))
+        return display.png(self._board_())
 
 
 def inventory_of(puzzle: Puzzle) -> Inventory:
@@ -120,7 +130,7 @@ def inventory_of(puzzle: Puzzle) -> Inventory:
 def with_inventory(puzzle: Puzzle, inventory: Inventory) -> Puzzle:
     """The same grid and rules, with other numbers of pieces. The grid is not checked again."""
     other = copy(puzzle)
-    vars(other).update(_inventory=inventory, _quotas=inventory.quotas, at_most=inventory.at_most)
+    vars(other).update(_inventory=inventory, quotas=inventory.quotas, at_most=inventory.at_most)
     return other
 
 

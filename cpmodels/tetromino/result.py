@@ -88,20 +88,19 @@ class Result:
             facts.append(counted(len(self.answers), "answer"))
         return f"<Result {self.status}: {', '.join(facts)}, {self.seconds:.3f} s>"
 
-    def _repr_svg_(self) -> str:
+    def _board_(self) -> Board:
+        """The best answer on its grid, with the verdict as its caption."""
+        return Board(self.puzzle.grid, self.puzzle.cover, self.placements, _caption(self))
+
+    def _repr_svg_(self) -> str | None:
         from cpmodels.tetromino import display
 
-        return display.svg(board_of(self))
+        return display.svg(self._board_())
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         from cpmodels.tetromino import display
 
-        return display.png(board_of(self))
-
-
-def board_of(result: Result) -> Board:
-    """The best answer on its grid, with the verdict as its caption."""
-    return Board(result.puzzle.grid, result.puzzle.cover, result.placements, _caption(result))
+        return display.png(self._board_())
 
 
 def _caption(result: Result) -> str:

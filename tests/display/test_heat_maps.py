@@ -10,7 +10,6 @@ from cpmodels.drawing.shapes import Fill, Label, Strokes
 from cpmodels.drawing.svg import render
 from cpmodels.tetromino import display
 from cpmodels.tetromino.board import Board, shades
-from cpmodels.tetromino.result import board_of
 
 T = ((0, 0), (0, 1), (0, 2), (1, 1))
 
@@ -32,30 +31,30 @@ def shapes(board, kind):
 
 def test_text_brackets_the_covered_numbers():
     result = result_of([[5, 10, 7], [None, 9, -1]], T)
-    plain = display.text(board_of(result), terminal=False)
+    plain = display.text(result._board_(), terminal=False)
     assert plain.split("\n") == [
         "     1   2   3",
         "  +-----------",
         "1 |[ 5][10][ 7]",
         "2 |  x [ 9] -1",
     ]
-    coloured = display.text(board_of(result), terminal=True)
+    coloured = display.text(result._board_(), terminal=True)
     assert coloured != plain == re.sub(r"\x1b\[[0-9;]*m", "", coloured)
 
 
 def test_text_tells_touching_pieces_apart():
     result = result_of([[1] * 4] * 3, T, ((1, 2), (2, 1), (2, 2), (2, 3)))
-    assert display.text(board_of(result), terminal=False).endswith("A A A .\n. A B .\n. B B B")
+    assert display.text(result._board_(), terminal=False).endswith("A A A .\n. A B .\n. B B B")
 
 
 def test_a_tiling_is_shown_by_its_pieces():
     board = [[1, 1, 1, 1, 1], [None, 1, None, 1, 1]]
-    named = board_of(tetromino.solve(tetromino.Puzzle(board, "T,O", cover=True)))
+    named = tetromino.solve(tetromino.Puzzle(board, "T,O", cover=True))._board_()
     plain, coloured = (display.text(named, terminal=terminal) for terminal in (False, True))
     assert plain == "T T T O O\nx T x O O"
     assert coloured.count("\x1b[0m") == 8
     assert [label.text for label in shapes(named, Label) if label.text.isdecimal()] == []
-    alike = board_of(tetromino.solve(tetromino.Puzzle([[1, 2, 3, 4]] * 2, "O:2", cover=True)))
+    alike = tetromino.solve(tetromino.Puzzle([[1, 2, 3, 4]] * 2, "O:2", cover=True))._board_()
     assert display.text(alike, terminal=False) == "A A B B\nA A B B"
     assert len({fill.colour for fill in shapes(alike, Fill)}) == 2
 
@@ -68,7 +67,7 @@ def test_touching_pieces_differ_even_when_shades_come_round_again():
 
 def test_on_a_large_grid_text_shows_just_the_surroundings_of_a_piece():
     result = result_of([[3] * 200] * 200, moved(T, 100, 150), name="\x1b[2J가")
-    text = display.text(board_of(result), terminal=False)
+    text = display.text(result._board_(), terminal=False)
     assert re.fullmatch(r"[ -~\n]+", text)
     assert [line.split()[0] for line in text.split("\n")[3:]] == [*map(str, range(99, 105))]
     assert text.count("[  3]") == 4
@@ -82,13 +81,13 @@ def test_larger_numbers_are_darker():
 
 
 def test_a_piece_is_outlined():
-    outline = shapes(board_of(result_of([[1, 2, 3], [4, 5, 6]], T)), Strokes)[-1]
+    outline = shapes(result_of([[1, 2, 3], [4, 5, 6]], T)._board_(), Strokes)[-1]
     assert len(set(outline.segments)) == 10
 
 
 def test_a_huge_grid_is_a_small_svg_with_a_close_up():
     grid = [list(range(row, row + 900)) for row in range(900)]
-    svg = render(display.draw(board_of(result_of(grid, moved(T, 500, 600)))))
+    svg = render(display.draw(result_of(grid, moved(T, 500, 600))._board_()))
     assert len(list(ElementTree.fromstring(svg).iter())) < 200
     assert "Rows 499 to 504, columns 599 to 605" in svg
     assert ">1100<" in svg

@@ -89,3 +89,8 @@ def test_pieces_pickle_and_print():
     piece = Piece("##/#.", "V")
     assert pickle.loads(pickle.dumps(piece)) == piece
     assert (repr(piece), str(piece)) == ("Piece('##/#.', 'V')", "##\n#.")
+
+
+@pytest.mark.parametrize(("pieces", "count"), [(None, 1), (0, 0), ("T:2,L", 3), ("T,L:any", None)])
+def test_a_puzzle_counts_its_pieces(pieces, count):
+    assert Puzzle([[1]], pieces).pieces == count

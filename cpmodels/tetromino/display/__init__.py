@@ -1,7 +1,6 @@
 """Grids and their pieces, as text and as pictures."""
 
-from cpmodels.drawing import NotebookImage, notebook_image
-from cpmodels.drawing.svg import render
+from cpmodels.drawing import NotebookImage, notebook_image, notebook_svg
 from cpmodels.tetromino.board import Board
 from cpmodels.tetromino.display.characters import text
 from cpmodels.tetromino.display.heatmap import draw
@@ -9,9 +8,9 @@ from cpmodels.tetromino.display.heatmap import draw
 __all__ = ["draw", "png", "svg", "text"]
 
 
-def svg(board: Board) -> str:
-    """The picture that a notebook shows."""
-    return render(draw(board))
+def svg(board: Board) -> str | None:
+    """The picture that a notebook shows. None if it is too wide, so that the PNG is shown."""
+    return notebook_svg(draw(board))
 
 
 def png(board: Board) -> NotebookImage:
