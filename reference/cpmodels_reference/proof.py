@@ -68,8 +68,8 @@ class Pattern:
         self.may_stay |= self.coloured[EMPTY]
         self.first, self.last = 1, gap
 
-    def narrow(self, cells: list[Cell]) -> list[Cell] | None:
-        """The colours that each cell has in some walk. None if there is no walk."""
+    def unused(self, cells: list[Cell]) -> list[tuple[int, int]] | None:
+        """Each position and colour that no walk uses. None if there is no walk at all."""
         stay, jump, coloured = self.may_stay, self.may_jump, self.coloured
         fitting = {cell: sum(coloured[colour] for colour in cell) for cell in set(cells)}
 
@@ -77,17 +77,19 @@ class Pattern:
         # cell before the line, and ends on one after it.
         slots, reached = self.first, []
         for cell in cells:
-            slots = (slots << 1 | slots & stay | (slots << 1 & jump) << 1) & fitting[cell]
+            ahead = slots << 1
+            slots = (ahead | slots & stay | (ahead & jump) << 1) & fitting[cell]
             reached.append(slots)
 
         # Of those, the slots from which the end can be reached: the same moves, backward.
-        slots, narrowed = self.last, []
-        for cell, reachable in zip(reversed(cells), reversed(reached), strict=True):
-            slots = (slots >> 1 | slots & stay | (slots >> 1 & jump) >> 1) & reachable
-            if len(cell) > 1:
-                cell = frozenset([colour for colour in cell if slots & coloured[colour]])
-            narrowed.append(cell)
-        return narrowed[::-1] if slots else None
+        slots, unused = self.last, []
+        for position in reversed(range(len(cells))):
+            behind = slots >> 1
+            slots = (behind | slots & stay | (behind & jump) >> 1) & reached[position]
+            for colour in cells[position]:
+                if not slots & coloured[colour]:
+                    unused.append((position, colour))
+        return unused if slots else None
 
 
 class Checker:
@@ -126,15 +128,14 @@ class Checker:
             self.tick()
             line = waiting.pop(0)
             places = self.places[line]
-            narrowed = self.patterns[line].narrow([grid[place] for place in places])
-            if narrowed is None:
+            unused = self.patterns[line].unused([grid[place] for place in places])
+            if unused is None:
                 return False
-            first_crossing = self.height if line < self.height else 0
-            for crossing, (place, cell) in enumerate(zip(places, narrowed, strict=True)):
-                if grid[place] != cell:
-                    grid[place] = cell
-                    if first_crossing + crossing not in waiting:
-                        waiting.append(first_crossing + crossing)
+            for position, colour in unused:
+                grid[places[position]] -= {colour}
+                crossing = self.height + position if line < self.height else position
+                if crossing not in waiting:
+                    waiting.append(crossing)
         return True
 
     # The steps, and the claim.
@@ -157,7 +158,7 @@ class Checker:
             is_refuted = self.refutes(supposed, lines, step["steps"], depth + 1)
             require(is_refuted, f"{name}: it does not end in a contradiction")
 
-            grid[place] = grid[place] - {colour}
+            grid[place] -= {colour}
             is_alive = self.line_logic(grid, lines)
         return not is_alive
 

@@ -78,7 +78,8 @@ def _save(proof: Proof, output: Path) -> None:
 
 
 def _report(proof: Proof) -> None:
-    if proof.status == "multiple":  # the two pictures are the proof
+    if len(proof.solutions) > 1 or (proof.solutions and not proof.proved):
+        # Two pictures are the proof, and one is part of the plain verdict.
         show(display.text(proof, terminal=is_terminal()))
     for line in str(proof).split("\n"):
         say(line)

@@ -29,7 +29,10 @@ from cpmodels_reference.proof import MAX_DEPTH
 CALL_WORK = 0.8 * MICROSECOND
 TRY_WORK = 0.05 * MICROSECOND
 
-PATIENCE = 8  # steps that may wait for later ones in trimming; it shortens long proofs by about 6%
+# Letting some steps wait for later ones trims about 5% more. It takes time quadratic in the length
+# of a list, so it is kept for lists that someone might read.
+PATIENCE = 4
+MOST_REORDERED = 60
 
 Answer = TypeVar("Answer")
 
@@ -135,7 +138,10 @@ class _Search:
                 board = self._without(board, step.suppose)
         if board and depth:
             raise _SolvedError
-        return tuple(self._trimmed(start, taken))
+        taken = self._trimmed(start, taken, patience=0)
+        if PATIENCE < len(taken) <= MOST_REORDERED:
+            taken = self._trimmed(start, taken, PATIENCE)
+        return tuple(taken)
 
     def choices(self, board: Board, solution: Picture) -> dict[Step, int]:
         """See `next_suppositions`."""
@@ -169,7 +175,7 @@ class _Search:
         # Backjumping: the contradiction may owe nothing to the supposition.
         return self._replayed(board, steps) or [Step(paint, steps)]
 
-    def _trimmed(self, start: Board, steps: list[Step]) -> list[Step]:
+    def _trimmed(self, start: Board, steps: list[Step], patience: int) -> list[Step]:
         """The steps that are needed to finish the board.
 
         One pass from the end is enough, unless the order changes. Dropping a step leaves later ones
@@ -180,9 +186,9 @@ class _Search:
             boards.append(cast("Board", self._without(boards[-1], step.suppose)))
         kept: list[Step] = []
         for board, step in zip(reversed(boards), reversed(steps), strict=True):
-            kept = self._replayed(board, kept, PATIENCE) or [step, *kept]
+            kept = self._replayed(board, kept, patience) or [step, *kept]
         is_in_order = kept == sorted(kept, key=steps.index)
-        return kept if is_in_order else self._trimmed(start, kept)
+        return kept if is_in_order else self._trimmed(start, kept, patience)
 
     def _replayed(
         self, start: Board, steps: Sequence[Step], patience: int = 0

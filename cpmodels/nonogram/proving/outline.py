@@ -12,7 +12,7 @@ from cpmodels.nonogram.figure import CellLabel
 from cpmodels.nonogram.reasoning.wording import cell_name, colour_name
 from cpmodels.text import counted
 
-MOST_SHOWN = 60  # suppositions in an outline: about a page
+MOST_SHOWN = 60  # suppositions in an outline, of two lines each
 INDENT = "    "
 
 
@@ -83,7 +83,7 @@ def labels(board: Board, steps: Sequence[Step]) -> tuple[CellLabel, ...]:
 
 
 def outline(board: Board, steps: Sequence[Step]) -> list[str]:
-    """Indented lines of text, for as many levels of the tree as fit on a page."""
+    """Indented lines of text, for as many levels of the tree as `MOST_SHOWN` allows."""
     text = []
     levels, shown = _levels_that_fit(steps), steps[:MOST_SHOWN]
     for moment in walk(board, shown, levels):

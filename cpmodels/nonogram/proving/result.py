@@ -19,9 +19,9 @@ from cpmodels.text import counted
 FORMAT = "cpmodels-nonogram-proof"
 VERSION = 1
 
-OTHER_ROUTE = (
-    "A SAT solver can prove it from the DIMACS file that `cpmodels nonogram convert` writes; "
-    "see docs/trust.md."
+DIMACS_ROUTE = (
+    "A SAT solver can give a proof of another kind, from a DIMACS file (see docs/trust.md):\n"
+    "    cpmodels nonogram convert PUZZLE others.cnf [--forbid SOLUTION]"
 )
 
 
@@ -87,7 +87,10 @@ class Proof(SelfDrawing):
         if not self.steps:
             return self.result._figures_()
         board = self._stuck_board()
-        caption = f"{self.status.capitalize()}: line logic sticks here, and {self._means} it."
+        caption = (
+            f"{self.status.capitalize()}: line logic sticks here, and {self._means} it. "
+            "A numbered cell shows the colour that is supposed, and then ruled out."
+        )
         return [
             Figure(self.puzzle, board.picture(), caption=caption, labels=labels(board, self.steps))
         ]
@@ -103,9 +106,8 @@ class Proof(SelfDrawing):
 
     def __str__(self) -> str:
         if not self.proved:
-            verdict = f"{self.status}, but not proved: {self.reason}."
-            is_claim = self.status in ("unique", "impossible")
-            return f"{verdict}\n{OTHER_ROUTE}" if is_claim else f"{self.status}: {self.reason}."
+            fault = f" ({self.result.reason})" if self.status == "impossible" else ""
+            return f"{self.status}{fault}, with no proof: {self.reason}.\n{DIMACS_ROUTE}"
         text = []
         if self.steps:
             board = self._stuck_board()
