@@ -18,7 +18,6 @@ from benchmarks.report import (
     timed,
 )
 from cpmodels import nonogram
-from cpmodels.nonogram.proving.proofs import prove
 from cpmodels_reference.proof import check
 
 BATCH_SECONDS = 10
@@ -76,7 +75,7 @@ def size_and_depth(steps):
 
 def line_logic(published):
     """The published puzzles that line logic finishes, by how long the checker takes on them."""
-    proofs = {path: prove(nonogram.read(path)) for path in published}
+    proofs = {path: nonogram.prove(nonogram.read(path)) for path in published}
     records = {path: proof.to_dict() for path, proof in proofs.items() if not proof.steps}
     paths = sorted(records, key=lambda path: timed(lambda: check(records[path]))[1])
     table = Table(
