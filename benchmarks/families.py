@@ -3,7 +3,7 @@
 import random
 
 from cpmodels.nonogram import Puzzle
-from cpmodels.nonogram.families import dominoes, drawing, noise, outline
+from cpmodels.nonogram.families import drawing, noise
 
 DRAWING_SIZES = [(40, 40), (50, 50), (70, 50), (80, 60), (100, 60)]
 
@@ -39,19 +39,3 @@ def sparse_drawings(count, seed=0):
     rng = random.Random(seed)
     for number in range(count):
         yield drawing(DRAWING_SIZES[number % len(DRAWING_SIZES)], seed=rng)
-
-
-def wide_family(seed):
-    """Named drawings, outlines and noise from 20×20 to 100×100, then dominoes."""
-    rng = random.Random(seed)
-    for side in (20, 25, 30, 40, 50, 60, 80, 100):
-        for kind, make in (("drawing", drawing), ("outline", outline), ("noise", _solvable_noise)):
-            size = side, max(20, round(side * rng.uniform(0.7, 1)))
-            yield "{} {}×{}".format(kind, *size), make(size, seed=rng)
-    yield f"{(count := rng.randint(6, 12))} dominoes", dominoes(count)
-
-
-def _solvable_noise(size, seed):
-    """Larger grids are denser, or nothing would solve them."""
-    density = min(0.62, seed.uniform(0.3, 0.5) + max(0, size[0] - 30) / 400)
-    return noise(size, density=density, seed=seed)

@@ -6,6 +6,8 @@ import random
 import time
 from collections import Counter
 
+from tests.nonogram.proving import trials as proof_trials
+
 from cpmodels import nonogram
 from tests.nonogram import trials
 from tests.nonogram.generators import pictures_by_puzzle, reference_solutions
@@ -21,6 +23,7 @@ TRIALS = {
     LARGER: trials.trial_against_plain_model,
     "questions": question_trials.trial,
     "authoring": authoring_trials.trial,
+    "proofs": proof_trials.trial,
     "tetromino": tetromino_trials.trial,
 }
 

@@ -26,6 +26,7 @@ _compiling, _loaded, _finished = threading.Event(), threading.Event(), threading
 
 def prepare(method: Method, budget: Budget) -> None:
     """Load all that a method may need, so that no timed search has to wait for it."""
+    import_module("cpmodels.nonogram.engine.schedule")
     import_module("ortools.sat.python.cp_model_helper")
     if method.model != "runs":
         import_module("ortools.sat.python.cp_model")

@@ -8,7 +8,7 @@ Sixteen rows, or sixteen columns, form a group, and each has one lane of the gro
 precision halves their size. A cell's weights add up to 1, so that sums cannot overflow.
 
 numba's cache notices a change only in a kernel's own file. So the steps all stand in this one,
-and a test keeps the imported modules' digest here: 74594507.
+and a test keeps the imported modules' digest here: 6dc1e0c5.
 """
 
 from typing import NamedTuple

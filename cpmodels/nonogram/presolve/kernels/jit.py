@@ -38,6 +38,14 @@ class _CheckedCacheFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
             return {}
 
 
+class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
+    """Loads a kernel without first importing all that numba needs to compile one."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def _checksum(data: bytes) -> bytes:
     return zlib.crc32(data).to_bytes(4)
 
@@ -46,6 +54,7 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep its machine code on disk."""
     compiled = numba.njit(cache=True, **_OPTIONS)(function)
     if not numba.config.DISABLE_JIT:
+        compiled._cache.__class__ = _QuickCache
         compiled._cache._cache_file.__class__ = _CheckedCacheFiles
     return cast("Function", compiled)
 

@@ -1,7 +1,7 @@
 """Line logic and probing, compiled. `lines.py` and `presolve/probing.py` have the plain twins.
 
 numba's cache notices a change only in a kernel's own file. So the steps all stand in this one,
-and a test keeps the imported modules' digest here: 664acd62.
+and a test keeps the imported modules' digest here: a45b6f5b.
 """
 
 from typing import NamedTuple
