@@ -40,7 +40,8 @@ def tables():
         scratch = Path(scratch)
         files, puzzles = _easy_files(scratch / "easy")
         return [
-            small_batches(scratch, files, puzzles),
+            default_jobs(scratch, files, puzzles),
+            time_limit(scratch, files, puzzles),
             resuming(scratch, scratch / "easy"),
             *published(scratch),
         ]
@@ -55,19 +56,32 @@ def check(scratch, *arguments, python=sys.executable):
     return run
 
 
-def small_batches(scratch, files, puzzles):
+def in_turn(scratch, files, *variants):
+    """The median run of each variant's options."""
+    rounds = [[check(scratch, *files, "--json", *each) for each in variants] for _ in range(3)]
+    return [median_run(own) for own in zip(*rounds, strict=True)]
+
+
+def default_jobs(scratch, files, puzzles):
     table = Table(
         f"Random {SIDE}×{SIDE} puzzles at density {DENSITY}, a file each",
-        ["Files", "One job", "Default jobs", "Default jobs, --time-limit", "Memory with that"],
+        ["Files", "One job", "Default jobs"],
     )
-    for size in (10, 100, DIFFERENT):
-        variants = ["--jobs", 1], [], ["--time-limit", 10]
-        rounds = [[check(scratch, *files[:size], "--json", *v) for v in variants] for _ in range(3)]
-        one, *others = runs = [median_run(own) for own in zip(*rounds, strict=True)]
-        for run in runs:
+    for size in (100, DIFFERENT):
+        one, default = in_turn(scratch, files[:size], ["--jobs", 1], [])
+        for run in (one, default):
             _verify(run.output, puzzles[:size])
-        times = beside(one.seconds, *(run.seconds for run in others))
-        table.add(f"{size:,}", duration(one.seconds), *times, memory(others[-1].mebibytes))
+        table.add(f"{size:,}", duration(one.seconds), *beside(one.seconds, default.seconds))
+    return table
+
+
+def time_limit(scratch, files, puzzles):
+    pairs = zip(files[:100], puzzles, strict=False)
+    easy = [file for file, puzzle in pairs if nonogram.solve(puzzle).decided_by == "lines"]
+    table = Table(f"{len(easy)} of them that line logic finishes", ["", "Command", "Memory"])
+    runs = in_turn(scratch, easy, [], ["--time-limit", 10])
+    for name, run in zip(("No limit", "--time-limit 10"), runs, strict=True):
+        table.add(name, duration(run.seconds), memory(run.mebibytes))
     return table
 
 
@@ -79,7 +93,7 @@ def resuming(scratch, folder):
     for number, python in enumerate(_pythons()):
         run = partial(check, scratch, folder, "-o", f"{number}.jsonl", "--resume", python=python)
         first.append(run().seconds)
-        again.append(median_run([run() for _ in range(3)]).seconds)
+        again.append(min(run().seconds for _ in range(2)))
     table.add("Checking", duration(first[0]), *beside(*first))
     table.add("Resuming when done", duration(again[0]), *beside(*again))
     return table
@@ -140,6 +154,6 @@ def _easy_files(folder):
 def _verify(output, puzzles):
     for line, puzzle in zip(output.splitlines(), puzzles, strict=True):
         record = json.loads(line)
-        pictures = {as_picture(rows) for rows in record["solutions"]}
+        pictures = {as_picture(rows, puzzle.palette) for rows in record["solutions"]}
         assert len(pictures) == {"unique": 1, "multiple": 2}[record["status"]], record
         assert all(solves(puzzle, picture) for picture in pictures), record

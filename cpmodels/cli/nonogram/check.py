@@ -17,7 +17,8 @@ from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import note, say
 from cpmodels.nonogram.batch.checked import STATUSES, Checked, Status, fields_of, json_line
 from cpmodels.nonogram.batch.executors import connect
-from cpmodels.nonogram.batch.running import Outputs, check
+from cpmodels.nonogram.batch.outputs import Outputs
+from cpmodels.nonogram.batch.running import check
 from cpmodels.nonogram.batch.sources import Reader
 from cpmodels.nonogram.formats.reading import ReadAs
 from cpmodels.progress import Bar, has_screen, progress_bar

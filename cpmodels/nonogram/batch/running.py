@@ -5,28 +5,19 @@ import warnings
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from cpmodels import cpsat
 from cpmodels.budget import MAX_WORKERS, Budget
 from cpmodels.errors import InputError, whole_number
 from cpmodels.files import PathLike
-from cpmodels.nonogram.batch.answers import Answers
 from cpmodels.nonogram.batch.checked import Checked
 from cpmodels.nonogram.batch.dispatch import Dispatcher, Pool
 from cpmodels.nonogram.batch.executors import ExecutorPool
 from cpmodels.nonogram.batch.extras import Extra
-from cpmodels.nonogram.batch.growing_file import GrowingFile
-from cpmodels.nonogram.batch.journal import Journal
+from cpmodels.nonogram.batch.outputs import Outputs
 from cpmodels.nonogram.batch.processes import ProcessPool
 from cpmodels.nonogram.batch.sources import Reader, Sources
-from cpmodels.nonogram.batch.spreadsheet import (
-    Spreadsheet,
-    is_named_as_spreadsheet,
-    is_replaceable,
-    recover,
-)
 from cpmodels.nonogram.batch.tasks import Done, Settings
 from cpmodels.nonogram.models import ModelLike, as_model
 
@@ -83,9 +74,8 @@ def check(
     settings = Settings(
         wanted, time_limit, bool(confirm), budget, model, bool(presolve), log, extras
     )
-    return _run(
-        puzzles, Reader(format, outputs.paths), _pool(jobs, executor, settings), settings, outputs
-    )
+    pool = _pool(jobs, executor, settings)
+    return _run(puzzles, Reader(format, outputs.paths), pool, settings, outputs)
 
 
 def _pool(jobs: int | None, executor: Executor | None, settings: Settings) -> Pool:
@@ -95,73 +85,6 @@ def _pool(jobs: int | None, executor: Executor | None, settings: Settings) -> Po
     if not callable(getattr(executor, "submit", None)):
         raise InputError(f"executor: expected a concurrent.futures.Executor, not {executor!r:.40}")
     return ExecutorPool(executor, most, settings)
-
-
-@dataclass(frozen=True)
-class Outputs:
-    """Where results and solutions go, and what to do with those of an earlier run."""
-
-    results: PathLike | None
-    solutions: PathLike | None
-    resume: bool
-    overwrite: bool
-
-    def __post_init__(self) -> None:
-        for path in (self.results, self.solutions):
-            if not isinstance(path, str | os.PathLike | None) or path in ("", "-"):
-                raise InputError(f"output: expected the path of a file, not {path!r:.40}")
-        if len({os.path.realpath(path) for path in self.paths}) < len(self.paths):
-            raise InputError(f"{self.results}: results and solutions need a file each")
-        if self.resume and self.results is None:
-            raise InputError("--resume needs the results file: name it with --output")
-        if self.resume and self.overwrite:
-            raise InputError("expected --resume or --overwrite, not both")
-
-    @property
-    def sheet(self) -> PathLike | None:
-        """The spreadsheet, if the results are to be one."""
-        is_sheet = self.results is not None and is_named_as_spreadsheet(self.results)
-        return self.results if is_sheet else None
-
-    @property
-    def journal(self) -> PathLike | None:
-        """The file of JSON lines."""
-        return self.results if self.sheet is None else f"{os.fspath(self.sheet)}.jsonl"
-
-    @property
-    def paths(self) -> list[PathLike]:
-        """The files that will be written."""
-        return [path for path in (self.sheet, self.journal, self.solutions) if path is not None]
-
-    def open(
-        self, settings: Settings, stack: ExitStack
-    ) -> tuple[Journal | None, Spreadsheet | None, Answers | None]:
-        """The writers of the files that were asked for. `stack` closes them."""
-
-        def held(path: PathLike) -> GrowingFile:
-            return stack.enter_context(closing(GrowingFile(path)))
-
-        journal = sheet = answers = None
-        may_reuse = self.resume or self.overwrite
-        if self.sheet is not None:
-            assert self.journal is not None
-            (file := held(self.sheet)).require_kind("results", is_replaceable, may_reuse=may_reuse)
-            lines = held(self.journal)
-            if self.resume:
-                recover(file, lines)
-            # Whoever deletes the spreadsheet means to start again.
-            journal = Journal(lines, settings, resume=self.resume, overwrite=not self.resume)
-            sheet = Spreadsheet(file, journal)
-        elif self.journal is not None:
-            journal = Journal(
-                held(self.journal), settings, resume=self.resume, overwrite=self.overwrite
-            )
-        if journal:
-            stack.callback(journal.close)
-        if self.solutions is not None:
-            answers = Answers(held(self.solutions), may_replace=may_reuse)
-            stack.callback(answers.close)
-        return journal, sheet, answers
 
 
 def _run(

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from cpmodels import InputError, nonogram
+from cpmodels.nonogram.batch import processes
 from cpmodels.nonogram.batch.dispatch import WINDOW
 from tests.nonogram.batch import props
 from tests.nonogram.batch.props import easy, names
@@ -79,10 +80,12 @@ def test_a_slow_puzzle_holds_up_neither_its_chunk_nor_earlier_results(tmp_path):
 
 def test_by_default_a_second_worker_starts_only_when_there_is_enough_to_do(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setattr(processes, "WORTH_SECONDS", 60)  # so that a busy machine does no harm
     before = set(psutil.Process().children())
     with closing(nonogram.check([easy(1), easy(2)])) as results:
         next(results)
         assert len(set(psutil.Process().children()) - before) == 1
+    monkeypatch.setattr(processes, "WORTH_SECONDS", 0.1)
     gate = tmp_path / "gate"
     results = nonogram.check([props.Wait.at(gate), props.Touch.at(gate)])
     assert [checked.status for checked in results] == ["unique", "unique"]
