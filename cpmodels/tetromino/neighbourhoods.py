@@ -30,6 +30,8 @@ LEAST_SIDE = 3  # of a window
 WIDER, NARROWER = 1.1, 0.7  # many small steps beat a few large ones, so windows grow slowly
 WINDOW_WORK = 0.02  # ten times what most windows need
 LEAST_LOSS = 1e-3  # gives every piece a chance to be lifted
+HEADWAY = 0.1  # of the gap; for less, the work is better spent on the bound
+MANY_PIECES = 400  # with more, headway takes more steps, and patience grows to match
 GAIN_WEIGHT = 256  # the least gain outweighs this much distance from the middle
 
 
@@ -92,20 +94,19 @@ class Packing:
         self._exchange(self.chosen, start)
 
     def climb(self, bound: float, patience: float) -> None:
-        """Step until the gain reaches `bound`, or stands still.
+        """Step until the gain reaches `bound`, or makes no more headway.
 
-        That is, until it has not risen for `patience` work, nor for half the work that came before.
+        It waits for headway for `patience` work, or for half the work so far if that is more.
         """
         budget = self._solver.budget
-        begun = last_rise = budget.spent
-        while self.gain < bound and budget.spent - last_rise < max(
-            patience, (last_rise - begun) / 2
-        ):
+        patience *= max(1, len(self.chosen) / MANY_PIECES)
+        begun, deadline, gap = budget.spent, budget.spent + patience, bound - self.gain
+        while self.gain < bound and budget.spent < deadline:
             budget.check()
-            before = self.gain
             self._step()
-            if self.gain > before:
-                last_rise = budget.spent
+            if bound - self.gain <= (1 - HEADWAY) * gap:
+                gap = bound - self.gain
+                deadline = budget.spent + max(patience, (budget.spent - begun) / 2)
 
     def _step(self) -> None:
         is_counted = any(quota.count is not None for quota in self._candidates.inventory.quotas)
