@@ -1,4 +1,7 @@
-"""Tetrominoes: whole commands, the three solvers side by side, and harder grids."""
+"""Tetrominoes: whole commands, dense packing, and the cost of doing without pruning.
+
+Set CPMODELS_LONG=1 to add a minute's packing of 60×60, and more grids of mixed signs.
+"""
 
 import json
 import os
@@ -8,16 +11,19 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.report import CPMODELS, OPTIONS, Table, duration, memory, run_command, timed
-from cpmodels import cpsat, tetromino
-from cpmodels_reference import tetromino as reference
+from benchmarks.report import (
+    Table,
+    beside,
+    beside_release,
+    duration,
+    memory,
+    release_heading,
+    timed,
+)
+from cpmodels import tetromino
+from cpmodels.tetromino import families
 
-TIME_LIMIT = 10
-WAYS = {"Pruned": {}, "Full model": {"presolve": False}, "Reference": {"engine": "reference"}}
-
-ROWS, COLUMNS = np.mgrid[:200, :200]
-EQUAL = np.ones((200, 200), int)
-HILL = 40_000 - (ROWS - 100) ** 2 - (COLUMNS - 100) ** 2
+AWKWARD = "####/#...:any,###/.#./.#.:any,#.#/###:any"
 PENTOMINOES = (
     ".##/##./.#.,#####,####/#...,###./..##,###/##.,###/.#./.#.,"
     "#.#/###,#../#../###,#../##./.##,.#./###/.#.,####/.#..,##./.#./.##"
@@ -25,126 +31,85 @@ PENTOMINOES = (
 
 
 def noise(side, low=1, high=1000):
-    return np.random.default_rng(side).integers(low, high + 1, (side, side))
+    return tetromino.Puzzle(np.random.default_rng(side).integers(low, high + 1, (side, side)))
 
 
-def best_single_piece(grid):
-    """The reference's shapes, slid with numpy: its own scan takes minutes on the largest grid."""
-    best = []
-    for _, drawing in reference.shapes(reference.FIVE):
-        mask = np.array([[mark == "#" for mark in line] for line in drawing])
-        windows = np.lib.stride_tricks.sliding_window_view(grid, mask.shape)
-        best.append(sum(windows[:, :, row, column] for row, column in np.argwhere(mask)).max())
-    return max(best)
-
-
-def solve_file(grid, options, program=CPMODELS):
-    """The whole command, run away from this checkout so that a release loads its own code."""
-    ours = {} if program == CPMODELS else {"env": {**os.environ, "PYTHONPATH": ""}}
+def solve_file(puzzle, options, repeats=1):
+    """Our run of the whole command on the puzzle's grid and any release's, and their results."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "grid.txt"
-        np.savetxt(path, grid, "%d", header="{} {}".format(*grid.shape), comments="")
-        command = [*program, "tetromino", "solve", path, *options, "--json"]
-        run = run_command(command, repeats=3, cwd=folder, **ours)
-    return run, json.loads(run.output)
+        tetromino.write(puzzle, path := Path(folder) / "grid.txt")
+        command = ["-m", "cpmodels", "tetromino", "solve", path, *options, "--json"]
+        runs = beside_release(command, repeats)
+    return runs, [json.loads(run.output) for run in runs]
 
 
 def commands():
-    table = Table("Tetrominoes, whole command", ["Work", "Total", "Time", "Memory"])
-    jobs = [
-        ("One piece, 200×200", noise(200), 1, "cpsat"),
-        ("The same, by the reference", noise(200), 1, "reference"),
-        ("One piece, 2000×2000", noise(2000), 1, "cpsat"),
-        ("50 pieces, random 200×200", noise(200), 50, "cpsat"),
-        ("10 pieces, equal values", EQUAL, 10, "cpsat"),
-        ("10 pieces, smooth hill", HILL, 10, "cpsat"),
-    ]
-    for name, grid, pieces, engine in jobs:
-        run, record = solve_file(grid, ["--pieces", pieces, "--engine", engine])
-        check(grid, pieces, record)
-        table.add(name, record["total"], duration(run.seconds), memory(run.mebibytes))
-    return table
-
-
-def against_the_release(python):
-    headings = ["Work", "Time", "Memory", "Release's time", "Release's memory", "Speed-up"]
-    table = Table("Tetrominoes beside the release, whole command", headings)
+    release = [*release_heading(), *(f"{name}'s memory" for name in release_heading())]
+    headings = ["Work", "Total", "Time", "Memory", *release]
+    table = Table("Tetrominoes, whole command, proved optimal", headings)
     tilings = ["--cover", "--top", 100, "--pieces", PENTOMINOES]
-    for name, grid, options, answers in [
-        ("One piece, 200×200", noise(200), [], 1),
-        ("Every tiling of 3×20 by the pentominoes", EQUAL[:3, :20], tilings, 8),
+    for name, puzzle, options, repeats in [
+        ("One piece, 200×200", noise(200), [], 7),
+        ("The same, by the reference", noise(200), ["--engine", "reference"], 3),
+        ("One piece, 2000×2000", noise(2000), [], 1),
+        ("50 pieces, random 200×200", noise(200), ["--pieces", 50], 1),
+        ("50 pieces, smooth hill, 200×200", families.hill(200), ["--pieces", 50], 1),
+        ("Every tiling of 3×20 by the pentominoes", families.plateau((3, 20)), tilings, 1),
     ]:
-        ours, record = solve_file(grid, options)
-        theirs, expected = solve_file(grid, options, [python, "-m", "cpmodels"])
-        assert record["status"] == expected["status"] == "optimal"
-        assert (record["total"], len(record["answers"])) == (expected["total"], answers)
-        costs = [(duration(run.seconds), memory(run.mebibytes)) for run in (ours, theirs)]
-        table.add(name, *costs[0], *costs[1], f"{theirs.seconds / ours.seconds:.1f}×")
+        (ours, *others), records = solve_file(puzzle, options, repeats)
+        assert {(each["status"], each["total"]) for each in records} == {
+            ("optimal", records[0]["total"])
+        }
+        theirs = beside(ours.seconds, *(run.seconds for run in others))
+        theirs += [memory(run.mebibytes) for run in others]
+        table.add(
+            name, records[0]["total"], duration(ours.seconds), memory(ours.mebibytes), *theirs
+        )
     return table
 
 
-def building():
-    table = Table("`build_model`, in process", ["Random grid, 5 pieces", "Placements", "Time"])
-    for side in (20, 200):
-        model, seconds = timed(partial(tetromino.build_model, tetromino.Puzzle(noise(side), 5)))
-        assert len(model.covering(side // 2, side // 2)) == 19 * 4
-        table.add(f"{side}×{side}", f"{cpsat.size(model.cp)[0]:,}", duration(seconds))
+def dense_packing():
+    headings = ["Any number of pieces", "Time limit", "Time", "Total", "Bound", "Gap"]
+    table = Table("Dense packing", headings + [f"{name}'s gap" for name in release_heading()])
+    jobs = [
+        ("Three pentominoes, equal values, 32×32", families.plateau(32), ["--pieces", AWKWARD], 10),
+        ("Tetrominoes, mixed signs, 50×50", noise(50, -100, 100), ["--at-most"], 10),
+    ]
+    if os.environ.get("CPMODELS_LONG"):
+        for seed in (0, 1):
+            mixed = families.noise(50, low=-100, high=100, seed=seed)
+            jobs.append((f"The same, another grid (seed {seed})", mixed, ["--at-most"], 10))
+        large = families.plateau(60)
+        jobs.append(("Three pentominoes, equal values, 60×60", large, ["--pieces", AWKWARD], 60))
+    for name, puzzle, options, seconds in jobs:
+        (run, *_), records = solve_file(puzzle, [*options, "--time-limit", seconds])
+        assert max(each["total"] for each in records) <= min(each["bound"] for each in records)
+        total, bound = records[0]["total"], records[0]["bound"]
+        table.add(name, f"{seconds} s", duration(run.seconds), total, bound, *map(gap, records))
     return table
 
 
-def check(grid, pieces, record):
-    placed = [(each["piece"], list(map(tuple, each["cells"]))) for each in record["placements"]]
-    rows = grid.tolist()
-    assert reference.is_answer(rows, placed, reference.Rules([(reference.FIVE, pieces)]))
-    assert record["status"] == "optimal"
-    assert record["total"] == record["bound"] == reference.total(rows, placed)
-    assert pieces > 1 or record["total"] == best_single_piece(grid)
+def gap(record):
+    """The bound less the total, and as a share of the bound."""
+    difference = record["bound"] - record["total"]
+    return f"{difference} ({difference / record['bound']:.2%})"
 
 
-def side_by_side():
-    table = Table("Three solvers, in process", ["Random grid", "Pieces", "Total", *WAYS])
-    for side, pieces in [(6, 3), (20, 1), (20, 5), (50, 5), (100, 1)]:
-        puzzle = tetromino.Puzzle(noise(side), pieces)
-        best, *others = results = [solved(puzzle, **way) for way in WAYS.values()]
-        assert best.status == "optimal"
-        for other in others:
-            assert other.total is None or other.total <= best.total <= other.bound
-        table.add(f"{side}×{side}", pieces, best.total, *map(outcome, results))
+def without_pruning():
+    headings = ["Random grid, 5 pieces", "`solve`", "`build_model`", "`Model.solve`"]
+    table = Table("What a model of every placement costs, in process", headings)
+    tetromino.build_model(tetromino.example()).solve()  # so that no row pays for loading OR-Tools
+    for side in (20, 50):
+        puzzle = families.noise(side, 5)
+        model, building = timed(partial(tetromino.build_model, puzzle))
+        pruned, full = tetromino.solve(puzzle), model.solve()
+        assert (pruned.status, pruned.total) == (full.status, full.total)
+        table.add(f"{side}×{side}", *map(duration, (pruned.seconds, building, full.seconds)))
     return table
-
-
-def harder():
-    table = Table("Harder grids, in process", ["Work", "Total", "Bound", "Time"])
-    puzzles = {
-        "500 pieces, random 200×200": tetromino.Puzzle(noise(200), 500),
-        "50 pieces, smooth hill": tetromino.Puzzle(HILL, 50),
-        "Two of each kind, smooth hill": tetromino.Puzzle(HILL, dict.fromkeys("IOTSL", 2)),
-        "10 pieces, ridge": tetromino.Puzzle(-abs(ROWS - COLUMNS), 10),
-        "10 pieces, chessboard": tetromino.Puzzle((ROWS + COLUMNS) % 2, 10),
-        "Any number, mixed signs, 20×20": tetromino.Puzzle(noise(20, -100, 100), at_most=True),
-        "Any number, mixed signs, 50×50": tetromino.Puzzle(noise(50, -100, 100), at_most=True),
-        "Tile 16×16 with T": tetromino.Puzzle(EQUAL[:16, :16], "T:any", cover=True),
-    }
-    for name, puzzle in puzzles.items():
-        result = solved(puzzle)  # `solve` has the reference check every answer
-        assert result.total <= result.bound
-        table.add(name, result.total, result.bound, outcome(result))
-    return table
-
-
-def solved(puzzle, **way):
-    return tetromino.solve(puzzle, time_limit=TIME_LIMIT, **way)
-
-
-def outcome(result):
-    proved = result.status == "optimal"
-    return duration(result.seconds) if proved else f"{result.status} after {TIME_LIMIT} s"
 
 
 def tables() -> list[Table]:
-    tetromino.build_model(tetromino.example()).solve()  # so that no row pays for loading OR-Tools
-    beside = [against_the_release(OPTIONS["release"])] if OPTIONS.get("release") else []
-    return [commands(), *beside, building(), side_by_side(), harder()]
+    return [commands(), dense_packing(), without_pruning()]
 
 
 if __name__ == "__main__":
