@@ -10,6 +10,8 @@ import nbformat
 from nbclient import NotebookClient
 from PIL import Image
 
+from cpmodels.nonogram.engine.loading import COMPILING
+
 FOLDER = Path(__file__).parent
 CELL_SECONDS = 600  # only to end a cell that hangs
 PNG_COLOURS = 128  # enough for a heat map and for smooth letters
@@ -31,10 +33,14 @@ def executed(path: Path) -> nbformat.NotebookNode:
     client.execute()
     for cell in notebook.cells:
         for output in list(cell.get("outputs", [])):
-            # A notice, such as that of the first compilation, is about this run and its paths.
+            # Warnings, and the notice of the first compilation, are about this run and its paths.
             if output.get("name") == "stderr":
                 print(output.text, end="", file=sys.stderr)
                 cell.outputs.remove(output)
+            elif output.get("name") == "stdout":
+                output.text = output.text.replace(f"{COMPILING}\n", "")
+                if not output.text:
+                    cell.outputs.remove(output)
             # A widget dies with its kernel. Without this, viewers show its still picture.
             data = output.get("data", {})
             data.pop(WIDGET, None)
