@@ -42,6 +42,7 @@ PIECE_INK, PIECE_RIM = 0.25, 0.23  # ink that is not joined to a box's middle is
 
 # Ink.
 INK_BLUR = 1 / 60  # cells; evens out grain, but is thinner than a stroke
+MOST_INK_BLUR = 0.8  # pixels; a large cell may have tiny digits
 FAINTEST_DIGIT = 0.1  # of the brightness; anything fainter is not scaled up to look like ink
 DARKEST, PALEST = 3, 97  # percentiles that fall on a digit's strokes, but not on specks
 PAPER_PERCENTILE = 90  # falls on bare paper, even among many tinted boxes
@@ -185,7 +186,7 @@ class Band:
         """The ink on paper of one colour, without the rules and the shadows."""
         cell = self.cell
         grey = cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
-        grey = cv2.GaussianBlur(grey, (0, 0), INK_BLUR * cell)
+        grey = cv2.GaussianBlur(grey, (0, 0), min(INK_BLUR * cell, MOST_INK_BLUR))
         end = int(END_RIM * cell)
         # A rule or a window's edge may end the band before a cell's depth.
         stop = 2 * end + int(np.argmax([*(self.edges[2 * end : cell - end] > EDGE_SHARE), True]))

@@ -19,6 +19,8 @@ STROKE_REACH = 1 / 14  # cells from the middle of a stroke to the end of its blu
 OUTLINE = 0.45  # of the darkest ink nearby; a piece ends about halfway down to the paper
 SAME_HEIGHT = 1.25  # the digits of one font differ by less than this factor
 LEAST_HEIGHT = 1 / 10  # cells; anything lower is not legible
+MOST_HEIGHT = 0.8  # cells; the end of a pill around a row's clue is taller
+MOST_WIDTH = 2  # of its height, for two digits that touch; the end of a column's pill is wider
 OFF_CENTRE = 0.35  # cells from the middle of a strip; what lies further out is its border
 FIRST_NUMBER_DEPTH = 1.5  # cells; what starts this near to the grid is a clue, and not a title
 
@@ -33,19 +35,31 @@ def evened(ink: Array, rules: Array, cell: int, holds_rows: bool) -> Array:
     mask = ink > OUTLINE * np.maximum(
         np.maximum(peaks, cv2.dilate(rules, kernel)), min(faintest, 1)
     )
-    labels, boxes = components(mask)
+    mended = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8))
+    labels, boxes = components(mask | (mended > 0))  # a faint hairline has gaps
     darkness = np.zeros(len(boxes), np.float32)
     np.maximum.at(darkness, labels[mask], ink[mask])
 
     near, start, length, breadth, _ = boxes.T
-    heights = breadth if holds_rows else length
-    is_centred = np.abs((start + breadth / 2) / cell % 1 - 0.5) < OFF_CENTRE
-    may_be_digit = is_centred & (LEAST_HEIGHT * cell < heights) & (heights < cell)
-    usual = heights[may_be_digit & (darkness >= FADED) & (near < FIRST_NUMBER_DEPTH * cell)]
+    heights, widths = (breadth, length) if holds_rows else (length, breadth)
+    strips, offsets = np.divmod((start + breadth / 2) / cell, 1)
+    may_be_digit = (
+        (np.abs(offsets - 0.5) < OFF_CENTRE)
+        & (LEAST_HEIGHT * cell < heights)
+        & (heights < MOST_HEIGHT * cell)
+        & (widths < MOST_WIDTH * heights)
+        & (darkness > faintest)
+    )
+    outward = [
+        n for n in np.argsort(near) if may_be_digit[n] and near[n] < FIRST_NUMBER_DEPTH * cell
+    ]
+    _, firsts = np.unique(strips[outward], return_index=True)
+    usual = heights[outward][firsts]
     if not usual.size:
         return ink
-    is_as_tall = np.abs(np.log(np.maximum(heights, 1) / np.median(usual))) < np.log(SAME_HEIGHT)
-    is_faded = may_be_digit & is_as_tall & (faintest < darkness) & (darkness < FADED)
+    height = np.median(usual)
+    is_as_tall = (height / SAME_HEIGHT - 1 < heights) & (heights < height * SAME_HEIGHT + 1)
+    is_faded = may_be_digit & is_as_tall & (darkness < FADED)
     faded = cv2.dilate((darkness * is_faded)[labels], kernel)
     # Taking the peaks too keeps the blur of a dark neighbour from being magnified.
     levels = np.where(faded > 0, np.maximum(faded, peaks), np.maximum(peaks / MUCH_DARKER, 1))

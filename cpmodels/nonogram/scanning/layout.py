@@ -11,7 +11,8 @@ from cpmodels.nonogram.scanning.cells import CellSamples, grid_of
 from cpmodels.nonogram.scanning.lattice import RULED_SHARE, Extent, Lattice
 from cpmodels.nonogram.scanning.numerals import Numeral, numerals_of
 from cpmodels.nonogram.scanning.pixels import Array, components
-from cpmodels.nonogram.scanning.recogniser import recognise_once
+from cpmodels.nonogram.scanning.recogniser import recognise, recognise_once
+from cpmodels.nonogram.scanning.strikes import unstruck
 
 # Pixels of a flattened page. A small grid gets larger cells, as its digits may be tiny in them.
 LEAST_CELL, MOST_CELL, GRID_PIXELS = 40, 96, 800
@@ -24,6 +25,7 @@ TURN_DEPTH = 3  # cells of the clues that are looked at; the nearest numbers are
 TURN_SAMPLE = 16  # numerals that are read for each turn, as recognising is the slow step
 STROKE_INK = 0.6  # of a digit's darkness; blur that joins two digits is fainter
 STANDING_SHARE = 0.3  # of upright numerals that are taller than wide; two digits that touch are not
+MOSTLY_STANDING = 0.5  # with fewer, they may have been widened by being struck out
 LEAST_CONFIDENCE = 0.3  # the mean for printed digits is higher, even on a poor photo
 # 1s and 8s read as well upside down. Such a tie goes to clues on top, then to the page as it lies.
 TOP_BONUS, UNTURNED_BONUS = 0.1, 0.02
@@ -125,10 +127,15 @@ def _upright(lattice: Lattice, grid: Extent, cell: int) -> tuple[Lattice, Extent
                 continue
             lines = numerals_of(Band(lattice, grid, side, TURN_DEPTH, cell))
             inks = [numeral.ink for line in lines for numeral in line if numeral.belongs > 0]
-            # The recogniser also reads a digit that lies on its side, so go by the shape too.
-            if not _is_clued(lines) or np.mean(list(map(_is_standing, inks))) < STANDING_SHARE:
+            if not _is_clued(lines):
                 continue
-            sample = recognise_once(inks[:: 1 + len(inks) // TURN_SAMPLE])
+            # The recogniser also reads a digit that lies on its side, so go by the shape too.
+            inks = inks[:: 1 + len(inks) // TURN_SAMPLE]
+            if np.mean(list(map(_is_standing, inks))) < MOSTLY_STANDING:
+                inks = [ink if (bare := unstruck(ink)) is None else bare for ink in inks]
+            if np.mean(list(map(_is_standing, inks))) < STANDING_SHARE:
+                continue
+            sample = recognise_once(inks)
             confidence = float(np.mean([recognition.confidence for recognition in sample]))
             score = confidence + bonus + UNTURNED_BONUS * (turn == 0)
             if score > best_score:
@@ -158,7 +165,7 @@ def _numerals_on(lattice: Lattice, grid: Extent, side: Side, cell: int) -> list[
     band = Band(lattice, grid, side, depth, cell)
     lines = numerals_of(band)
     nearest = [line[-1 if comes_first else 0].ink for line in lines if line]
-    sample = recognise_once(nearest[:: 1 + len(nearest) // SIDE_SAMPLE]) if _is_clued(lines) else []
+    sample = recognise(nearest[:: 1 + len(nearest) // SIDE_SAMPLE]) if _is_clued(lines) else []
     if sum(recognition.legibility for recognition in sample) <= LEAST_LEGIBILITY * len(sample):
         return []
     while depth <= 2 * longest:

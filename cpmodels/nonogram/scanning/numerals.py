@@ -123,8 +123,8 @@ class _Cutter:
         self.mask, pieces = _pieces(band)
         strips = [_overlaps_joined(strip) for strip in pieces]
         cell, depth = band.cell, FIRST_NUMBER_DEPTH * band.cell
-        nearest = [self._height(blob) for strip in strips for blob in strip if blob.near < depth]
-        heights = [height for height in nearest if height > LEAST_HEIGHT * cell]
+        legible = ([b for b in strip if self._height(b) > LEAST_HEIGHT * cell] for strip in strips)
+        heights = [self._height(strip[0]) for strip in legible if strip and strip[0].near < depth]
         self.height = float(np.percentile(heights or [cell], HEIGHT_PERCENTILE))
         """The height of the usual digit, in pixels."""
         self.strips = [self._glyphs(strip) for strip in strips]
