@@ -1,28 +1,43 @@
 """`cpmodels nonogram hint`."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, count, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from cpmodels.budget import Budget
 from cpmodels.cli import exits
-from cpmodels.cli.nonogram.inputs import how_read, load, puzzle_argument, read_as_field
+from cpmodels.cli.nonogram.inputs import (
+    chosen_page_options,
+    how_read,
+    load,
+    puzzle_argument,
+    read_as_field,
+    scanned,
+)
 from cpmodels.cli.nonogram.outputs import check_answer_path, game_option
 from cpmodels.cli.options import budget_options, example, json_option
 from cpmodels.cli.output import is_terminal, note, save_first, say, show, show_json
 from cpmodels.errors import InputError
 from cpmodels.files import contents_of, name_of, write_atomically
 from cpmodels.nonogram import display
+from cpmodels.nonogram.formats.detection import is_image, is_pdf
 from cpmodels.nonogram.formats.reading import entries_in, pick
 from cpmodels.nonogram.hinting.hints import walk
 from cpmodels.nonogram.hinting.progress import as_progress
 from cpmodels.nonogram.hinting.result import Hint, Kind
+from cpmodels.nonogram.palette import UNKNOWN
 from cpmodels.nonogram.picture import Picture
 from cpmodels.nonogram.puzzle import Puzzle, fitting_picture
 from cpmodels.text import counted, decode
+
+if TYPE_CHECKING:
+    from cpmodels.nonogram.scanning.playing import Game
 
 EXIT_CODES = {"impossible": exits.NONE_EXISTS, "unknown": exits.UNDECIDED}
 GRID_SUFFIX = ".txt"
@@ -34,6 +49,7 @@ BEYOND_LINE_LOGIC: tuple[Kind, ...] = ("lookahead", "search", "choice")
 @click.command(
     "hint",
     epilog=example(
+        "cpmodels nonogram hint photo.jpg",
         "cpmodels nonogram hint example:lighthouse -o next.txt",
         "cpmodels nonogram hint example:lighthouse --progress next.txt -o next.txt",
         "cpmodels nonogram hint example:hard --all --hard-only",
@@ -44,11 +60,14 @@ BEYOND_LINE_LOGIC: tuple[Kind, ...] = ("lookahead", "search", "choice")
     "--progress",
     metavar="FILE",
     help="The grid so far: rows of # (filled), . or x (empty) and ? (undecided); what hint "
-    "printed; or a puzzle file with a saved game. By default, the game saved in PUZZLE, if any.",
+    "printed; a puzzle file with a saved game; or a photo or a screenshot of the board. By "
+    "default, the game saved or marked in PUZZLE, if any.",
 )
 @click.option("--all", "to_the_end", is_flag=True, help="Walk through the whole solve.")
 @click.option(
-    "--hard-only", is_flag=True, help="Like --all, but only the steps that line logic cannot make."
+    "--hard-only",
+    is_flag=True,
+    help="List the steps that line logic cannot make. With --all, draw and argue each.",
 )
 @game_option
 @json_option
@@ -68,17 +87,25 @@ def command(
 ) -> int:
     """Point out wrong cells, or else give the easiest next deduction.
 
+    If PUZZLE or the progress is a photo or a screenshot, the hint is also drawn on it, and saved
+    as OUT or else as a new file in the current folder, such as photo-hint.png.
+
     Exit code: 0 a hint or a solved grid, 1 impossible, 2 bad input, 3 out of time.
     """
     if source == progress == "-":
         raise InputError("--progress: standard input already holds the puzzle")
     budget = Budget(time_limit, workers, seed)
     name, puzzle = load(source, format, index)
-    grid = None if progress is None else _load_progress(progress, puzzle)
     if output:
         check_answer_path(output, suffixes=(GRID_SUFFIX, *display.PICTURE_SUFFIXES))
-    to_the_end |= hard_only
+    if progress is None:
+        grid, game = None, scan.game if (scan := scanned()) else None
+    else:
+        grid, game = _load_progress(progress, puzzle)
+    is_outline, to_the_end = hard_only and not to_the_end, to_the_end or hard_only
     hints: Iterable[Hint] = islice(walk(puzzle, grid, budget), None if to_the_end else 1)
+    if game and not to_the_end:
+        hints = map(game.on_page, hints)
     if output:
         hints = list(hints)
         save_first(_save, hints[-1], output)
@@ -90,19 +117,36 @@ def command(
             continue
         if as_json:
             record = {"name": name, **({"step": step} if to_the_end else {}), **answer.to_dict()}
-            show_json(record | read_as_field(answer.kind == "impossible"))
+            doubts = {"doubtful_marks": list(map(list, game.doubtful_marks))} if game else {}
+            show_json(record | doubts | read_as_field(answer.kind == "impossible"))
         elif to_the_end and answer.cells:
-            _report_step(answer, step)
+            _report_step(answer, step, is_outline)
         else:
             _report(answer)
-    if to_the_end and answer.kind == "solved" and not as_json:
+    if game and answer.cells and not (output or as_json or to_the_end):
+        _save_as_new(answer, progress or source)
+    if answer.kind == "solved" and kinds.total() > 1 and not as_json:
         say(_summary(kinds, from_blank=(grid or puzzle.saved) is None))
     return EXIT_CODES.get(answer.kind, exits.FOUND)
 
 
-def _load_progress(source: str, puzzle: Puzzle) -> Picture:
-    """A player's progress, from a file with a grid or with a puzzle that has a saved game."""
+def _load_progress(source: str, puzzle: Puzzle) -> tuple[Picture, "Game | None"]:
+    """A player's progress, and their game if it was scanned from a page."""
     name, data = name_of(source), contents_of(source)
+    if not (is_image(data) or is_pdf(data)):
+        return _typed_or_saved(data, name, puzzle), None
+
+    from cpmodels.nonogram.scanning.progress import find_game  # loads Pillow
+
+    game = find_game(puzzle, data, name, chosen_page_options().page)
+    for remark in game.remarks():
+        note(f"note: {name}: {remark}")
+    blank = Picture(((UNKNOWN,) * puzzle.width,) * puzzle.height, puzzle.palette)
+    return game.puzzle.saved or blank, game
+
+
+def _typed_or_saved(data: bytes, name: str, puzzle: Puzzle) -> Picture:
+    """The progress in a file with a grid, or with a puzzle that has a saved game."""
     try:
         return as_progress(puzzle, decode(data), name)
     except InputError as not_a_grid:
@@ -131,15 +175,30 @@ def _save(answer: Hint, output: Path) -> None:
         display.save(answer, output)
 
 
+def _save_as_new(answer: Hint, page: str) -> None:
+    """Save the picture in the current folder, named after the page, and never over a file."""
+    stem = "page" if page == "-" else Path(page).stem
+    names = chain([f"{stem}-hint.png"], (f"{stem}-hint-{number}.png" for number in count(2)))
+    name = next(name for name in names if not os.path.lexists(name))
+    try:
+        display.save(answer, name)
+    except InputError as error:  # the hint has been given, and no file was asked for
+        note(f"note: {error}. To save the picture elsewhere, add -o")
+    else:
+        say(f"Drawn on your page: {name}")
+
+
 def _report(answer: Hint, label: str = "") -> None:
     if answer.kind not in EXIT_CODES:
         show(display.text(answer, terminal=is_terminal()))
     _tell(answer, label)
 
 
-def _report_step(answer: Hint, step: int) -> None:
+def _report_step(answer: Hint, step: int, is_outline: bool) -> None:
     """Print one step of a walk. Only those that take more than one line get a grid."""
-    if answer.kind == "line":
+    if is_outline:  # a search's reasons are its cases, which the sentence does not name
+        _tell(answer if answer.kind == "search" else replace(answer, reasons=()), f"{step}. ")
+    elif answer.kind == "line":
         _tell(answer, f"{step}. ")
     else:
         _report(answer, f"{step}. ")
@@ -148,7 +207,7 @@ def _report_step(answer: Hint, step: int) -> None:
 
 def _tell(answer: Hint, label: str) -> None:
     say(label + answer.sentence)
-    for reason in answer.reasons:
+    for reason in answer.argument:
         say(f"  {reason}")
     if answer.kind == "impossible":
         say(f"The puzzle was {how_read()}.")

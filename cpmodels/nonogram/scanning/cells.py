@@ -5,13 +5,14 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from cpmodels.nonogram.scanning.lattice import RULED_SHARE, Extent, Lattice, within
-from cpmodels.nonogram.scanning.pixels import LEAST_BRIGHTNESS, Array, contrast
+from cpmodels.nonogram.scanning.lattice import Extent, Lattice, within
+from cpmodels.nonogram.scanning.pixels import LEAST_BRIGHTNESS, Array, components, contrast
 from cpmodels.nonogram.scanning.signs import Sign, discs, signs
 
 CELL_PIXELS = 24  # enough to tell a mark from a blank
 RIM = 4  # pixels left out on each side of a cell, to keep clear of the rules
 STRAY_RULE = 4  # pixels further in that a rule may still lie
+GRAIN_LAG = 2  # pixels; about the width of a pencil's stroke
 BLUR = 0.7  # pixels; evens out grain, but not a thin stroke
 MARK_PERCENTILE = 97  # a dot inks at least this much of its cell, and a speck does not
 
@@ -24,6 +25,7 @@ SHADOW_STEP = 0.17  # the most that a shadow changes from one side of a rule to 
 GRAIN_CONTRAST = 0.03  # the usual pixel of bare paper is nearer than this to its neighbours
 
 SHADING_SPREAD = 0.15  # of a cell's boldest ink; around a digit or a sign, the usual pixel has less
+CROSS_SPREAD = 0.35  # in its place for a cross, whose thick arms reach the cell's sides
 MOST_KINDS = 4  # of colour that are told apart: paper, fill, and each of them under a highlight
 DARK_THEME = 85  # of 255; paper that is darker is a screen's, since even a dim photo's is paler
 LIGHT_PAPER = 0.3  # share of the cells; if the palest kind has as many, it is likelier the paper
@@ -36,8 +38,8 @@ PAPER_ROUNDS = 3  # of following the paper past the fills that cut it into islan
 # A shadow dims the paper's three channels alike, to within the first, and at most to the second.
 SHADOW_CAST, DEEPEST_SHADOW = 0.1, 0.5
 
-# Lines beyond a lattice that fills may hide: if it is mostly whole, and if it is mostly gaps.
-FEW_HIDDEN, MOST_HIDDEN = 3, 10
+# Lines beyond a lattice that fills may hide. A narrow one may be a scrap of a grid of usual size.
+FEW_HIDDEN, MOST_HIDDEN, USUAL_SIDE = 3, 10, 15
 CLUE_SHARE = 0.4  # of a line's cells that have numbers if it is of clues; short clues leave gaps
 PRESENT_SHARE = 0.3  # of a line's cells that show if it is there at all; glare and marks hide some
 
@@ -61,16 +63,19 @@ class CellSamples:
         ink = np.maximum(np.maximum(red, green), blue) / brightness
         ink = _without_rules(ink)
         strength = np.percentile(ink[:, :, 1:-1, 1:-1], MARK_PERCENTILE, axis=(2, 3))
+        self.ink: Array = ink
+        """For each pixel inside each cell, its contrast with the rest of the cell."""
         self.marked: Array = strength > MARK_CONTRAST
         """Which cells have any ink that stands out from the rest of the cell."""
         self.signs: Array = np.full(span.shape, Sign.NONE)
         """The shape of that ink."""
         self.signs[self.marked] = signs((ink / (strength[..., None, None] + 1e-6))[self.marked])
-        is_vague = (self.signs == Sign.OTHER) | (strength < WRITING_CONTRAST)
+        grain = _grain(np.stack(sides, axis=2)) / brightness
+        spreads = np.where(self.signs == Sign.CROSS, CROSS_SPREAD, SHADING_SPREAD)
+        is_rough = grain > np.maximum(spreads * strength, GRAIN_CONTRAST)
+        is_vague = is_rough | np.isin(self.signs, [Sign.NONE, Sign.OTHER])
         self.signs[is_vague & discs(cells)] = Sign.DISC
-        grain = np.median(np.abs(border - ground[:, :, None]).max(axis=-1), axis=2) / brightness
-        is_rough = grain > np.maximum(SHADING_SPREAD * strength, GRAIN_CONTRAST)
-        self.shaded: Array = is_rough & np.isin(self.signs, [Sign.OTHER, Sign.SLASH, Sign.SQUARE])
+        self.shaded: Array = is_rough & self.marked & (self.signs != Sign.DISC)
         """Which cells have strokes all over them."""
         self.signs[self.shaded] = Sign.NONE
         self.crossed: Array = self.signs > Sign.OTHER
@@ -136,6 +141,13 @@ def _without_rules(ink: Array) -> Array:
     return np.asarray(ink - np.maximum(level[..., None], upright[..., None, :]))
 
 
+def _grain(sides: Array) -> Array:
+    """How much each cell's colour usually jumps along its four sides, beyond a shadow's slope."""
+    greys = sides.mean(axis=-1, dtype=np.float32)
+    jumps = greys[..., GRAIN_LAG:] - greys[..., :-GRAIN_LAG]
+    return np.asarray(np.median(np.abs(jumps - np.median(jumps, -1, keepdims=True)), axis=(2, 3)))
+
+
 def _links(tops: Array, bottoms: Array, is_plain: Array) -> Array:
     """Whether each cell's colour goes on into the cell below."""
     slopes = contrast(tops, bottoms)
@@ -182,7 +194,7 @@ def paper_around(lattice: Lattice, grid: Extent, paper: Array, centres: Array) -
 
 def grid_of(lattice: Lattice) -> Extent:
     """The grid without its clues. It grows from the largest blank square, a line at a time."""
-    margin = MOST_HIDDEN if lattice.known.mean() < RULED_SHARE else FEW_HIDDEN
+    margin = max(FEW_HIDDEN, min(MOST_HIDDEN, USUAL_SIDE - min(lattice.span.shape)))
     span = lattice.span.grown(margin)
     cells = CellSamples(lattice, span)
     numbers = cells.signs == Sign.OTHER
@@ -219,9 +231,10 @@ def _hidden_fills(cells: CellSamples, lattice: Lattice, span: Extent) -> Array:
     has nothing written on it. The page around the grid is none of that.
     """
     regions = cells.regions()
-    among_holes = within(np.ones_like(lattice.found), span)
     is_text = (cells.signs == Sign.OTHER) & ~within(lattice.known, span)
     page = [*regions[[0, -1]].flat, *regions[:, [0, -1]].flat, *regions[is_text]]
-    is_island = np.isin(regions, regions[among_holes]) & ~np.isin(regions, page)
     paper = spread(cells.colours, lattice.holes(span))
-    return np.asarray(is_island & (contrast(cells.colours, paper) > SHADOW_STEP))
+    faintest = SHADOW_STEP if lattice.is_screenshot else 1 - DEEPEST_SHADOW
+    islands, _ = components(~np.isin(regions, page) & (contrast(cells.colours, paper) > faintest))
+    among_holes = within(np.ones_like(lattice.found), span)
+    return np.asarray((islands > 0) & np.isin(islands, islands[among_holes]))

@@ -28,11 +28,11 @@ MOST_STRAYS = 1 / 3
 # The Gaussians of the local fit, as a width in cells and a weight. The weights fall so steeply
 # that far holes count only where no hole is near.
 FIT_KERNELS = ((0.9, 1.0), (2.5, 1e-3), (8.0, 1e-6), (100.0, 1e-12))
-MOST_TILT = 0.015  # radians, for a screenshot's rules
 # These percentiles of a screenshot's holes lie within these distances, in cells, of evenly spaced
 # places. A heavy rule pushes aside the holes that touch it.
-FLAT_PERCENTILES, FLAT_DISTANCES = (50, 85), (0.04, 0.11)
-FLAT_HOLES = 12  # enough to fix a screenshot's map without the frames, which are less exact
+FLAT_PERCENTILES, FLAT_DISTANCES = (50, 85), (0.06, 0.13)
+FLAT_GAIN = 0.02  # cells; a photo's homography fits its usual hole better by more than this
+FLAT_SPREAD = 0.5  # of the lattice; holes that span as much fix the map better than frames do
 # Keeps the homography's divisor positive for cells beyond the horizon.
 LEAST_DEPTH = 1e-3
 
@@ -82,6 +82,11 @@ class Lattice:
         """The usual side of a cell, in the page's pixels."""
         steps = [np.diff(self.centres, axis=axis).ravel() for axis in (0, 1)]
         return float(np.nanmedian(np.abs(np.concatenate(steps))))
+
+    @property
+    def is_screenshot(self) -> bool:
+        """Whether the cells are evenly spaced, in rows and columns that do not tilt."""
+        return self._square_on is not None
 
     def holes(self, span: Extent) -> Array:
         """Which cells of `span` showed a hole. They may lie beyond the lattice."""
@@ -156,14 +161,21 @@ class Lattice:
         """
         rows, columns = np.nonzero(self.trusted)
         centres, is_hole = self.centres[self.trusted], self.found[self.trusted]
+        _, _, width, height = cv2.boundingRect((self.found & self.trusted).astype(np.uint8))
+        exact = is_hole | (width * height < FLAT_SPREAD * self.found.size)
         terms = np.column_stack([columns, rows, np.ones_like(rows)]).astype(complex)
-        exact = is_hole if is_hole.sum() >= FLAT_HOLES else np.ones_like(is_hole)
-        fit = np.linalg.lstsq(terms[exact], centres[exact])[0]
-        steps, misses = fit[:2], np.abs(terms @ fit - centres) / self.pitch
+        steps = np.linalg.lstsq(terms[exact], centres[exact])[0][:2]
+        steps = np.where(abs(steps.real) > abs(steps.imag), steps.real, 1j * steps.imag)
+        offsets = centres - terms[:, :2] @ steps
+        fit = np.array(
+            [*steps, complex(*(np.median(f(offsets[exact])) for f in (np.real, np.imag)))]
+        )
+        misses = np.abs(offsets - fit[2]) / self.pitch
+        in_perspective = _project(self._perspective, *map(np.arange, self.centres.shape))
+        least = np.median(np.abs(in_perspective[self.trusted] - centres)[exact]) / self.pitch
         is_flat = (
-            np.all(np.minimum(abs(steps.real), abs(steps.imag)) < MOST_TILT * abs(steps))
-            and np.all(np.percentile(misses[exact], FLAT_PERCENTILES) < FLAT_DISTANCES)
-            and np.median(misses) < STRAY_DISTANCE
+            np.all(np.percentile(misses[exact], FLAT_PERCENTILES) < FLAT_DISTANCES)
+            and np.median(misses[exact]) < least + FLAT_GAIN
         )
         return np.array([fit.real, fit.imag, (0, 0, 1)]) if is_flat else None
 

@@ -20,23 +20,26 @@ from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.scanning.cells import SAME_COLOUR, CellSamples, kinds_of
 from cpmodels.nonogram.scanning.colours import nearest_inks
 from cpmodels.nonogram.scanning.pixels import LEAST_BRIGHTNESS, Array, contrast
-from cpmodels.nonogram.scanning.signs import Sign
+from cpmodels.nonogram.scanning.signs import Sign, look_like
 
 FAINTEST_FILL = 0.15  # contrast with the paper; stains and creases have less
 # Share of the way from the paper to black, or to white on a dark theme. A highlight must leave
 # the marks under it visible, so it goes less than half of that way.
 MOST_HIGHLIGHT_DEPTH = 0.5
 LUMA = np.array([0.299, 0.587, 0.114])  # how bright red, green and blue look, by ITU-R BT.601
+MOST_HIGHLIGHTED = 0.8  # of the cells; stripes and a cursor cover fewer, so the paper is mistaken
 TWO_HIGHLIGHTS = 0.85  # where they cross, the second adds less, as it also covers the first
 
 # Shares of the way from the paper's colour to the fill's. Between the two, a cell is doubtful.
 SURELY_PAPER, SURELY_FILL = 0.36, 0.64
 HIGHLIGHTED_FILL = 0.45  # in place of the second, as a highlight takes a fill away from its colour
+SMOOTH_FILL = 0.8  # in place of the second, for a cell with no strokes on a pencilled board
 SHADED_SHARE = 0.4  # of the fills; with more that are strokes, the board was played by hand
 
 # What a reading is worth, in marks that fit the clues, for being what most boards show.
 USUAL_BONUS = 6
-FEWEST_OF_A_KIND = 3  # a rarer sign may be a speck, and a rarer tint a cursor
+FEWEST_OF_A_KIND = 3  # cells; so few with a pale tint or with strokes may be a cursor or a smudge
+FEWEST_SIGNS = 2  # a lone one may be a speck
 LEAST_SIGN_SHARE = 0.25  # of the commonest sign; a player keeps to one or two
 
 
@@ -57,13 +60,13 @@ class Marks(NamedTuple):
 
         It has a doubtful mark only if the clues force that very mark, which then cannot mislead.
         """
-        if self.picture.undecided == puzzle.width * puzzle.height:
-            return None
-        board = Board.start(puzzle)
-        if not self.doubtful or propagate(board, Budget()):
-            return self.picture
-        forced = {cell: m for cell, m in self.doubtful.items() if board.colours(*cell) == [m]}
-        return painted(self.picture, forced)
+        saved, board = self.picture, Board.start(puzzle)
+        if self.doubtful and propagate(board, Budget()) is None:
+            forced = {cell: m for cell, m in self.doubtful.items() if board.colours(*cell) == [m]}
+            saved = painted(saved, forced)
+        # On an untouched page, a doubtful sign is more likely a speck.
+        is_played = self.picture.undecided < puzzle.width * puzzle.height
+        return saved if is_played or max(map(max, saved)) > EMPTY else None
 
 
 class _Reading(NamedTuple):
@@ -104,16 +107,19 @@ def _fills(cells: CellSamples, paper: Array, white: Array, puzzle: Puzzle) -> It
         yield _Reading(marks, doubtful, _support(marks, puzzle) + USUAL_BONUS)
         return
 
+    is_evenly_lit = np.ptp(light) < SAME_COLOUR
     for kind in kinds_of(colours, tinted):
         marks, doubtful = _fills_of(cells, colours, paper, np.median(colours[kind], axis=0))
         support = _support(marks, puzzle)
-        if is_bold[kind].any():
+        if is_bold[kind].mean() > 1 / 2:
             yield _Reading(marks, doubtful, support + USUAL_BONUS)
-        elif support <= 0 and cells.crossed[kind].all():  # pale discs
-            continue
-        elif kind.sum() == 1 or (support <= 0 and kind.sum() <= FEWEST_OF_A_KIND):
-            yield _Reading(marks, marks == FILLED, 0)
-        elif not _overfills_a_line(kind, puzzle):
+        elif cells.crossed[kind].all():  # pale discs are usually signs, but tiles can be round too
+            yield _Reading(marks, doubtful, support - 2 * USUAL_BONUS)
+        elif kind.sum() <= (1 if support > 0 else FEWEST_OF_A_KIND):
+            # It is a cursor or a fill, unless it is smooth and on a photo, like a shadow's corner.
+            if is_evenly_lit or cells.marked[kind].all():
+                yield _Reading(marks, marks == FILLED, 0)
+        elif not _is_highlight(kind, tinted, puzzle):
             yield _Reading(marks, doubtful, support)
     yield _Reading(np.full(tinted.shape, UNKNOWN), np.zeros_like(tinted), -int(is_bold.sum()))
 
@@ -126,7 +132,8 @@ def _fills_of(cells: CellSamples, colours: Array, paper: Array, fill: Array) -> 
     share = _share(colours, paper, fill)
     is_sure = share > np.where(highlights == 1, HIGHLIGHTED_FILL, SURELY_FILL)
     if np.sum(cells.shaded & tinted) > max(SHADED_SHARE * np.sum(is_sure), FEWEST_OF_A_KIND):
-        is_sure |= cells.shaded  # a pencil's pressure varies
+        # A pencil's pressure varies, and a smooth cell that is no darker may be in a shadow.
+        is_sure = cells.shaded | (is_sure & (cells.marked | (share > SMOOTH_FILL)))
         tinted |= cells.shaded & (contrast(colours, paper) > SAME_COLOUR)
     is_fill = tinted & (is_sure | ((share > SURELY_PAPER) & ~cells.crossed))
     return np.where(is_fill, FILLED, UNKNOWN), is_fill & ~is_sure
@@ -144,6 +151,8 @@ def _highlights(
         if tinted[line].all() and shares[line][barest] < SURELY_FILL:
             tints[line] += (colours - paper)[line][barest]
             counts[line] += 1
+    if np.mean(counts > 0) > MOST_HIGHLIGHTED:
+        return 0 * tints, 0 * counts
     tints[counts > 1] *= TWO_HIGHLIGHTS
     return tints, counts
 
@@ -153,13 +162,18 @@ def _with_signs(cells: CellSamples, fills: _Reading, puzzle: Puzzle) -> tuple[Ar
     marks, doubtful = fills.marks.copy(), fills.doubtful.copy()
     is_signed = cells.crossed | (cells.written & (cells.signs == Sign.OTHER))
     signs = np.where(is_signed & (marks == UNKNOWN), cells.signs, Sign.NONE)
+    if signs.any():
+        usual = np.bincount(signs[signs > Sign.NONE]).argmax()
+        is_open = (marks == UNKNOWN) | doubtful
+        alike = is_open & (cells.signs != Sign.DECORATION) & look_like(cells.ink, signs == usual)
+        signs[alike], marks[alike], doubtful[alike] = usual, UNKNOWN, False
     kinds = [signs == sign for sign in np.unique(signs) if sign != Sign.NONE]
     kinds.sort(key=np.count_nonzero, reverse=True)
     for kind in kinds:
         as_empty, as_filled = (
             _support(np.where(kind, m, UNKNOWN), puzzle) for m in (EMPTY, FILLED)
         )
-        is_common = kind.sum() >= max(FEWEST_OF_A_KIND, LEAST_SIGN_SHARE * kinds[0].sum())
+        is_common = kind.sum() >= max(FEWEST_SIGNS, LEAST_SIGN_SHARE * kinds[0].sum())
         may_fill = not puzzle.is_coloured and not (marks == FILLED).any()
         if may_fill and as_empty < 0 and as_filled > USUAL_BONUS:  # some players fill with a cross
             marks[kind] = FILLED
@@ -180,12 +194,14 @@ def _support(marks: Array, puzzle: Puzzle) -> int:
     )
 
 
-def _overfills_a_line(kind: Array, puzzle: Puzzle) -> bool:
-    """Whether these cells cover a line that its clue does not fill, as a highlight would."""
-    return any(
-        kind[cells].all() and sum(block.shortest for block in line.blocks) < line.size
-        for line, cells in zip(puzzle.lines, _lines(kind), strict=True)
-    )
+def _is_highlight(kind: Array, tinted: Array, puzzle: Puzzle) -> bool:
+    """Whether these cells keep to lines that are tinted throughout, though no clue fills one."""
+    covered, overfilled = np.zeros_like(kind), False
+    for line, cells in zip(puzzle.lines, _lines(kind), strict=True):
+        if tinted[cells].all():
+            covered[cells] = True
+            overfilled |= sum(block.shortest for block in line.blocks) < line.size
+    return overfilled and bool(covered[kind].all())
 
 
 def _lines(table: Array) -> list[tuple[int | slice, int | slice]]:

@@ -106,7 +106,7 @@ def draw_hint(backdrop: Backdrop, hint: Hint, doubtful: Sequence[Cell]) -> Drawi
         shapes.append(Strokes(grid.outline(set(product(rows, columns))), MARKED_LINE, STROKE))
     shapes += _outline(grid, doubtful, DOUBTFUL)
     palette = hint.puzzle.palette
-    for row, column, colour, text in hint._figure_().labels:  # the steps of a supposition
+    for row, column, colour, text in hint.labels:  # the steps of a supposition
         shapes += _mark(grid, (row, column, colour), palette, READ_RIM, READ)
         shapes += _tag(text, *grid.box(row + 0.5, column + 0.5)[:2], READ)
     for row, column in hint.cells:
@@ -122,7 +122,7 @@ def draw_hint(backdrop: Backdrop, hint: Hint, doubtful: Sequence[Cell]) -> Drawi
         shapes.append(label._replace(x=label.x + x, y=label.y + y))
     sheet.add(shapes, 0)
     sheet.skip()
-    for sentence in (hint.sentence, *hint.reasons):
+    for sentence in (hint.sentence, *hint.argument):
         sheet.remark(sentence)
     if doubtful:
         sheet.remark("The marks that are boxed in amber were hard to read.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from cpmodels.budget import Budget
-from cpmodels.drawing import NotebookImage, notebook_image
+from cpmodels.drawing import NotebookImage, notebook_image, notebook_svg
 from cpmodels.nonogram.hinting.hints import walk
 from cpmodels.nonogram.hinting.result import Hint
 from cpmodels.nonogram.picture import Cell
@@ -53,10 +53,8 @@ class PageHint(Hint):
 
     game: Game = field(kw_only=True)
 
-    def _repr_svg_(self) -> str:
-        from cpmodels.drawing.svg import render
-
-        return render(self._drawing_())
+    def _repr_svg_(self) -> str | None:
+        return notebook_svg(self._drawing_())
 
     def _repr_png_(self) -> NotebookImage:
         return notebook_image(self._drawing_())

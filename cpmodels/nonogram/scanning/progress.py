@@ -6,8 +6,7 @@ from dataclasses import replace
 from PIL import Image
 
 from cpmodels.errors import InputError
-from cpmodels.files import PathLike, read_bytes
-from cpmodels.nonogram.formats.reading import path_name
+from cpmodels.files import PathLike, path_name, read_bytes
 from cpmodels.nonogram.puzzle import Puzzle, require_puzzle
 from cpmodels.nonogram.scanning.playing import Game
 from cpmodels.nonogram.scanning.scans import pixels_to_scan

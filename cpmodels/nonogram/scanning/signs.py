@@ -11,9 +11,10 @@ import numpy as np
 from cpmodels.nonogram.scanning.pixels import Array, contrast
 
 # Each is the mean of zⁿ over that of |z|ⁿ, for the n that is named.
-LEAST_DIAGONALITY = 0.55  # n = 4; 1 for two thin diagonals, 0 for a ring; thick strokes lower it
+LEAST_DIAGONALITY = 0.62  # n = 4; 1 for two thin diagonals, 0 for a ring; thick strokes lower it
 LEAST_SQUARENESS = 0.2  # n = 4; 0.43 for a square, and 0 for a disc
-MOST_ELONGATION = 0.3  # n = 2; 0 for a cross and 1 for one stroke; digits are taller than wide
+# n = 2; 0 for an even cross and 1 for one stroke. A hand's cross is lopsided; a bold 8 is oval.
+CROSS_ELONGATION, BLOB_ELONGATION = 0.6, 0.35
 LEAST_SLANT = 0.75  # n = 2, the imaginary part; 1 for a stroke at 45 degrees, and less for a 7
 MOST_ODDNESS = 0.35  # n = 3 and 5; 0 for ink that is the same upside down, unlike a star or a heart
 
@@ -26,6 +27,10 @@ LEAST_SQUARE = 0.35  # share of a cell's inside that a fill covers, if it has a 
 DISC_RING, CORNER = (0.2, 0.29), 0.32  # a ring that is inside any such disc; a corner is outside
 DISC_CONTRAST = 0.04  # a disc is meant to be quiet, so it may be much fainter than a stroke
 DISC_PERCENTILE, DISC_EVENNESS = 70, 0.3  # so much of the ring varies by this share of the contrast
+
+LIKENESS_BLUR = 1.0  # pixels; a hand misses by about as much
+LEAST_LIKENESS = 0.6  # the correlation of two signs of a kind; a cross and a dot have less
+LEAST_BOLDNESS = 0.4  # of the usual sign's; a highlight or a shadow leaves more
 
 
 class Sign(IntEnum):
@@ -54,17 +59,17 @@ def signs(strengths: Array) -> Array:
     z = pixels - mean(pixels)[..., None, None]
     radii = np.abs(z)
     arms = {n: mean(z**n) / (mean(radii**n) + 1e-6) for n in (2, 3, 4, 5)}
-    is_even = np.abs(arms[2]) < MOST_ELONGATION
+    elongation = np.abs(arms[2])
     is_diagonal = arms[4].real < -LEAST_DIAGONALITY
     is_regular = np.maximum(np.abs(arms[3]), np.abs(arms[5])) < MOST_ODDNESS
-    is_blob = is_even & (area > LEAST_SOLIDITY * 2 * np.pi * mean(radii**2))
+    is_blob = (elongation < BLOB_ELONGATION) & (area > LEAST_SOLIDITY * 2 * np.pi * mean(radii**2))
     has_middle = mean(radii < MIDDLE_RADIUS) > LEAST_MIDDLE_INK
     has_corners = arms[4].real < -LEAST_SQUARENESS
     shapes = {
         Sign.SQUARE: is_blob & is_regular & has_corners & (area > LEAST_SQUARE * ink[:1].size),
         Sign.DOT: is_blob & (is_regular | (area < SMALL_DOT)),
         Sign.DECORATION: is_blob,
-        Sign.CROSS: is_even & is_diagonal & has_middle & (np.abs(arms[3]) < MOST_ODDNESS),
+        Sign.CROSS: is_diagonal & has_middle & (elongation < CROSS_ELONGATION),
         Sign.SLASH: np.abs(arms[2].imag) > LEAST_SLANT,
     }
     return np.select(list(shapes.values()), list(shapes), Sign.OTHER)
@@ -81,3 +86,17 @@ def discs(cells: Array) -> Array:
     step = contrast(cells[:, :, [near, near, far, far], [near, far] * 2], colour).min(axis=-1)
     unevenness = np.percentile(contrast(ring, colour), DISC_PERCENTILE, axis=-1)
     return np.asarray((step > DISC_CONTRAST) & (unevenness < DISC_EVENNESS * step))
+
+
+def look_like(inks: Array, examples: Array) -> Array:
+    """Which cells have ink like the mean of the `examples`, even if it is fainter or sloppier."""
+    side = inks.shape[-1]
+    offsets = np.arange(side) - np.arange(side)[:, None]
+    blur = np.exp(-0.5 * (offsets / LIKENESS_BLUR) ** 2)
+    blur /= blur.sum(axis=1, keepdims=True)
+    patterns = (blur @ inks @ blur.T).reshape(*examples.shape, -1)
+    patterns -= patterns.mean(axis=-1, keepdims=True)
+    usual = patterns[examples].mean(axis=0)
+    overlap = patterns @ usual
+    is_like = overlap > LEAST_LIKENESS * np.linalg.norm(patterns, axis=-1) * np.linalg.norm(usual)
+    return np.asarray(is_like & (overlap > LEAST_BOLDNESS * (usual @ usual)))

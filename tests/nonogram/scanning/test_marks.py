@@ -40,7 +40,8 @@ def test_a_marked_page_as_puzzle(cli):
 def test_a_wrong_mark(cli, tmp_path):
     printed(replace(KEY, givens=["????#", *MARKS[1:]]), Style()).save(page := tmp_path / "a.png")
     with pytest.warns(UserWarning, match="fit no solution"):
-        assert json.loads(cli("nonogram", "hint", page, "--json").out)["kind"] == "mistake"
+        nonogram.scan(page)
+    assert json.loads(cli("nonogram", "hint", page, "--json").out)["kind"] == "mistake"
     scan = nonogram.scan(page, marks="givens")
     assert (scan.convincing, scan.result.status) == (False, "unknown")
     assert "not with the cells that are marked" in scan.result.reason
