@@ -18,7 +18,7 @@ GRAIN_PERCENTILE, ABOVE_GRAIN = 70, 5  # most of a band is paper; a digit is thi
 STROKE_REACH = 1 / 14  # cells from the middle of a stroke to the end of its blur
 OUTLINE = 0.45  # of the darkest ink nearby; a piece ends about halfway down to the paper
 SAME_HEIGHT = 1.25  # the digits of one font differ by less than this factor
-LEAST_HEIGHT = 1 / 10  # cells; anything lower is not legible
+LEAST_HEIGHT = 1 / 14  # cells; anything lower is not legible
 MOST_HEIGHT = 0.8  # cells; the end of a pill around a row's clue is taller
 MOST_WIDTH = 2  # of its height, for two digits that touch; the end of a column's pill is wider
 OFF_CENTRE = 0.35  # cells from the middle of a strip; what lies further out is its border
@@ -58,7 +58,7 @@ def evened(ink: Array, rules: Array, cell: int, holds_rows: bool) -> Array:
     if not usual.size:
         return ink
     height = np.median(usual)
-    is_as_tall = (height / SAME_HEIGHT - 1 < heights) & (heights < height * SAME_HEIGHT + 1)
+    is_as_tall = (height / SAME_HEIGHT - 1 <= heights) & (heights <= height * SAME_HEIGHT + 1)
     is_faded = may_be_digit & is_as_tall & (darkness < FADED)
     faded = cv2.dilate((darkness * is_faded)[labels], kernel)
     # Taking the peaks too keeps the blur of a dark neighbour from being magnified.
