@@ -7,10 +7,13 @@ To find them, the grid is packed into one Python integer, with a *lane* of 32 bi
 Shifting it by each cell of a shape, and adding, gives the shape's sum at every position at once.
 """
 
+import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
+from functools import cache, reduce
+from itertools import compress, starmap
+from operator import add
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
@@ -19,10 +22,11 @@ from cpmodels.tetromino.shapes import Placement
 from cpmodels.tetromino.solver import Solver
 from cpmodels.tetromino.verdict import BestAnswers
 
-LANE, LANE_BITS = "I", 32
+LANE, LANE_BYTES, LANE_BITS = "I", 4, 32
 MAX_CELLS = 100_000  # on a larger grid, numpy is faster even though it must load
 MAX_PIECE_CELLS = 8
-MAX_VALUE = 2**24  # with such a piece, small enough that no lane overflows
+MAX_VALUE = 2**23  # with such a piece, small enough that no sum reaches its lane's top bit
+SAMPLE_STEP = 97  # a prime, so that few widths put the whole sample in one column
 
 
 @dataclass
@@ -94,12 +98,28 @@ def _best_of_each_shape(puzzle: Puzzle, budget: Budget) -> Iterator[tuple[Placem
     for values in puzzle.grid:
         lanes.extend([0 if value is None else bonus + sign * value for value in values] + margin)
     packed = int.from_bytes(lanes, "little")
+    ones = int.from_bytes(array(LANE, [1]) * len(lanes), "little")
+    shifted = cache(lambda row, column: packed >> LANE_BITS * (row * stride + column))
     for shape in quota.shapes:
         budget.check()
-        added = sum(packed >> LANE_BITS * (row * stride + column) for row, column in shape.cells)
-        sums = array(LANE, added.to_bytes(len(lanes) * lanes.itemsize, "little"))
-        highest = max(sums)
+        added = reduce(add, starmap(shifted, shape.cells))
+        lane, highest = _highest_lane(added, ones, len(lanes))
         if (gain := highest - quota.size * bonus) >= -quota.size * MAX_VALUE:
-            top, left = divmod(sums.index(highest), stride)
+            top, left = divmod(lane, stride)
             cells = tuple((top + row, left + column) for row, column in shape.cells)
             yield Placement(shape.name, cells), gain
+
+
+def _highest_lane(packed: int, ones: int, count: int) -> tuple[int, int]:
+    """The first of `count` lanes that holds the highest value, and that value.
+
+    Looking at every lane is slow. So add to all just what sets the top bit of those that beat a
+    sample, and look only at these. `ones` has a 1 in each lane.
+    """
+    values = array(LANE, packed.to_bytes(count * LANE_BYTES, "little"))
+    sampled, top_bit = max(values[::SAMPLE_STEP]), 1 << LANE_BITS - 1
+    raised = packed + ones * (top_bit - 1 - sampled)
+    top_bytes = raised.to_bytes(count * LANE_BYTES, "little")[LANE_BYTES - 1 :: LANE_BYTES]
+    higher = [match.start() for match in re.finditer(rb"[\x80-\xff]", top_bytes)]
+    lane = max(higher, key=values.__getitem__) if higher else values.index(sampled)
+    return lane, values[lane]

@@ -68,7 +68,7 @@ _BY_FILE = {
     "lone_piece.py": [
         ("a piece wraps round the edge", "[0] * quota.size", "[0] * 0"),
         ("a large value makes up for a blocked cell", "= 2 * quota.size *", "= 2 *"),
-        ("a lane overflows", "MAX_VALUE = 2**24", "MAX_VALUE = 2**25"),
+        ("a lane overflows", "MAX_VALUE = 2**23", "MAX_VALUE = 2**25"),
     ],
     "inventory.py": [
         ("optional quotas need a piece", "(quota) else 0", "(quota) else min(1, self.most(quota))"),
