@@ -38,6 +38,19 @@ def hints():
     return table
 
 
+def walks():
+    headings = ["Puzzle", "Lookahead steps", "Search steps", "Unexplained", "Reasons", "Time"]
+    table = Table("All the steps of a solve", headings)
+    for name in ("cat", "hard"):
+        steps, seconds = timed(partial(list, nonogram.steps(nonogram.example(name))))
+        searches = [step for step in steps if step.kind == "search"]
+        lookaheads = sum(step.kind == "lookahead" for step in steps)
+        unexplained = sum(not step.reasons for step in searches)
+        reasons = sum(len(step.reasons) for step in steps)
+        table.add(name, lookaheads, len(searches), unexplained, reasons, duration(seconds))
+    return table
+
+
 def counts():
     headings = ["Puzzle", "Solutions", "Common cells all settled", "Time"]
     table = Table("Counting up to 10,000 solutions", headings)
@@ -83,4 +96,4 @@ def commands():
 
 
 def tables():
-    return [hints(), counts(), models(), commands()]
+    return [hints(), walks(), counts(), models(), commands()]

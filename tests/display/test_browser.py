@@ -347,9 +347,9 @@ def test_a_slow_check_does_not_block_painting(notebook):
 def test_the_slider_replays_a_solve(notebook):
     output = notebook.start("replay = nonogram.Replay(nonogram.example('p98')); replay")
     output.part("output").expect_text("Step 0 of")
-    blank = output.part("img").each("image => image.src")
+    blank = output.part(".beside img").each("image => image.src")
     output.part("input").element().send_keys(Keys.RIGHT)
-    expect(lambda: output.part("img").each("image => image.src") != blank)
+    expect(lambda: output.part(".beside img").each("image => image.src") != blank)
     output.part(".forward").click()
     second = list(nonogram.steps(nonogram.example("p98")))[1]
     expect(output.part(".sentence").texts, [second.sentence])
@@ -362,9 +362,9 @@ def test_a_replays_words_are_in_view_with_its_slider_and_it_ends_solved(notebook
     output.expect_text("The start.")
     output.part("input").element().send_keys(Keys.END)
     output.part(".sentence").expect_text("Solved")
-    output.part("img").each("image => image.decode()")
+    output.part(".beside img").each("image => image.decode()")
     output.scroll_into_view("start")
-    for part in ("input", ".sentence", "img"):
+    for part in ("input", ".sentence", ".beside img"):
         expect(output.part(part).is_in_view)
 
 
