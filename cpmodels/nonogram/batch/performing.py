@@ -20,7 +20,7 @@ from cpmodels.nonogram.solving import solve_within
 from cpmodels.process import running_as
 from cpmodels.text import printable
 
-COLD_SECONDS = 0.5  # ample for an easy puzzle, and over before the kernels have loaded
+COLD_SECONDS = 0.5  # ample for an easy puzzle, and about what loading takes
 
 _is_warm = threading.Event()
 

@@ -31,7 +31,7 @@ from cpmodels.nonogram.batch.user_models import pickled
 from cpmodels.nonogram.models import is_built_in, name_of
 
 FLUSH_SECONDS = 2  # the time that a worker gets to flush the files of a user's model, and exit
-WORTH_SECONDS = 3  # of work that others could do; a worker takes over a second to start and load
+WORTH_SECONDS = 3  # of work that others could do; a worker takes about a second to start and load
 USUAL_SECONDS = 0.002  # to solve a puzzle, until the batch's own pace is known
 
 _PROGRAM = """\

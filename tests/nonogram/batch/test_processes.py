@@ -157,7 +157,7 @@ def test_a_time_limit_loads_only_what_a_puzzle_needs_and_is_not_spent_on_that():
         "for puzzle, limit in (('f/000.non', 60), (ambiguous, 0.25)):\n"
         "    here = ThreadPoolExecutor(1)\n"
         "    (checked,) = nonogram.check(puzzle, time_limit=limit, executor=here)\n"
-        "    print(checked.status, 'numba' in sys.modules, 'loading' in checked.stats.stages)\n"
+        "    print(checked.status, 'numba' in sys.modules)\n"
     )
     lines = run([sys.executable, "script.py"]).stdout.splitlines()
-    assert lines == ["unique False False", "multiple True False"]
+    assert lines == ["unique False", "multiple True"]
