@@ -33,8 +33,8 @@ from .hinting.result import Hint as Hint
 from .making.creation import Creation as Creation
 from .making.creation import make as make
 from .making.creation import make_random as make_random
-from .models import MODELS as MODELS
 from .models import whole_puzzle as whole_puzzle
+from .models.built_in import MODELS as MODELS
 from .models.search import PARAMETERS as PARAMETERS
 from .palette import Colour as Colour
 from .picture import Picture as Picture

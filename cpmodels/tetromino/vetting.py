@@ -125,7 +125,7 @@ def masked(grid: Rows, cells: Set[Cell]) -> Rows:
 
 def with_grid(puzzle: Puzzle, grid: Rows, *, cover: bool) -> Puzzle:
     """A puzzle with the same pieces and rules."""
-    first, *_ = quotas = inventory_of(puzzle).quotas
+    first, *_ = quotas = puzzle.quotas
     is_any_kind, count = len(first.pieces) > 1, "any" if first.count is None else first.count
     pieces = count if is_any_kind else {quota.pieces[0]: quota.count for quota in quotas}
     rules = {rule: getattr(puzzle, rule) for rule in ("at_most", "flip", "rotate", "minimize")}

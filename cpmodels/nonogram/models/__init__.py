@@ -1,18 +1,17 @@
 """The two CP-SAT models of a nonogram, `automaton` and `runs`, and what they share.
 
 A model is a function that constrains one line, or if it is marked so, the whole puzzle.
-`encoding.py` builds it, and `search.py` solves it. What only a user's model needs is imported late,
-so that an ordinary `solve` does not load it.
+`encoding.py` builds it, and `search.py` solves it. Every command loads this module, and most
+build no model, so the models themselves are imported late.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from types import FunctionType, MappingProxyType
-from typing import Any, Literal
+from types import FunctionType
+from typing import Any, Literal, get_args
 
 from cpmodels.errors import InputError
 from cpmodels.nonogram.clues import Line, clue_of_blocks
-from cpmodels.nonogram.models import automaton, runs
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.text import counted
 
@@ -22,12 +21,7 @@ ModelFunction = Callable[[Any, Any, Any], object]
 ModelName = Literal["runs", "automaton"]
 ModelLike = ModelName | ModelFunction
 
-MODELS: Mapping[ModelName, ModelFunction] = MappingProxyType(
-    {"runs": runs.add_line, "automaton": automaton.add_line}
-)
-"""Our line models, for users to build on. It is read-only, since their verdicts are trusted."""
-
-MODEL_NAMES = tuple(MODELS)
+MODEL_NAMES: tuple[ModelName, ...] = get_args(ModelName)
 
 _WHOLE_PUZZLE = "is_whole_puzzle_model"  # an attribute survives pickling, and `functools.wraps`
 
@@ -54,21 +48,23 @@ def as_model(model: ModelLike) -> ModelFunction:
     """The function that a name stands for, or the user's own."""
     if callable(model):
         return model
-    if not isinstance(model, str) or model not in MODELS:
-        wanted = f"one of {', '.join(MODELS)}, or a function (cp, line, cells)"
+    if not isinstance(model, str) or model not in MODEL_NAMES:
+        wanted = f"one of {', '.join(MODEL_NAMES)}, or a function (cp, line, cells)"
         raise InputError(f"model: expected {wanted}, not {model!r:.40}")
+    from cpmodels.nonogram.models.built_in import MODELS
+
     return MODELS[model]
 
 
 def is_built_in(model: ModelLike) -> bool:
     """Whether the model is ours. Then it is tested, and the cells determine all its variables."""
-    return as_model(model) in MODELS.values()
+    return model in MODEL_NAMES or as_model(model) in map(as_model, MODEL_NAMES)
 
 
 def name_of(model: ModelLike) -> str:
     """What messages and tables call a model."""
     if is_built_in(model):
-        return next(name for name, function in MODELS.items() if function is as_model(model))
+        return next(name for name in MODEL_NAMES if model == name or model is as_model(name))
     from cpmodels.experiments.functions import function_name
 
     return function_name(as_model(model))

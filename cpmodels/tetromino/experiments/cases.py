@@ -10,7 +10,7 @@ from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
 from cpmodels.tetromino.own_models import Cells
 from cpmodels.tetromino.pipeline import solve_within
-from cpmodels.tetromino.puzzle import Puzzle, inventory_of
+from cpmodels.tetromino.puzzle import Puzzle
 from cpmodels.tetromino.shapes import Placement, extent
 from cpmodels.tetromino.verdict import reference_rules
 from cpmodels.tetromino.vetting import masked, with_grid
@@ -98,7 +98,7 @@ def _rectangles(rules: Puzzle, chance: random.Random) -> Iterator[Puzzle]:
 
 def _planted(rules: Puzzle, chance: random.Random) -> Iterator[Puzzle]:
     """Grids cut to fit an answer, which serve even if the pieces are many or large."""
-    quotas = inventory_of(rules).quotas
+    quotas = rules.quotas
     area = sum(quota.size * (quota.count or 2) for quota in quotas)
     longest = max(max(extent(piece.cells)) for quota in quotas for piece in quota.pieces)
     side = max(longest, math.ceil(math.sqrt(ROOM * area)))

@@ -39,7 +39,7 @@ class Counterexample(Failure):
         pieces = self.placements or as_one_piece(frozenset(self.cells or ()))
         return Board(self.puzzle.grid, False, pieces, self.sentence)
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         return display.svg(self._board_())
 
     def _repr_png_(self) -> NotebookImage:
@@ -118,7 +118,9 @@ def _counterexample(name: str, case: cases.Case, wrong: Mismatch[Cells]) -> Coun
         detail = f"it rules out {_named(pieces)}{_spelled(puzzle, cells)}"
     else:
         covering = f"covering {counted(len(cells), 'cell')}{_spelled(puzzle, cells)}"
-        detail = f"it allows {covering}, which no answer does"
+        is_exact = puzzle.pieces is not None and not puzzle.at_most
+        count = f" with {counted(puzzle.pieces or 0, 'piece')}" if is_exact else ""
+        detail = f"it allows {covering}, which no answer{count} does"
     place = f"on {counted(puzzle.height, 'row')} by {counted(puzzle.width, 'column')}"
     sentence = f"The model {name} {wrong.fault}: {place}, {detail}."
     listed = None if cells is None else tuple(sorted(cells))

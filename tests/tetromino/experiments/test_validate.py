@@ -16,7 +16,7 @@ def test_a_model_with_many_assignments_for_an_answer_passes():
     assert report._repr_png_() is report._repr_svg_() is None
 
 
-def test_the_path_misses_the_t():
+def test_the_path_misses_the_t(tmp_path):
     report = tetromino.validate(students.path)
     found = report.counterexample
     assert (report.ok, found.fault) == (False, FORBIDS)
@@ -24,6 +24,8 @@ def test_the_path_misses_the_t():
     assert found.placements == (tetromino.Placement("T", found.cells),)
     assert "rules out the piece T" in str(report)
     assert "forbids too much" in report._repr_svg_() == found._repr_svg_()
+    tetromino.save(report, tmp_path / "t.svg")
+    assert "forbids too much" in (tmp_path / "t.svg").read_text()
 
 
 PLANTED = {
