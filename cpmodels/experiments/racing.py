@@ -60,7 +60,7 @@ class Race(ABC, Generic[Puzzle, Model]):
     def __init__(
         self,
         puzzles: Iterable[tuple[object, Puzzle]],
-        models: Iterable[tuple[object, Model]],
+        models: object,
         parameters: ParameterSets | None,
         seeds: int | Iterable[int],
         time_limit: float | None,
@@ -69,13 +69,17 @@ class Race(ABC, Generic[Puzzle, Model]):
     ) -> None:
         Budget(time_limit, workers)  # refuses bad values now
         self.time_limit, self.workers, self.presolve = time_limit, workers, bool(presolve)
-        self.models = _labelled("models", models)
+        self.models = _labelled("models", self._named_models(models))
         self._parameters = _labelled("parameters", _parameter_sets(parameters, self.PARAMETERS))
         self._seeds = _seeds(seeds)
         self.puzzles = _labelled("puzzles", puzzles)
         self._total = len(self.puzzles) * len(self.models) * len(self._parameters)
         self._total *= len(self._seeds)
         self.rows: list[Row] = []
+
+    @abstractmethod
+    def resolve(self, model: Any) -> tuple[str, Model]:
+        """A model's own name, and the function that it stands for."""
 
     @abstractmethod
     def warm_up(self) -> None:
@@ -127,6 +131,13 @@ class Race(ABC, Generic[Puzzle, Model]):
             warnings.warn(self.interruption, stacklevel=3)
         return self.table()
 
+    def _named_models(self, models: Any) -> Iterator[tuple[object, Model]]:
+        """One model, a list of them, or a dictionary that names them."""
+        if isinstance(models, Mapping):
+            return ((label, self.resolve(model)[1]) for label, model in models.items())
+        is_many = isinstance(models, Iterable) and not isinstance(models, str)
+        return map(self.resolve, models if is_many else [models])
+
     @property
     def _columns(self) -> list[str]:
         return [*Run._fields, *self.VERDICT, "seconds", "build_seconds", *EFFORT]
@@ -147,16 +158,6 @@ def named_puzzles(
     """The puzzles that `read` finds, under the names that it gives, or those of a dictionary."""
     for label, sources in puzzles.items() if isinstance(puzzles, Mapping) else [(None, puzzles)]:
         yield from ((name if label is None else label, puzzle) for name, puzzle in read(sources))
-
-
-def named_models(
-    models: Any, as_model: Callable[[Any], Model], name_of: Callable[[Any], str]
-) -> Iterator[tuple[object, Model]]:
-    """One model, a list of them, or a dictionary that names them."""
-    if isinstance(models, Mapping):
-        return ((label, as_model(model)) for label, model in models.items())
-    is_one = isinstance(models, str) or not isinstance(models, Iterable)
-    return ((name_of(model), as_model(model)) for model in ([models] if is_one else models))
 
 
 def _labelled(argument: str, pairs: Iterable[tuple[object, Item]]) -> dict[str, Item]:

@@ -103,10 +103,10 @@ def add_objective(encoded: Encoded, puzzle: Puzzle) -> None:
         encoded.cp.maximize(LinearExpr.weighted_sum([*encoded.covered.values()], gains))
 
 
-def check_values(puzzle: Puzzle) -> None:
+def check_values(puzzle: Puzzle, name: str = "grid") -> None:
     """Refuse a grid whose sum CP-SAT could not hold."""
     if sum(abs(value or 0) for row in puzzle.grid for value in row) >= MAX_OBJECTIVE:
         raise InputError(
-            "the values are too large for a model of your own: without their signs, "
+            f"{name}: the values are too large for a model of your own: without their signs, "
             f"they must add up to less than {MAX_OBJECTIVE:,}"
         )

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from cpmodels import cpsat
 from cpmodels.budget import Budget
 from cpmodels.errors import InputError, VerificationError, whole_number
-from cpmodels.experiments.racing import ParameterSets, Race, Run, Score, named_models, named_puzzles
+from cpmodels.experiments.racing import ParameterSets, Race, Run, Score, named_puzzles
 from cpmodels.experiments.tables import Row
 from cpmodels.nonogram import engine
 from cpmodels.nonogram.batch.checked import Checked
@@ -95,14 +95,16 @@ class NonogramRace(Race[Puzzle, ModelFunction]):
         max_solutions: int,
     ) -> None:
         self._wanted = whole_number("max_solutions", max_solutions, 1)
-        named = named_models(models, as_model, name_of)
-        super().__init__(puzzles, named, parameters, seeds, time_limit, workers, presolve)
+        super().__init__(puzzles, models, parameters, seeds, time_limit, workers, presolve)
         self._claims: dict[Claim, Run] = {}
         """What stands about the latest puzzle, each with the first run to say so."""
 
     @property
     def conditions(self) -> Row:
         return {"max_solutions": self._wanted, **super().conditions}
+
+    def resolve(self, model: ModelLike) -> tuple[str, ModelFunction]:
+        return name_of(model), as_model(model)
 
     def warm_up(self) -> None:
         has_users_model = not all(map(is_built_in, self.models.values()))

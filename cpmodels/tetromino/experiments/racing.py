@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 
 from cpmodels import cpsat
 from cpmodels.budget import Budget
-from cpmodels.errors import InputError
-from cpmodels.experiments.racing import ParameterSets, Race, Run, Score, named_models, named_puzzles
+from cpmodels.experiments.racing import ParameterSets, Race, Run, Score, named_puzzles
 from cpmodels.tetromino import own_models, solver, vetting
 from cpmodels.tetromino.experiments.sources import Source, Sources, puzzles_in
 from cpmodels.tetromino.formats import read
@@ -61,26 +60,15 @@ class TetrominoRace(Race[Puzzle, ModelFunction]):
     PARAMETERS = solver.PACKING
     VERDICT = ("status", "total", "bound")
 
-    def __init__(
-        self,
-        puzzles: Iterable[tuple[object, Puzzle]],
-        models: Models,
-        parameters: ParameterSets | None,
-        seeds: int | Iterable[int],
-        time_limit: float | None,
-        workers: int,
-        presolve: bool,
-    ) -> None:
-        named = named_models(models, own_models.as_model, own_models.name_of)
-        super().__init__(puzzles, named, parameters, seeds, time_limit, workers, presolve)
-        for name, puzzle in self.puzzles.items():
-            try:
-                own_models.check_values(puzzle)
-            except InputError as error:
-                raise InputError(f"{name}: {error}") from None
-        self._ours: dict[str, Result] = {}
+    _ours: tuple[str, Result] | None = None
+    """The latest puzzle that our own solver has solved, to check the runs on it."""
+
+    def resolve(self, model: ModelLike) -> tuple[str, ModelFunction]:
+        return own_models.name_of(model), own_models.as_model(model)
 
     def warm_up(self) -> None:
+        for name, puzzle in self.puzzles.items():  # rather than in the middle of a long race
+            own_models.check_values(puzzle, name)
         solve_within(Puzzle(example().grid, pieces=2), Budget())
 
     def score(self, run: Run, parameters: cpsat.Parameters) -> Score:
@@ -93,7 +81,7 @@ class TetrominoRace(Race[Puzzle, ModelFunction]):
         seconds = budget.solving_time
         result = vetting.as_result(claimed, puzzle, run.model, 1, self.budget())
         if vetting.needs_vetting(result):
-            if run.puzzle not in self._ours:
-                self._ours = {run.puzzle: solve_within(puzzle, self.budget())}
-            result = vetting.vetted(result, self._ours[run.puzzle], run.model)
+            if not self._ours or self._ours[0] != run.puzzle:
+                self._ours = run.puzzle, solve_within(puzzle, self.budget())
+            result = vetting.vetted(result, self._ours[1], run.model)
         return Score((result.status, result.total, result.bound), seconds, budget.stats)
