@@ -8,11 +8,12 @@ import random
 import pytest
 from ortools.sat.python.cp_model import CpModel
 
-from benchmarks.families import dominoes, random_grids
+from benchmarks.families import random_grids
 from cpmodels import InputError, NoSolutionError, VerificationError, nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram import PARAMETERS, Puzzle
 from cpmodels.nonogram.engine import Method
+from cpmodels.nonogram.families import dominoes
 from cpmodels.nonogram.solving import claim, vetted
 from cpmodels.process import running_as
 from cpmodels_reference import nonogram as reference
