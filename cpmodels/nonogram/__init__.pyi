@@ -45,6 +45,9 @@ from .repairing.repairs import Repair as Repair
 from .repairing.repairs import repair as repair
 from .result import Result as Result
 from .result import Stats as Stats
+from .scanning.playing import Game as Game
+from .scanning.playing import PageHint as PageHint
+from .scanning.progress import scan_progress as scan_progress
 from .scanning.result import Scan as Scan
 from .scanning.scans import scan as scan
 from .solving import solve as solve
