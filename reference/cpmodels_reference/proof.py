@@ -213,7 +213,8 @@ def read_object(value: Any, name: str, required: str, optional: str = "") -> Non
 def read_format(value: dict[str, Any], name: str, format: str) -> None:
     require(value.get("format", format) == format, f"{name}: expected the format {format!a}")
     version = value.get("version", 1)
-    require(type(version) is int and version == 1, f"{name}: this checker reads only version 1")
+    require(type(version) is int, f"{name}: expected an integer for the version")
+    require(version == 1, f"{name}: this checker reads only version 1")
 
 
 def read_list(value: Any, name: str, least: int = 0, most: int = sys.maxsize) -> list[Any]:

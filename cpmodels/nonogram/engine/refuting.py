@@ -144,7 +144,7 @@ class _Search:
         return tuple(taken)
 
     def choices(self, board: Board, solution: Picture) -> dict[Step, int]:
-        """See `next_suppositions`."""
+        """Each try that fails or, if none does, one split; and how many colours it removes."""
         failing = self._failing(board)
         steps = list(map(Step, failing)) or self._split(board, solution, depth=0)
         gains = self._gains(board, [step.suppose for step in steps], keep=False)
@@ -160,11 +160,10 @@ class _Search:
         gains = dict(zip(paints, self._gains(board, paints, keep=True), strict=True))
         effort: dict[Cell, float] = defaultdict(float)
         for (row, column, _), gain in gains.items():
-            effort[row, column] += gain**-0.5
+            effort[row, column] += gain**-0.5  # so the weakest colour counts the most
         row, column = min(effort, key=effort.__getitem__)
-        wrong = [
-            c for c in board.colours(row, column) if not solution or c != solution[row][column]
-        ]
+        right = solution[row][column] if solution else None
+        wrong = [colour for colour in board.colours(row, column) if colour != right]
         return row, column, max(wrong, key=lambda colour: gains[row, column, colour])
 
     def _split(self, board: Board, solution: Picture | None, depth: int) -> list[Step]:

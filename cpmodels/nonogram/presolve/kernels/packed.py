@@ -2,7 +2,6 @@
 
 import math
 from itertools import accumulate, chain
-from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -109,7 +108,7 @@ class PackedBoard:
         while done < len(paints):
             budget.check()
             done = line_logic.weigh(self.state, tries, keep, gains, done, SLICE_WORK)
-        return cast("list[int]", gains.tolist())
+        return list(gains.tolist())
 
     def _load(self, board: Board, changed: list[int]) -> None:
         state, self._board = self.state, board
