@@ -79,7 +79,7 @@ class PackedBoard:
         cells, colours = np.maximum(state.blocks[:, 0], 1), state.blocks[:, 1]
         cells[1:] += (colours[1:] == colours[:-1]) & (line[1:] == line[:-1])  # the gaps
         sizes = np.repeat([state.width, state.height], [state.height, state.width])
-        return sizes - np.bincount(line, cells, len(sizes)).astype(np.int64)
+        return np.asarray(sizes - np.bincount(line, cells, len(sizes)), np.int64)
 
     def allowed(self) -> NDArray[np.uint8]:
         """`allowed[row, colour, column]` is 1 if the cell may take the colour."""
