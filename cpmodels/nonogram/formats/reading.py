@@ -15,7 +15,6 @@ from cpmodels.files import (
     read_file,
     unpacked,
 )
-from cpmodels.files import path_name as path_name
 from cpmodels.limits import MAX_FILE_LINES, MAX_NONOGRAM_SIDE
 from cpmodels.nonogram import formats
 from cpmodels.nonogram.formats.bundled import example_text

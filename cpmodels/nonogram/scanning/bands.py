@@ -32,6 +32,7 @@ WALLS_FITTED = 6  # few clues have more boxes
 
 # Tinted boxes.
 TINT_CONTRAST = 0.15  # of the brightness, between one box and the next; shadows change less
+PILL_CONTRAST = 0.3  # a finished line's pill differs from the others by less, and two inks by more
 TINTED_SHARE = 0.1  # of the strips that have such a step; a lone highlighted box makes fewer
 TINT_RIM = 0.13  # of a box, left out of its tint, to keep clear of the rules
 DIGIT_RIM = 0.25  # of a box; its digits reach into what is left
@@ -165,7 +166,10 @@ class Band:
             return False
         tints = np.array([_tint(self.pixels[slot]) for slot in self._slots()])
         tints = tints.reshape(self.lines, -1, 3)[:, : max(self.boxes, 2)]
-        steps = np.abs(np.diff(tints, axis=1)).max(axis=-1) / max(tints.max(), LEAST_BRIGHTNESS)
+        tints /= max(tints.max(), LEAST_BRIGHTNESS)
+        if self.boxes == 1 and np.ptp(tints[:, 0], axis=0).max() < PILL_CONTRAST:
+            return False  # each line has a pill for its whole clue
+        steps = np.abs(np.diff(tints, axis=1)).max(axis=-1)
         return bool((steps > TINT_CONTRAST).any(axis=1).mean() > TINTED_SHARE)
 
     def _tile_ink(self) -> Array:

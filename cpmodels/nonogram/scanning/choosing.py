@@ -32,6 +32,7 @@ from cpmodels_reference.nonogram import meets
 MOST_IGNORED_SHARE = 0.15  # of the cells; a grid with more writing in it is a sudoku or a table
 LEAST_OTHER = 1 / 9  # of the grid's cells; a second grid under a third of its side is a thumbnail
 MOST_OTHER_EXCESS = 0.1  # of its cells; allows a second puzzle a few misread numbers
+USUAL_SIDE = 5  # cells; a smaller grid may be the corner of one, whose clues add up by chance
 MOST_PALETTES = 3  # each costs a search, and later ones are seldom right
 
 # Costs, in log odds.
@@ -129,8 +130,8 @@ def _decide(
 ) -> _Decision:
     """The first transcript that convinces, or else the page just as it reads."""
     failures = []
-    wider = () if options.size else _with_another_line(found[0], options.colours)
-    for transcript in chain(found[:MOST_PALETTES], wider):
+    wider = () if options.size else _with_more_lines(found[0], options.colours)
+    for transcript in chain(wider, found[:MOST_PALETTES]):
         decision = _decide_in(transcript, budget, wanted)
         if decision.convincing or budget.expired:
             return decision
@@ -138,10 +139,10 @@ def _decide(
     return failures[0]
 
 
-def _with_another_line(transcript: Transcript, colours: int | None) -> Iterator[Transcript]:
-    """If rows and columns do not add up alike, the transcripts with one more line that do."""
-    if transcript.excess:
-        for layout in widened(transcript.layout, has_few_rows=transcript.excess < 0):
+def _with_more_lines(transcript: Transcript, colours: int | None) -> Iterator[Transcript]:
+    """If this may be only a part of a grid, the larger transcripts whose clues add up."""
+    if transcript.excess or min(transcript.layout.size) < USUAL_SIDE:
+        for layout in widened(transcript.layout):
             yield from (wider for wider in transcripts(layout, colours)[:1] if not wider.excess)
 
 

@@ -14,7 +14,7 @@ FAINTEST = 0.16  # print that shows through from the back of a page is fainter
 FADED = 0.75  # uneven light and thin strokes leave a digit darker than this
 MUCH_DARKER = 1.3  # and no darker than this, unless it is the usual digit that is grey
 
-GRAIN_PERCENTILE, ABOVE_GRAIN = 70, 5  # most of a band is paper; a digit is this much above it
+GRAIN_PERCENTILE, ABOVE_GRAIN = 70, 10  # most of a band is paper; a digit is this much above it
 STROKE_REACH = 1 / 14  # cells from the middle of a stroke to the end of its blur
 OUTLINE = 0.45  # of the darkest ink nearby; a piece ends about halfway down to the paper
 SAME_HEIGHT = 1.25  # the digits of one font differ by less than this factor
@@ -35,8 +35,7 @@ def evened(ink: Array, rules: Array, cell: int, holds_rows: bool) -> Array:
     mask = ink > OUTLINE * np.maximum(
         np.maximum(peaks, cv2.dilate(rules, kernel)), min(faintest, 1)
     )
-    mended = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8))
-    labels, boxes = components(mask | (mended > 0))  # a faint hairline has gaps
+    labels, boxes = components(mask)
     darkness = np.zeros(len(boxes), np.float32)
     np.maximum.at(darkness, labels[mask], ink[mask])
 

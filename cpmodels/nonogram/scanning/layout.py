@@ -37,6 +37,10 @@ CLEAR_MARGIN = 2.2  # blank beyond the last number; wider than the gap between t
 SIDE_SAMPLE = 6  # numerals that are read to see whether a side has clues at all
 LEAST_LEGIBILITY = 0.4  # their mean; a caption or the grain of a desk is less like numbers
 
+# Lines beyond the grid that was found.
+KNOWN_LINES = 4  # looked at beside each, to show the size and the place of a number
+MOST_HIDDEN_LINES = 20  # at each end; bounds the work on a page of tables
+
 
 class Layout(NamedTuple):
     """A grid, upright, with the numerals of each line on each side that has any."""
@@ -71,17 +75,35 @@ def layout_of(lattice: Lattice) -> Layout | None:
     return layout and _trimmed(layout)
 
 
-def widened(layout: Layout, has_few_rows: bool) -> Iterator[Layout]:
-    """The layouts with one more row or column that has a clue. Fills can hide an outer line."""
-    sides: tuple[Side, ...] = ("left", "right") if has_few_rows else ("top", "bottom")
-    for end, step in ((2, 1), (0, -1)):
-        edges = list(layout.grid)
-        edges[end + (not has_few_rows)] += step
-        wider = _with_clues(layout.lattice, Extent(*edges))
-        if wider and (wider := _trimmed(wider)).grid != layout.grid:
-            added = (wider.sides[side][-(step > 0)] for side in sides if side in wider.sides)
-            if any(added):
-                yield wider
+def widened(layout: Layout) -> Iterator[Layout]:
+    """The layouts that go on as far as the clues do. Fills can hide the rest of a grid."""
+    lattice, grid, sides = layout
+    row_side: Side = "left" if "left" in sides else "right"
+    column_side: Side = "top" if "top" in sides else "bottom"
+    cell = _cell_pixels(lattice, grid)
+    top, bottom = _clued_ends(lattice, grid, row_side, cell)
+    left, right = _clued_ends(lattice, grid, column_side, cell)
+    taller, wider = grid._replace(top=top, bottom=bottom), grid._replace(left=left, right=right)
+    for extent in dict.fromkeys([Extent(top, left, bottom, right), taller, wider]):
+        if extent != grid and (other := _with_clues(lattice, extent)):
+            yield other
+
+
+def _clued_ends(lattice: Lattice, grid: Extent, side: Side, cell: int) -> list[int]:
+    """Where the lines start and end, if each further one with a number on this side is added."""
+    axis = int(side in ("top", "bottom"))
+    ends = [grid[axis], grid[axis + 2]]
+    for end, step in ((1, 1), (0, -1)):
+        for _ in range(MOST_HIDDEN_LINES):
+            edges = list(grid)
+            known = min(KNOWN_LINES, ends[1] - ends[0])
+            edges[axis], edges[axis + 2] = sorted((ends[end] - step * known, ends[end] + step))
+            line = numerals_of(Band(lattice, Extent(*edges), side, TURN_DEPTH, cell))[-end]
+            read = recognise([numeral.ink for numeral in line if numeral.belongs > 0])
+            if not any(recognition.legibility > LEAST_LEGIBILITY for recognition in read):
+                break
+            ends[end] += step
+    return ends
 
 
 def resized(layout: Layout, width: int, height: int) -> Iterator[Layout]:

@@ -13,7 +13,7 @@ import numpy as np
 from cpmodels.nonogram.clues import Axis, Block, clue_of_blocks
 from cpmodels.nonogram.palette import Palette
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.scanning.cells import CellSamples, paper_around, spread
+from cpmodels.nonogram.scanning.cells import CellSamples, paper_around
 from cpmodels.nonogram.scanning.colours import colourings, ungreyed
 from cpmodels.nonogram.scanning.layout import Layout
 from cpmodels.nonogram.scanning.marks import Marks, marks_in
@@ -42,9 +42,7 @@ SAME_SHARE = 0.5  # of the lines; two sides that agree on more are copies of the
 # One gap changes a total by nine or more, and so can one misread digit. Three gaps are no accident.
 CONVINCING_GAIN = 3 * 9
 
-# Levels of 255.
-DARK_THEME = 85  # paper that is darker is a screen's, since even a dim photo's is paler
-EVEN_LIGHT = 2  # a screenshot's paper varies by no more
+EVEN_LIGHT = 2  # levels of 255; a screenshot's paper varies by no more
 
 Blocks = tuple[Block, ...]
 
@@ -140,7 +138,8 @@ def transcripts(layout: Layout, colours: int | None) -> list[Transcript]:
     filled = cells.filled()
     seen = list(chain(*rows, *columns))
     tinted = any(s.numeral.on_tile for s in seen)
-    grid_white, clue_white = _whites(layout, spread(cells.colours, ~filled), seen, tinted)
+    grid_white = cells.white()
+    clue_white = _clue_white(layout, grid_white, seen, tinted)
     tints = np.clip([s.numeral.tint for s in seen] / clue_white, 0, 1)
     pens = np.clip([s.numeral.pen for s in seen] / clue_white, 0, 1)
     lengths = np.array(_lengths(rows, len(columns)) + _lengths(columns, len(rows)))
@@ -167,17 +166,12 @@ def transcripts(layout: Layout, colours: int | None) -> list[Transcript]:
     return found
 
 
-def _whites(
-    layout: Layout, paper: Array, seen: list[ReadNumeral], tinted: bool
-) -> tuple[Array, Array]:
-    """What white looks like in the page's light: in each cell of the grid, and at the numerals."""
-    usual = np.median(paper, axis=(0, 1))
-    if usual.max() < DARK_THEME:  # a screen's colours need no correction
-        return np.full_like(paper, 255), np.full_like(usual, 255)
-    if tinted and np.ptp(paper, axis=(0, 1)).max() > EVEN_LIGHT:
+def _clue_white(layout: Layout, white: Array, seen: list[ReadNumeral], tinted: bool) -> Array:
+    """What white looks like at the numerals, given what it looks like in each cell of the grid."""
+    if tinted and np.ptp(white, axis=(0, 1)).max() > EVEN_LIGHT:
         centres = np.array([s.numeral.centre for s in seen])
-        return paper, paper_around(layout.lattice, layout.grid, paper, centres)
-    return paper, usual
+        return paper_around(layout.lattice, layout.grid, white, centres)
+    return np.asarray(np.median(white, axis=(0, 1)))
 
 
 def _recognised(copies: list[list[list[Numeral]]]) -> list[list[ReadNumeral]]:
