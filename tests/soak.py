@@ -6,11 +6,10 @@ import random
 import time
 from collections import Counter
 
-from tests.nonogram.proving import trials as proof_trials
-
 from cpmodels import nonogram
 from tests.nonogram import trials
 from tests.nonogram.generators import pictures_by_puzzle, reference_solutions
+from tests.nonogram.proving import trials as proof_trials
 from tests.nonogram.reasoning import trials as question_trials
 from tests.nonogram.repairing import trials as authoring_trials
 from tests.tetromino import trials as tetromino_trials

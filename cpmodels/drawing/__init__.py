@@ -55,11 +55,11 @@ def subject_of(data: bytes) -> str | None:
     return png.subject_of(data)
 
 
-def notebook_svg(drawing: "Drawing") -> str | None:
-    """What `_repr_svg_` returns. JupyterLab cuts off a wide SVG, but shrinks a PNG to fit."""
+def notebook_svg(drawing: "Drawing") -> str:
+    """What `_repr_svg_` returns. A wide one has no size, or JupyterLab would cut it off."""
     from cpmodels.drawing import svg
 
-    return svg.render(drawing) if drawing.width <= NOTEBOOK_WIDTH else None
+    return svg.render(drawing, has_size=drawing.width <= NOTEBOOK_WIDTH)
 
 
 def notebook_image(drawing: "Drawing") -> NotebookImage:

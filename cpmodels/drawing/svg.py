@@ -12,11 +12,12 @@ from cpmodels.drawing.shapes import Drawing, Fill, Label, Raster, Shape, Strokes
 FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
 
-def render(drawing: Drawing) -> str:
-    """The text of an SVG file."""
+def render(drawing: Drawing, has_size: bool = True) -> str:
+    """The text of an SVG file. One without a size takes the width of whatever shows it."""
     width, height = _number(drawing.width), _number(drawing.height)
+    size = f'width="{width}" height="{height}" ' if has_size else ""
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size}'
         f'viewBox="0 0 {width} {height}" role="img" font-family="{FONTS}">',
         f"<title>{escape(drawing.title)}</title>",
         f'<rect width="{width}" height="{height}" rx="6" fill="{PAPER}"/>',

@@ -48,7 +48,7 @@ class SelfDrawing:
     def _repr_svg_(self: Any) -> str | None:
         from cpmodels.nonogram import display
 
-        return display.svg_if_it_fits(self) if self._has_picture else None
+        return display.fitted_svg(self) if self._has_picture else None
 
     def _repr_png_(self: Any) -> NotebookImage | None:
         from cpmodels.nonogram import display

@@ -375,8 +375,8 @@ def test_a_huge_picture_fits_its_output_and_a_title_is_not_markup(notebook):
     source = "nonogram.Puzzle([[1]] * 1000, [[1]] * 1000, title='</text><script>')"
     image = notebook.start(source).part("img")
     expect(image.count, 1)
-    assert image.each(WIDTH)[0] > 1000
-    assert image.each("image => image.width <= image.parentElement.clientWidth") == [True]
+    [share] = image.each("image => image.width / image.parentElement.clientWidth")
+    assert 0.9 < share <= 1
 
 
 def test_a_race_has_a_bar_and_an_interrupt_keeps_its_rows(notebook):

@@ -11,11 +11,11 @@ from cpmodels.drawing import PICTURE_SUFFIXES
 from cpmodels.nonogram.display.characters import text
 
 if TYPE_CHECKING:
-    from cpmodels.nonogram.display.page import png, save, svg, svg_if_it_fits
+    from cpmodels.nonogram.display.page import fitted_svg, png, save, svg
 
-__all__ = ["PICTURE_SUFFIXES", "png", "save", "svg", "svg_if_it_fits", "text"]
+__all__ = ["PICTURE_SUFFIXES", "fitted_svg", "png", "save", "svg", "text"]
 
 # Most commands print only text, and start sooner without the code for pictures.
 __getattr__, _, _ = lazy_loader.attach(
-    __name__, submod_attrs={"page": ["png", "save", "svg", "svg_if_it_fits"]}
+    __name__, submod_attrs={"page": ["png", "save", "svg", "fitted_svg"]}
 )

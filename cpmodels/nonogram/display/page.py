@@ -63,8 +63,8 @@ def svg(thing: Drawable) -> str:
     return render(draw(figures_of(thing)))
 
 
-def svg_if_it_fits(thing: Drawable) -> str | None:
-    """The picture as SVG, unless a notebook would cut that off."""
+def fitted_svg(thing: Drawable) -> str:
+    """The picture as SVG that fits a notebook's output."""
     return notebook_svg(draw(figures_of(thing)))
 
 

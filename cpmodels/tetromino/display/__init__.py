@@ -8,8 +8,8 @@ from cpmodels.tetromino.display.heatmap import draw
 __all__ = ["draw", "png", "svg", "text"]
 
 
-def svg(board: Board) -> str | None:
-    """The picture that a notebook shows. None if it is too wide, so that the PNG is shown."""
+def svg(board: Board) -> str:
+    """The picture that a notebook shows."""
     return notebook_svg(draw(board))
 
 
