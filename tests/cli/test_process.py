@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from benchmarks.families import dominoes
 from cpmodels import InputError, nonogram
 from cpmodels.files import write_atomically
+from cpmodels.nonogram.families import dominoes
 
 resource = pytest.importorskip("resource")
 

@@ -53,7 +53,8 @@ assert not {"numba", "numpy", "pandas"} & sys.modules.keys()
 # One cold start serves several checks, since it is slow.
 COLD = """
 import dataclasses, sys
-from benchmarks.families import dominoes, random_grids
+from benchmarks.families import random_grids
+from cpmodels.nonogram.families import dominoes
 from cpmodels import nonogram
 from cpmodels.process import role
 

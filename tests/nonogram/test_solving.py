@@ -9,12 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from benchmarks.families import dominoes, random_grids
+from benchmarks.families import random_grids
 from cpmodels import InputError, NoSolutionError, VerificationError, nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram import Puzzle
 from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.engine import LIGHT, USUAL, Method, solutions
+from cpmodels.nonogram.families import dominoes
 from cpmodels.nonogram.models import encoding
 from cpmodels.nonogram.models.cells import Cells
 from cpmodels.nonogram.presolve.kernels.packed import PackedBoard
