@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.scanning.cells import CellSamples, grid_of
+from cpmodels.nonogram.scanning.cells import CellSamples
+from cpmodels.nonogram.scanning.grids import grid_of
 from cpmodels.nonogram.scanning.holes import lattices
 from cpmodels.nonogram.scanning.lattice import Extent, Lattice
 from cpmodels.nonogram.scanning.layout import layout_of

@@ -1,12 +1,12 @@
-"""What the cells of a lattice hold: which of them are the grid, and which are marked."""
+"""What the cells of a lattice hold: their colours, their ink, and the paper under them."""
 
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from cpmodels.nonogram.scanning.lattice import Extent, Lattice, within
-from cpmodels.nonogram.scanning.pixels import LEAST_BRIGHTNESS, Array, components, contrast
+from cpmodels.nonogram.scanning.lattice import Extent, Lattice
+from cpmodels.nonogram.scanning.pixels import LEAST_BRIGHTNESS, Array, contrast
 from cpmodels.nonogram.scanning.signs import Sign, discs, signs
 
 CELL_PIXELS = 24  # enough to tell a mark from a blank
@@ -38,11 +38,6 @@ PAPER_ROUNDS = 3  # of following the paper past the fills that cut it into islan
 # A shadow dims the paper's three channels alike, to within the first, and at most to the second.
 SHADOW_CAST, DEEPEST_SHADOW = 0.1, 0.5
 
-# Lines beyond a lattice that fills may hide. A narrow one may be a scrap of a grid of usual size.
-FEW_HIDDEN, MOST_HIDDEN, USUAL_SIDE = 3, 10, 15
-CLUE_SHARE = 0.4  # of a line's cells that have numbers if it is of clues; short clues leave gaps
-PRESENT_SHARE = 0.3  # of a line's cells that show if it is there at all; glare and marks hide some
-
 
 class CellSamples:
     """The colour of every cell in `span`, and the marks on them."""
@@ -56,12 +51,10 @@ class CellSamples:
         insides = cells[:, :, RIM:-RIM, RIM:-RIM]
         sides = insides[:, :, 0], insides[:, :, -1], insides[:, :, :, 0], insides[:, :, :, -1]
         self._sides = [np.median(side, axis=2) for side in sides]
-        border = np.concatenate(sides, axis=2)
-        ground = np.median(border, axis=2).astype(np.float32)
+        ground = np.median(np.concatenate(sides, axis=2), axis=2).astype(np.float32)
         brightness = max(float(np.median(ground.max(axis=-1))), LEAST_BRIGHTNESS)
         red, green, blue = np.moveaxis(np.abs(insides - ground[:, :, None, None]), -1, 0)
-        ink = np.maximum(np.maximum(red, green), blue) / brightness
-        ink = _without_rules(ink)
+        ink = _without_rules(np.maximum(np.maximum(red, green), blue) / brightness)
         strength = np.percentile(ink[:, :, 1:-1, 1:-1], MARK_PERCENTILE, axis=(2, 3))
         self.ink: Array = ink
         """For each pixel inside each cell, its contrast with the rest of the cell."""
@@ -190,51 +183,3 @@ def paper_around(lattice: Lattice, grid: Extent, paper: Array, centres: Array) -
     is_blank[*(places - first).T] = False
     known = spread(around.colours, is_blank) if is_blank.any() else nearest
     return np.asarray(known[*(places - first).T])
-
-
-def grid_of(lattice: Lattice) -> Extent:
-    """The grid without its clues. It grows from the largest blank square, a line at a time."""
-    margin = max(FEW_HIDDEN, min(MOST_HIDDEN, USUAL_SIDE - min(lattice.span.shape)))
-    span = lattice.span.grown(margin)
-    cells = CellSamples(lattice, span)
-    numbers = cells.signs == Sign.OTHER
-    present = within(lattice.known, span) | cells.crossed | _hidden_fills(cells, lattice, span)
-    blank = np.pad(present & ~numbers, 1).view(np.uint8)
-    room = cv2.distanceTransform(blank, cv2.DIST_C, 3)[1:-1, 1:-1]
-    row, column = map(int, np.unravel_index(room.argmax(), room.shape))
-    reach = max(int(room.max()), 1)
-    sides = [row - reach + 1, column - reach + 1, row + reach, column + reach]
-    while True:
-        top, left, bottom, right = sides
-        beyond = [
-            np.s_[max(top - 1, 0) : top, left:right],
-            np.s_[top:bottom, max(left - 1, 0) : left],
-            np.s_[bottom : bottom + 1, left:right],
-            np.s_[top:bottom, right : right + 1],
-        ]
-        # The side with the fewest numbers grows first, and of those the longest.
-        open_sides = [
-            (numbers[line].mean(), -present[line].size, side)
-            for side, line in enumerate(beyond)
-            if present[line].size and present[line].mean() > PRESENT_SHARE
-        ]
-        if not open_sides or min(open_sides)[0] >= CLUE_SHARE:
-            return Extent(*(side - margin for side in sides))
-        side = min(open_sides)[2]
-        sides[side] += 1 if side >= 2 else -1
-
-
-def _hidden_fills(cells: CellSamples, lattice: Lattice, span: Extent) -> Array:
-    """The filled cells that show no rule.
-
-    They are an island of another colour than the holes nearby, which reaches in among those, and
-    has nothing written on it. The page around the grid is none of that.
-    """
-    regions = cells.regions()
-    is_text = (cells.signs == Sign.OTHER) & ~within(lattice.known, span)
-    page = [*regions[[0, -1]].flat, *regions[:, [0, -1]].flat, *regions[is_text]]
-    paper = spread(cells.colours, lattice.holes(span))
-    faintest = SHADOW_STEP if lattice.is_screenshot else 1 - DEEPEST_SHADOW
-    islands, _ = components(~np.isin(regions, page) & (contrast(cells.colours, paper) > faintest))
-    among_holes = within(np.ones_like(lattice.found), span)
-    return np.asarray((islands > 0) & np.isin(islands, islands[among_holes]))

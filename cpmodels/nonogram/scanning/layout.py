@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cpmodels.nonogram.scanning.bands import Band, Side
-from cpmodels.nonogram.scanning.cells import CellSamples, grid_of
+from cpmodels.nonogram.scanning.cells import CellSamples
+from cpmodels.nonogram.scanning.grids import grid_of
 from cpmodels.nonogram.scanning.lattice import RULED_SHARE, Extent, Lattice
 from cpmodels.nonogram.scanning.numerals import Numeral, numerals_of
 from cpmodels.nonogram.scanning.pixels import Array, components

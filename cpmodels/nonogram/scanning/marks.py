@@ -17,7 +17,7 @@ from cpmodels.nonogram.lines import narrow, propagate
 from cpmodels.nonogram.palette import EMPTY, FILLED, UNKNOWN
 from cpmodels.nonogram.picture import Cell, Picture, painted
 from cpmodels.nonogram.puzzle import Puzzle
-from cpmodels.nonogram.scanning.cells import SAME_COLOUR, CellSamples, kinds_of
+from cpmodels.nonogram.scanning.cells import FILL_CONTRAST, SAME_COLOUR, CellSamples, kinds_of
 from cpmodels.nonogram.scanning.colours import nearest_inks
 from cpmodels.nonogram.scanning.pixels import LEAST_BRIGHTNESS, Array, contrast
 from cpmodels.nonogram.scanning.signs import Sign, look_like
@@ -38,8 +38,11 @@ SHADED_SHARE = 0.4  # of the fills; with more that are strokes, the board was pl
 
 # What a reading is worth, in marks that fit the clues, for being what most boards show.
 USUAL_BONUS = 6
-FEWEST_OF_A_KIND = 3  # cells; so few with a pale tint or with strokes may be a cursor or a smudge
+FEW_PALE = 10  # cells; more of a pale tint that goes against the clues are a pattern in the theme
+FEW_SHADED = 3  # cells; so few with strokes may be smudges
+MOST_WRONG = 0.2  # of a player's signs; decorations lie on filled cells far more often
 FEWEST_SIGNS = 2  # a lone one may be a speck
+SIGN_LIKENESS = 0.6  # the correlation of a sloppy sign with its kind; a cross and a dot have less
 LEAST_SIGN_SHARE = 0.25  # of the commonest sign; a player keeps to one or two
 
 
@@ -60,10 +63,10 @@ class Marks(NamedTuple):
 
         It has a doubtful mark only if the clues force that very mark, which then cannot mislead.
         """
-        saved, board = self.picture, Board.start(puzzle)
-        if self.doubtful and propagate(board, Budget()) is None:
-            forced = {cell: m for cell, m in self.doubtful.items() if board.colours(*cell) == [m]}
-            saved = painted(saved, forced)
+        saved = self.picture
+        if self.doubtful:
+            forced = _forced(puzzle)
+            saved = painted(saved, {c: m for c, m in self.doubtful.items() if forced[c] == m})
         # On an untouched page, a doubtful sign is more likely a speck.
         is_played = self.picture.undecided < puzzle.width * puzzle.height
         return saved if is_played or max(map(max, saved)) > EMPTY else None
@@ -107,20 +110,21 @@ def _fills(cells: CellSamples, paper: Array, white: Array, puzzle: Puzzle) -> It
         yield _Reading(marks, doubtful, _support(marks, puzzle) + USUAL_BONUS)
         return
 
-    is_evenly_lit = np.ptp(light) < SAME_COLOUR
-    for kind in kinds_of(colours, tinted):
+    # On a photo, a faint tint is more likely a shadow.
+    faintest = FAINTEST_FILL if np.ptp(light) < SAME_COLOUR else FILL_CONTRAST
+    for kind in kinds_of(colours, is_bold | (contrast(colours, paper) > faintest)):
         marks, doubtful = _fills_of(cells, colours, paper, np.median(colours[kind], axis=0))
         support = _support(marks, puzzle)
         if is_bold[kind].mean() > 1 / 2:
             yield _Reading(marks, doubtful, support + USUAL_BONUS)
         elif cells.crossed[kind].all():  # pale discs are usually signs, but tiles can be round too
             yield _Reading(marks, doubtful, support - 2 * USUAL_BONUS)
-        elif kind.sum() <= (1 if support > 0 else FEWEST_OF_A_KIND):
-            # It is a cursor or a fill, unless it is smooth and on a photo, like a shadow's corner.
-            if is_evenly_lit or cells.marked[kind].all():
-                yield _Reading(marks, marks == FILLED, 0)
-        elif not _is_highlight(kind, tinted, puzzle):
+        elif _is_highlight(kind, tinted, puzzle):
+            continue
+        elif support > 0 and kind.sum() > 1:
             yield _Reading(marks, doubtful, support)
+        elif kind.sum() <= FEW_PALE:  # a cursor, or a player's first fills
+            yield _Reading(marks, marks == FILLED, 0)
     yield _Reading(np.full(tinted.shape, UNKNOWN), np.zeros_like(tinted), -int(is_bold.sum()))
 
 
@@ -131,10 +135,11 @@ def _fills_of(cells: CellSamples, colours: Array, paper: Array, fill: Array) -> 
     tinted = contrast(colours, paper) > FAINTEST_FILL
     share = _share(colours, paper, fill)
     is_sure = share > np.where(highlights == 1, HIGHLIGHTED_FILL, SURELY_FILL)
-    if np.sum(cells.shaded & tinted) > max(SHADED_SHARE * np.sum(is_sure), FEWEST_OF_A_KIND):
+    if np.sum(cells.shaded & tinted) > max(SHADED_SHARE * np.sum(is_sure), FEW_SHADED):
         # A pencil's pressure varies, and a smooth cell that is no darker may be in a shadow.
         is_sure = cells.shaded | (is_sure & (cells.marked | (share > SMOOTH_FILL)))
-        tinted |= cells.shaded & (contrast(colours, paper) > SAME_COLOUR)
+        is_sure &= contrast(colours, paper) > SAME_COLOUR
+        tinted, share = tinted | cells.shaded, np.where(cells.shaded, 1, share)
     is_fill = tinted & (is_sure | ((share > SURELY_PAPER) & ~cells.crossed))
     return np.where(is_fill, FILLED, UNKNOWN), is_fill & ~is_sure
 
@@ -165,7 +170,8 @@ def _with_signs(cells: CellSamples, fills: _Reading, puzzle: Puzzle) -> tuple[Ar
     if signs.any():
         usual = np.bincount(signs[signs > Sign.NONE]).argmax()
         is_open = (marks == UNKNOWN) | doubtful
-        alike = is_open & (cells.signs != Sign.DECORATION) & look_like(cells.ink, signs == usual)
+        is_open &= ~np.isin(cells.signs, [Sign.SQUARE, Sign.DECORATION])
+        alike = is_open & look_like(cells.ink, signs == usual, SIGN_LIKENESS)
         signs[alike], marks[alike], doubtful[alike] = usual, UNKNOWN, False
     kinds = [signs == sign for sign in np.unique(signs) if sign != Sign.NONE]
     kinds.sort(key=np.count_nonzero, reverse=True)
@@ -177,12 +183,25 @@ def _with_signs(cells: CellSamples, fills: _Reading, puzzle: Puzzle) -> tuple[Ar
         may_fill = not puzzle.is_coloured and not (marks == FILLED).any()
         if may_fill and as_empty < 0 and as_filled > USUAL_BONUS:  # some players fill with a cross
             marks[kind] = FILLED
-        elif (signs[kind] == Sign.CROSS).all() or (is_common and as_empty > 0):
+        elif (signs[kind] == Sign.CROSS).all() or (is_common and _lie_on_empty_cells(kind, puzzle)):
             marks[kind] = EMPTY
         else:
             marks[kind & cells.written] = EMPTY
             doubtful |= kind & cells.written
     return marks, doubtful
+
+
+def _lie_on_empty_cells(kind: Array, puzzle: Puzzle) -> bool:
+    """Whether these cells can be empty, but for a player's slip or two."""
+    return bool(np.sum(_forced(puzzle)[kind] > EMPTY) <= max(1, MOST_WRONG * kind.sum()))
+
+
+def _forced(puzzle: Puzzle) -> Array:
+    """The cells that line logic decides. It decides none if the clues contradict each other."""
+    board = Board.start(puzzle)
+    if propagate(board, Budget()):
+        board = Board.start(puzzle)
+    return np.array(board.picture().cells)
 
 
 def _support(marks: Array, puzzle: Puzzle) -> int:

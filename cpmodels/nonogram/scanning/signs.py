@@ -29,7 +29,6 @@ DISC_CONTRAST = 0.04  # a disc is meant to be quiet, so it may be much fainter t
 DISC_PERCENTILE, DISC_EVENNESS = 70, 0.3  # so much of the ring varies by this share of the contrast
 
 LIKENESS_BLUR = 1.0  # pixels; a hand misses by about as much
-LEAST_LIKENESS = 0.6  # the correlation of two signs of a kind; a cross and a dot have less
 LEAST_BOLDNESS = 0.4  # of the usual sign's; a highlight or a shadow leaves more
 
 
@@ -88,8 +87,8 @@ def discs(cells: Array) -> Array:
     return np.asarray((step > DISC_CONTRAST) & (unevenness < DISC_EVENNESS * step))
 
 
-def look_like(inks: Array, examples: Array) -> Array:
-    """Which cells have ink like the mean of the `examples`, even if it is fainter or sloppier."""
+def look_like(inks: Array, examples: Array, likeness: float) -> Array:
+    """Which cells have ink whose correlation with the mean of the `examples` passes `likeness`."""
     side = inks.shape[-1]
     offsets = np.arange(side) - np.arange(side)[:, None]
     blur = np.exp(-0.5 * (offsets / LIKENESS_BLUR) ** 2)
@@ -98,5 +97,5 @@ def look_like(inks: Array, examples: Array) -> Array:
     patterns -= patterns.mean(axis=-1, keepdims=True)
     usual = patterns[examples].mean(axis=0)
     overlap = patterns @ usual
-    is_like = overlap > LEAST_LIKENESS * np.linalg.norm(patterns, axis=-1) * np.linalg.norm(usual)
+    is_like = overlap > likeness * np.linalg.norm(patterns, axis=-1) * np.linalg.norm(usual)
     return np.asarray(is_like & (overlap > LEAST_BOLDNESS * (usual @ usual)))
