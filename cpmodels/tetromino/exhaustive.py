@@ -1,6 +1,7 @@
 """The reference as an engine: it looks at every answer."""
 
 import heapq
+import math
 
 from cpmodels.budget import Budget
 from cpmodels.errors import GaveUpError
@@ -27,15 +28,16 @@ def try_everything(best: BestAnswers, budget: Budget) -> None:
         ticks += 1
 
     heap: list[tuple[int, int, list[reference.Placement]]] = []  # the worst on top
+    to_beat = -math.inf
     try:
         for number, placed in enumerate(reference.answers(grid, reference_rules(puzzle), tick)):
-            gain = sign * reference.total(grid, placed)
-            if len(heap) < top:
-                heapq.heappush(heap, (gain, -number, placed))
-            elif gain > heap[0][0]:
-                heapq.heapreplace(heap, (gain, -number, placed))
-            if puzzle.cover and len(heap) == top:
-                break  # every tiling has the same total
+            if (gain := sign * reference.total(grid, placed)) > to_beat:
+                keep = heapq.heappush if len(heap) < top else heapq.heapreplace
+                keep(heap, (gain, -number, placed))
+                if len(heap) == top:
+                    to_beat = heap[0][0]
+                    if puzzle.cover:
+                        break  # every tiling has the same total
     finally:
         for rank, (_, _, placed) in enumerate(sorted(heap, reverse=True)):
             best.record(rank, (Placement(name, tuple(cells)) for name, cells in placed))

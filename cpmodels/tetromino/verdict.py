@@ -45,7 +45,7 @@ class BestAnswers:
     ) -> None:
         """Make these placements the answer at `rank`, once the reference has checked them."""
         ordered = tuple(sorted(placements, key=lambda placement: placement.cells))
-        plain = [(placement.piece, list(placement.cells)) for placement in ordered]
+        plain = [(placement.piece, placement.cells) for placement in ordered]
         if not reference.is_answer(self.puzzle.grid, plain, reference_rules(self.puzzle)):
             raise VerificationError("a placement breaks the rules of its puzzle")
         self.answers[rank : rank + 1] = [Answer(reference.total(self.puzzle.grid, plain), ordered)]

@@ -27,7 +27,7 @@ from cpmodels.tetromino.stand_in import CpModel
 LEAST_WIDTH = 19  # for one piece, the best position of each shape
 WIDTH_PER_PIECE = 8  # enough on random grids, and solved in a moment
 GROWTH = 3  # so the narrower models together cost less than the last
-FIRST_WORK = 0.2  # few puzzles that are proved within a second have a longer run
+FIRST_WORK = 0.2  # about a second, so a puzzle that is proved quickly never meets a window
 HARD_GROWTH = 10  # of the work and the width; each run starts afresh, so they should be few
 
 
@@ -63,7 +63,7 @@ class Widening:
             work *= HARD_GROWTH if is_hard else 1
 
     def _aim_for_the_bound(self) -> None:
-        """Try to reach the dual bound by tiling the best cells, as works on plateaus and hills."""
+        """Try to reach the dual bound by tiling the best cells, as is quickest on a hill."""
         gap, bound = self._gap, self._dual.overall
         kept = self._with_incumbent(np.flatnonzero(self._dual.with_placement >= bound))
         cp, candidates = self._build(kept, bound, bound)

@@ -8,7 +8,7 @@ Grid = Sequence[Sequence[int | None]]  # None is a blocked cell
 Cell = tuple[int, int]
 Tick = Callable[[], None]  # called as the work goes on; it may raise to end it
 Drawing = tuple[str, ...]
-Placement = tuple[str, list[Cell]]  # the name of a piece, and the cells under it in reading order
+Placement = tuple[str, Sequence[Cell]]  # a piece's name, and the cells under it in reading order
 Quota = tuple[Mapping[str, Drawing], int | None]  # pieces by name, and how many (None: any number)
 
 FIVE: dict[str, Drawing] = {
@@ -106,7 +106,7 @@ def placements(
             tracks = [product([top + r], range(c, len(grid[0]))) for r, c in marks]
             for cells in zip(*tracks, strict=False):
                 if not blocked or blocked.isdisjoint(cells):
-                    yield name, list(cells)
+                    yield name, cells
 
 
 def best_by_scan(grid: Grid) -> int | None:
