@@ -34,6 +34,12 @@ def printable(text: str) -> str:
     return text if text.isprintable() else re.sub(_UNPRINTABLE, " ", text)
 
 
+def spreadsheet_text(cell: str) -> str:
+    """The text on one line, and marked so that a spreadsheet does not run it as a formula."""
+    text = printable(cell)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
 def counted(number: int, noun: str) -> str:
     """`1 cell`, `1,200 cells`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -24,7 +24,7 @@ from cpmodels.experiments.plots import cactus_plot, matplotlib
 from cpmodels.experiments.racing import DEFAULTS, TUNED, Race
 from cpmodels.experiments.tables import summary
 from cpmodels.files import write_atomically
-from cpmodels.text import printable
+from cpmodels.text import printable, spreadsheet_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 NAME_COLUMNS = ("puzzle", "model", "parameters")  # these hold the user's text
 NUMBER_FORMS = {"i": ",", "f": ",.3f"}  # by the kind of a column: integer or float
 HEADINGS = {"build_seconds": "building", "deterministic_time": "det. time", "par2": "PAR2"}
-FORMULA_STARTS = ("=", "+", "-", "@")  # a spreadsheet would run a cell that starts with one
 PLOT_DPI = 150
 
 MACHINE = "cpmodels {cpmodels}, OR-Tools {ortools}, Python {python}, {system}, {processor}"
@@ -166,12 +165,8 @@ def _text(cell: object, form: str) -> str:
 
 
 def _csv(table: DataFrame) -> str:
-    safe = table.assign(**{name: table[name].map(_as_text) for name in NAME_COLUMNS})
+    safe = table.assign(**{name: table[name].map(spreadsheet_text) for name in NAME_COLUMNS})
     return str(safe.to_csv(index=False, float_format="%.6f", lineterminator="\r\n"))
-
-
-def _as_text(name: str) -> str:
-    return f"'{name}" if name.lstrip().startswith(FORMULA_STARTS) else name
 
 
 def _save_plot(table: DataFrame, path: str) -> None:

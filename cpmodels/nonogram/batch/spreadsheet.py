@@ -20,10 +20,9 @@ from cpmodels.nonogram.batch.checked import Checked, fields_of
 from cpmodels.nonogram.batch.growing_file import GrowingFile
 from cpmodels.nonogram.batch.journal import Journal
 from cpmodels.nonogram.batch.tasks import Outcome, Task
-from cpmodels.text import printable
+from cpmodels.text import spreadsheet_text
 
 HEADINGS = b"name,title,size,verdict,grade,ambiguous_cells,goal_is_solution,proved,note"
-FORMULA_STARTS = ("=", "+", "-", "@")  # a spreadsheet would run a cell that starts with one
 
 _YES_OR_NO = {True: "yes", False: "no", None: ""}
 
@@ -107,11 +106,5 @@ def _row(checked: Checked) -> bytes:
         _YES_OR_NO[checked.proved],
         checked.error or checked.reason or "",
     ]
-    csv.writer(line := io.StringIO()).writerow(map(as_text, cells))
+    csv.writer(line := io.StringIO()).writerow(map(spreadsheet_text, cells))
     return line.getvalue().encode()
-
-
-def as_text(cell: str) -> str:
-    """The text on one line, and marked so that a spreadsheet does not take it for a formula."""
-    text = printable(cell)
-    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
