@@ -1,6 +1,6 @@
 """Proofs: how many puzzles get one, how long it is, and what it costs beside `solve`.
 
-Forever gets `CPMODELS_FOREVER_SECONDS`, by default 10.
+Forever needs over a minute. It gets `CPMODELS_FOREVER_SECONDS`, by default 10.
 """
 
 import json

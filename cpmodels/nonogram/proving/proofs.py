@@ -17,7 +17,7 @@ from cpmodels.nonogram.solving import solve_within
 from cpmodels_reference import proof as checker
 
 QUICK_WORK = 0.025  # before solving: about what Python can do while the kernels would be loading
-MOST_WORK = 20.0  # with no time limit; enough for tens of thousands of suppositions
+MOST_WORK = 20.0  # with no time limit: about as long as someone will wait for an answer
 
 
 def prove(
