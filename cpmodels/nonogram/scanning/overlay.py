@@ -106,12 +106,13 @@ def draw_hint(backdrop: Backdrop, hint: Hint, doubtful: Sequence[Cell]) -> Drawi
         shapes.append(Strokes(grid.outline(set(product(rows, columns))), MARKED_LINE, STROKE))
     shapes += _outline(grid, doubtful, DOUBTFUL)
     palette = hint.puzzle.palette
-    for row, column, colour, text in hint.labels:  # the steps of a supposition
-        shapes += _mark(grid, (row, column, colour), palette, READ_RIM, READ)
-        shapes += _tag(text, *grid.box(row + 0.5, column + 0.5)[:2], READ)
     for row, column in hint.cells:
         shapes += _mark(grid, (row, column, hint.picture[row][column]), palette, HINT_RIM, ACCENT)
     shapes += _outline(grid, hint.cells, ACCENT)
+    for row, column, colour, text in hint.labels:
+        if (row, column) not in hint.cells:
+            shapes += _mark(grid, (row, column, colour), palette, READ_RIM, READ)
+        shapes += _tag(text, *grid.box(row + 0.5, column + 0.5)[:2], READ)
 
     # The numbers of the rows and columns stand beyond the page, where they hide nothing.
     after = (backdrop.shape[1] - backdrop.before - grid.columns) * CELL
@@ -124,6 +125,8 @@ def draw_hint(backdrop: Backdrop, hint: Hint, doubtful: Sequence[Cell]) -> Drawi
     sheet.skip()
     for sentence in (hint.sentence, *hint.argument):
         sheet.remark(sentence)
+    if hint.labels:
+        sheet.remark("The blue marks only follow from the supposition, so do not copy them.")
     if doubtful:
         sheet.remark("The marks that are boxed in amber were hard to read.")
     return sheet.drawing(f"Hint for a nonogram, {grid.columns} by {grid.rows}")
