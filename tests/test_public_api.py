@@ -40,7 +40,9 @@ def describe(name, thing):
     is_called |= is_class and thing.__name__ in BUILT_BY_USERS
     yield name + (signature(thing) if is_called else "")
     if is_class:
-        for member in sorted({*vars(thing), *instance_attributes(thing)}):
+        bases = [base for base in thing.__mro__ if base.__module__.startswith("cpmodels")]
+        members = {name for base in bases for name in (*vars(base), *instance_attributes(base))}
+        for member in sorted(members):
             if not member.startswith("_"):
                 yield from describe(f"{name}.{member}", getattr(thing, member, None))
 

@@ -275,11 +275,11 @@ def sum_backward(net: Network, group: int, damping: float) -> None:
         low, high, scale = band[p, LOW], band[p + 1, HIGH], every(1.0)
         if p % 2:
             scale = reciprocal_of_sum(sums, low, high)
-        onward = skipping = every(0.0)
+        onward, skipping = every(0.0), every(0.0)
         for s in range(high, low - 1, -1):
             row -= 2
             ways, state = load(sums, s) * scale, (first + s) * net.rows
-            entering = ways * load(net.forward, row + 1)
+            entering: Lanes = ways * load(net.forward, row + 1)
             store(net.forward, row, ways * load(net.forward, row))  # now all the walks through s
             store(sums, s, onward + entering * load(table, state + LOOPS))
             onward, skipping = entering + skipping, entering * load(table, state + SKIPS)
