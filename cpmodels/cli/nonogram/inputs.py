@@ -160,7 +160,13 @@ def _open(source: str, format: str | None) -> _OnePuzzle | Iterator[Entry]:
             found = _OnePuzzle(*as_picture(data, name))
         else:
             found = entries_in(data, name, format)
-    for option, value in click.get_current_context().meta[_PAGE_OPTIONS].items():
-        if value not in (None, "saved"):
-            note(f"note: --{option} has no effect, since PUZZLE is not a scanned page")
+    _note_unused_page_options()
     return found
+
+
+def _note_unused_page_options() -> None:
+    context = click.get_current_context()
+    for option, value in context.meta[_PAGE_OPTIONS].items():
+        is_for_progress = option == "page" and context.params.get("progress")
+        if value not in (None, "saved") and not is_for_progress:
+            note(f"note: --{option} has no effect, since PUZZLE is not a scanned page")

@@ -93,7 +93,8 @@ def _read(
 ) -> Iterator[tuple[Lattice, list[Transcript]]]:
     """Each lattice that holds a puzzle, with its transcripts."""
     for lattice in grids:
-        if (layout := layout_of(lattice)) and (found := transcripts(layout, colours)):
+        layout = layout_of(lattice) if lattice.trusted.any() else None
+        if layout and (found := transcripts(layout, colours)):
             yield lattice, found
 
 

@@ -1,7 +1,7 @@
 """Taking out the stroke with which a player or a game has struck through a number.
 
 Such a stroke is straight and runs from one edge of the number's ink to another, so a Hough
-transform finds it. What lay under it is painted in from its two sides.
+transform finds it. What lay under it is kept where the digit goes on at both sides.
 """
 
 import cv2
@@ -16,6 +16,8 @@ COVERED = 0.78  # of a line's length inside the crop, whose margin is bare
 SHORTEST = 0.95  # of the crop's shorter side; a shorter line only cuts a corner
 WIDEST = 4  # pixels on each side of the stroke's middle
 BARE_PERCENTILE, FRINGE = 25, 0.15  # along this much of it the stroke is alone, out to this ink
+# Lines that span a stroke: upright, and at right angles to a rising or a falling one.
+BRIDGES = np.ones((13, 1), np.uint8), np.eye(9, dtype=np.uint8), np.eye(9, dtype=np.uint8)[::-1]
 DIGIT_WIDTH = 1.1  # of its height, at most, with its stroke; each digit may have a stroke
 MOST_STROKES = 4  # bounds the work on a caption
 
@@ -28,13 +30,13 @@ def unstruck(ink: Array) -> Array | None:
         strokes |= _longest_stroke(ink * (1 - strokes))
     if not strokes.any():
         return None
-    bare = cv2.inpaint(
-        (255 * np.pad(ink, 2)).astype(np.uint8), np.pad(strokes, 2), 2, cv2.INPAINT_NS
-    )
-    left, top, width, height = cv2.boundingRect((bare > 255 * INKED).view(np.uint8))
+    erased = ink * (1 - strokes)
+    bridges = [cv2.morphologyEx(erased, cv2.MORPH_CLOSE, line, borderValue=0) for line in BRIDGES]
+    bare: Array = np.maximum(erased, np.minimum(ink, np.max(bridges, axis=0)))
+    left, top, width, height = cv2.boundingRect((bare > INKED).view(np.uint8))
     if height < HEIGHT / 2:  # the stroke was a part of the digit
         return None
-    return bare[top : top + height, left : left + width].astype(np.float32) / 255
+    return bare[top : top + height, left : left + width]
 
 
 def _longest_stroke(ink: Array) -> Array:

@@ -16,7 +16,7 @@ PICTURE = ["###..", "#.#.#", "#####", "#...#"]
 KEY = nonogram.Puzzle.from_picture(PICTURE, goal=None)
 WIDE_PICTURE = ["###########.#", "#.#.#.######.", "#.##.##.#.###", "############.", "#.#..###..###"]
 WIDE = nonogram.Puzzle.from_picture(WIDE_PICTURE, goal=None)
-PLAYED = replace(WIDE, saved=[*WIDE_PICTURE[:3], "?" * 13, "?" * 13])
+PLAYED = replace(WIDE, saved=["?" * 13, *WIDE_PICTURE[1:4], "?" * 13])
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_what_cannot_be_so(options, message):
 
 
 def test_changing_a_number():
-    misprinted = replace(KEY, rows=((4,), (1, 1), (5,), (11,)))
+    misprinted = replace(KEY, rows=((4,), (1, 1), (5,), (2,)))
     scan = nonogram.scan(printed(misprinted, Style(cell=24))).with_number("row", 0, 0, 3)
     assert (scan.convincing, scan.result.status) == (False, "unknown")
     scan = scan.with_number("row", 1, 2, 1).with_number("row", 3, 0, [1, 1])
@@ -86,7 +86,7 @@ def test_changing_a_number():
     assert scan.remarks() == [
         "row 1, number 1: read as 4, corrected to 3",
         "row 2, number 3: read as nothing, corrected to 1",
-        "row 4, number 1: read as 11, corrected to 1 1",
+        "row 4, number 1: read as 2, corrected to 1 1",
     ]
     assert ">4&gt;3<" in scan._repr_svg_()
     assert scan.with_number("column", 2, 0, 0).puzzle.columns[2] == ()
