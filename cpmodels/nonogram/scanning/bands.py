@@ -215,6 +215,11 @@ class Band:
         return evened(ink / darkness, rules / darkness, cell, self.holds_rows)
 
 
+def ranked(values: Array, percentile: float) -> Array:
+    """A percentile along the first axis. For a few pixels, numpy's own is ten times as slow."""
+    return np.asarray(np.sort(values, axis=0)[round(percentile / 100 * (len(values) - 1))])
+
+
 def _drift_terms(along: Array, depth: Array) -> Array:
     """The four ways that strips drift: slanting, fanning out, bowing and curling.
 
@@ -270,7 +275,7 @@ def _middle(box: Array, rim: float) -> Array:
 
 
 def _tint(box: Array) -> Array:
-    return np.asarray(np.median(_middle(box, TINT_RIM)[::2, ::2], axis=(0, 1)))
+    return ranked(_middle(box, TINT_RIM)[::2, ::2].reshape(-1, 3), 50).astype(float)
 
 
 def _without_frame(ink: Array) -> Array:

@@ -1,7 +1,8 @@
 """Choosing the likeliest reading of a page whose clues have a solution.
 
 Whether the solution is unique never counts, since an ambiguous puzzle may be just what was printed.
-Nor do the marks in the grid count, since a player's mistake would then pass for a misread number.
+Nor do the marks choose, since a player's mistake would then pass for a misread number. They can
+only speak against a correction, which leaves the page without a verdict.
 """
 
 import math
@@ -13,7 +14,9 @@ from typing import NamedTuple
 
 from cpmodels.budget import OUT_OF_TIME, Budget
 from cpmodels.errors import InputError
+from cpmodels.nonogram.board import Board
 from cpmodels.nonogram.explaining.readings import Choices, cheapest_reading
+from cpmodels.nonogram.lines import narrow
 from cpmodels.nonogram.models.cells import along
 from cpmodels.nonogram.puzzle import Puzzle
 from cpmodels.nonogram.result import Result
@@ -179,6 +182,11 @@ def _decide_in(transcript: Transcript, budget: Budget, wanted: int) -> _Decision
         return unconvinced(f"there is more than one way to mend it; check {places}")
     if best.tied is None or not best.proved:
         return unconvinced("the search for the likeliest other reading was too long")
+    masks = Board.of_picture(puzzle, transcript.marks.picture).masks
+    marked = dict(zip(map(str, puzzle.lines), masks, strict=True))
+    for line in best.reading.changed:
+        if not narrow(line.blocks, marked[str(line)], line.size):
+            return unconvinced(f"the likeliest way to mend it goes against the marks in {line}")
     cells = best.reading.solution.cells
     chosen = [
         next(reading for reading in read.readings if meets(along(line, cells), reading.blocks))

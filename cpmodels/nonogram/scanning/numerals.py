@@ -12,7 +12,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from cpmodels.nonogram.scanning.bands import Band
+from cpmodels.nonogram.scanning.bands import Band, ranked
 from cpmodels.nonogram.scanning.fading import FIRST_NUMBER_DEPTH, LEAST_HEIGHT, SAME_HEIGHT
 from cpmodels.nonogram.scanning.pixels import Array, components
 
@@ -262,18 +262,17 @@ class _Cutter:
         band = self.band
         box = np.s_[max(blob.start - 1, 0) : blob.end + 1, max(blob.near - 1, 0) : blob.far + 1]
         ink = band.ink[box] * cv2.dilate(self.mask[box], np.ones((FRINGE, FRINGE), np.uint8))
-        ink = np.clip(ink / max(np.percentile(ink, STROKE_PERCENTILE), INKED), 0, 1).astype(
-            np.float32
-        )
+        stroke = max(float(ranked(ink.ravel(), STROKE_PERCENTILE)), INKED)
+        ink = np.clip(ink / stroke, 0, 1).astype(np.float32)
         middle = (blob.start + blob.end) // 2, (blob.near + blob.far) // 2
         reach = round(TINT_REACH * self.height)
         around = tuple(slice(max(at - reach, 0), at + reach + 1) for at in middle)
-        is_paper = band.ink[around] <= np.percentile(band.ink[around], PAPER_PERCENTILE)
+        is_paper = band.ink[around] <= ranked(band.ink[around].ravel(), PAPER_PERCENTILE)
         return Numeral(
             ink=np.ascontiguousarray(band.upright(ink)),
             centre=band.position(*middle),
-            tint=np.median(band.pixels[around][is_paper], axis=0),
-            pen=np.median(band.pixels[box][ink >= PEN * ink.max()], axis=0),
+            tint=ranked(band.pixels[around][is_paper], 50),
+            pen=ranked(band.pixels[box][ink >= PEN * ink.max()], 50),
             on_tile=band.is_tinted,
             belongs=belongs,
             joints=joints[::-1] if band.side == "left" else joints,

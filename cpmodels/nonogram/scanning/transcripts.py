@@ -289,7 +289,7 @@ def _values(
     for text, chance in recognition.chances.items():
         cost = max(-odds, 0) - math.log(chance)
         # A `?` fits any solution, so it would mend every misreading if it could be a runner-up.
-        if cost > 2 * MOST_COST or (text != recognition.best and "?" in text):
+        if cost > 2 * MOST_COST or ("?" in text and text != recognition.best):
             continue
         if text == "0" and is_alone:
             yield cost, ()

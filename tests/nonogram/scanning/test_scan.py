@@ -221,6 +221,14 @@ def test_two_likely_mendings_are_no_verdict(misread):
     assert scan.puzzle.rows[0] == (2,)
 
 
+def test_a_correction_that_goes_against_the_marks_is_no_verdict(misread):
+    # Row 2 is misread as a 1, and only a wrong change to column 2 would make up for it.
+    played = replace(STAIRS, saved=["#...", "##..", "###.", "####"])
+    scan = misread(played, {1: {"1": 1.0}, 5: {"3": 0.9, "2": 0.1}})
+    assert (scan.convincing, scan.result.status) == (False, "unknown")
+    assert "against the marks in column 2" in scan.result.reason
+
+
 def test_an_ambiguous_puzzle_is_not_bent_to_be_unique(misread):
     diagonal = nonogram.Puzzle([[1]] * 3, [[1]] * 3)
     scan = misread(diagonal, {n: {"1": 0.6, "3": 0.4} for n in (0, 1, 3, 4)})
