@@ -128,7 +128,7 @@ class Band:
     def _edges(self) -> Array:
         smooth = cv2.blur(self.pixels, (1, 3))
         steps = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((1, WALL_WINDOW), np.uint8))
-        strips = steps.max(axis=-1).reshape(self.lines, self.cell, -1)
+        strips = np.max(cv2.split(steps), axis=0).reshape(self.lines, self.cell, -1)
         rim = int(WALL_RIM * self.cell)
         return np.asarray((strips[:, rim:-rim].min(axis=1) > WALL_CONTRAST).mean(axis=0))
 

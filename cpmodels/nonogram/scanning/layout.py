@@ -207,12 +207,14 @@ def _trimmed(layout: Layout) -> Layout:
     They are a drop shadow or grain if few cells are blank, and a neighbouring puzzle's clues if
     something is written in them.
     """
+    sides = layout.sides
+    if all(lines[-1] for lines in sides.values()):
+        return layout
     cells = CellSamples(layout.lattice, layout.grid)
     filled = cells.filled()
     blank = (layout.lattice.holes(layout.grid) | cells.crossed) & ~filled
     written = cells.written & ~cells.crossed & ~filled
     top, left, _, _ = layout.grid
-    sides = layout.sides
     rows = _lines_in_grid(sides.get("left") or sides["right"], blank, written)
     columns = _lines_in_grid(sides.get("top") or sides["bottom"], blank.T, written.T)
     kept = {s: lines[: rows if s in ("left", "right") else columns] for s, lines in sides.items()}

@@ -54,7 +54,9 @@ def _longest_stroke(ink: Array) -> Array:
         if scores.max() > most:
             most, distances = scores.max(), lines - scores.argmax()
     mask = np.zeros(ink.shape, np.uint8)
-    for distance in range(-WIDEST, WIDEST + 1) if distances is not None else ():
+    if distances is None:
+        return mask
+    for distance in range(-WIDEST, WIDEST + 1):
         line = distances == distance
         if line.any() and np.percentile(ink[line], BARE_PERCENTILE) > FRINGE:
             mask[line] = 1
