@@ -56,6 +56,7 @@ TINT_REACH = 0.6  # from a numeral's middle; past its ink, but still inside its 
 # In widths of a digit, from one digit's middle to the next. A smaller spacing is within a number,
 # and a larger one is between two. In this range it depends on the font.
 SPACING = (1.2, 1.85)
+WIDEST_JOINT = 1.38  # a monospaced font sets the digits of one number nearly this far apart
 NARROWEST_SPACE = 0.2  # with less between its numbers, no one could read a clue
 SPACE_PERCENTILE = 60  # of the spacings; falls between numbers, even if many have two digits
 
@@ -283,10 +284,11 @@ class _Cutter:
 def _space(spacings: list[float]) -> float:
     """The spacing that parts numbers: the middle of the widest range in which none falls.
 
-    Few numbers have two digits, so the range lies below most of the spacings.
+    Few numbers have two digits, so the range lies below most of the spacings, unless those could
+    all be within numbers.
     """
     low, high = SPACING
-    if spacings and (usual := float(np.percentile(spacings, SPACE_PERCENTILE))) > low:
+    if spacings and (usual := float(np.percentile(spacings, SPACE_PERCENTILE))) > WIDEST_JOINT:
         low, high = min(low, usual - 2 * NARROWEST_SPACE), min(high, usual)
     marks = sorted([low, high, *(spacing for spacing in spacings if low < spacing < high)])
     return sum(max(pairwise(marks), key=lambda pair: pair[1] - pair[0])) / 2

@@ -8,7 +8,16 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from benchmarks.pages import SCREEN, Marking, Style, is_same, printed, random_puzzle, together
+from benchmarks.pages import (
+    SCREEN,
+    Marking,
+    Style,
+    faces,
+    is_same,
+    printed,
+    random_puzzle,
+    together,
+)
 from cpmodels import InputError, nonogram
 
 PAGE = Path(__file__).with_name("printed-puzzle.png")
@@ -32,6 +41,14 @@ def test_clues_that_are_done_with(style):
     scan = nonogram.scan(printed(PLAYED, style))
     assert (scan.puzzle.rows, scan.puzzle.columns) == (WIDE.rows, WIDE.columns)
     assert scan.convincing
+
+
+def test_rows_whose_only_gaps_are_within_numbers():
+    puzzle = nonogram.Puzzle.from_picture(["#" * 10 + "."] * 4, goal=None)
+    monospaced = next((face for face in faces()[1:] if "LiberationMono" in face), None)
+    assert is_same(
+        nonogram.scan(printed(puzzle, Style("open", monospaced, cell=50))).puzzle, puzzle
+    )
 
 
 @pytest.mark.parametrize("name", ["phone-close-digits", "phone-in-play", "finished-no-crosses"])
