@@ -22,6 +22,7 @@ HUE_DAMPING = 0.5  # added to the lightness that a hue is divided by, as the hue
 CLOSEST = 0.02  # colours any nearer are one, within JPEG's noise
 WIDEST = 0.18  # no light puts a number further than this from its colour
 FIT_PERCENTILE = 98  # of the numbers that must be that near; the rest may be stray marks
+DISTINCT = 2.5  # log odds against most numbers' second ink; with less, one ink was split by noise
 LEAST_SCATTER = 0.015  # a screenshot has none, which would make every other ink infinitely unlikely
 
 # Shares of the paper's brightness.
@@ -71,6 +72,9 @@ def colourings(
         if min(ink.max() for ink in inks) > DARK:  # then a number on bare paper stands for black
             inks = [ink * (ink.min() < BARE) for ink in inks]
         costs = (distances**2 - nearest**2) / (2 * scatter**2)
+        is_type = count > 1 and not (tinted or stated)
+        if is_type and np.median(np.sort(costs, axis=1)[:, 1]) < DISTINCT:
+            continue
         colouring = Colouring(_palette(inks), costs) if count > 1 else plain
         ranked.append((extra - COLOUR_BONUS * count, colouring))
     if stated and not ranked:
