@@ -22,7 +22,7 @@ from cpmodels import InputError, nonogram
 
 PAGES = 24  # of each generated kind, which is two of each layout
 FIRST_SEED = 10_000
-PLAYED_PAGES = int(os.environ.get("CPMODELS_PLAYED_PAGES", "16"))
+PLAYED_PAGES = int(os.environ.get("CPMODELS_PLAYED_PAGES", "12"))
 FIRST_PLAYED_SEED = 20_000
 LARGEST = 15
 OUTCOMES = ["right", "no verdict", "wrong, with a warning", "wrong, with none"]

@@ -14,6 +14,7 @@ RIM = 4  # pixels left out on each side of a cell, to keep clear of the rules
 STRAY_RULE = 4  # pixels further in that a rule may still lie
 GRAIN_LAG = 2  # pixels; about the width of a pencil's stroke
 BLUR = 0.7  # pixels; evens out grain, but not a thin stroke
+LARGEST_SPECK = 20  # pixels, with its blur; a player's dot has more
 MARK_PERCENTILE = 97  # a dot inks at least this much of its cell, and a speck does not
 
 # Shares of the brightness.
@@ -73,7 +74,8 @@ class CellSamples:
         self.signs[self.shaded] = Sign.NONE
         self.crossed: Array = self.signs > Sign.OTHER
         """Which cells have one of the usual signs for an empty cell."""
-        self.written: Array = (strength > WRITING_CONTRAST) & ~self.shaded
+        is_speck = np.sum(ink > WRITING_CONTRAST / 2, axis=(2, 3)) <= LARGEST_SPECK
+        self.written: Array = (strength > WRITING_CONTRAST) & ~self.shaded & ~is_speck
         """Which cells have bold ink."""
         is_covered = self.shaded | (self.signs == Sign.SQUARE)
         middles = insides[:, :, 2:-2, 2:-2].mean(axis=(2, 3))

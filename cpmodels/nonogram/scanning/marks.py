@@ -42,6 +42,7 @@ FEW_PALE = 10  # cells; more of a pale tint that goes against the clues are a pa
 FEW_SHADED = 3  # cells; so few with strokes may be smudges
 MOST_WRONG = 0.2  # of a player's signs; decorations lie on filled cells far more often
 FEWEST_SIGNS = 2  # a lone one may be a speck
+MOST_SPECKS = 0.04  # of the cells; newsprint has fewer, so more faint signs are a player's
 SIGN_LIKENESS = 0.6  # the correlation of a sloppy sign with its kind; a cross and a dot have less
 LEAST_SIGN_SHARE = 0.25  # of the commonest sign; a player keeps to one or two
 
@@ -179,7 +180,9 @@ def _with_signs(cells: CellSamples, fills: _Reading, puzzle: Puzzle) -> tuple[Ar
         as_empty, as_filled = (
             _support(np.where(kind, m, UNKNOWN), puzzle) for m in (EMPTY, FILLED)
         )
+        are_specks = np.sum(kind & cells.written) < FEWEST_SIGNS and kind.mean() < MOST_SPECKS
         is_common = kind.sum() >= max(FEWEST_SIGNS, LEAST_SIGN_SHARE * kinds[0].sum())
+        is_common &= not are_specks or (signs[kind] == Sign.DISC).all()
         may_fill = not puzzle.is_coloured and not (marks == FILLED).any()
         if may_fill and as_empty < 0 and as_filled > USUAL_BONUS:  # some players fill with a cross
             marks[kind] = FILLED

@@ -72,6 +72,18 @@ def test_a_lone_pale_fill_that_the_clues_force_is_kept():
     assert (game.puzzle.saved.to_strings(), game.doubtful_marks) == (marks, ((0, 2),))
 
 
+def test_specks_in_the_paper_are_no_marks(corpus):
+    scan = nonogram.scan(corpus.parent / "pages" / "magazine-curved.jpg")
+    assert (scan.puzzle.saved, scan.doubtful_marks) == (None, ())
+
+
+def test_empty_last_rows_beyond_the_fills():
+    puzzle = nonogram.Puzzle.from_picture(["#######"] * 3 + ["..#####", "...####"] + ["." * 7] * 3)
+    played = replace(puzzle, saved=[row.replace(".", "?") for row in puzzle.goal.to_strings()])
+    style = Style("zebra", cell=40, theme=SCREEN[-2], marking=Marking("inset"))
+    assert nonogram.scan(printed(played, style)).puzzle.rows == puzzle.rows
+
+
 def test_marks_without_their_clues():
     page = page_of(STARTED)
     board = page.crop((page.width - 7 * 36 - 4, page.height - 7 * 36 - 4, *page.size))
