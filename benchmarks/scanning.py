@@ -17,7 +17,17 @@ from benchmarks.pages import (
     random_page,
     random_puzzle,
 )
-from benchmarks.report import CORPUS, CPMODELS, Table, duration, memory, run_command, timed
+from benchmarks.report import (
+    CORPUS,
+    CPMODELS,
+    Table,
+    beside,
+    beside_release,
+    duration,
+    memory,
+    release_heading,
+    timed,
+)
 from cpmodels import InputError, nonogram
 
 PAGES = 24  # of each generated kind, which is two of each layout
@@ -102,12 +112,14 @@ def outcome(puzzle, page):
 
 
 def large_photo(folder):
-    table = Table("Scanning a 12-megapixel photo of a 25×20", ["Whole command", "Memory"])
+    headings = ["Whole command", "Memory", *release_heading()]
+    table = Table("Scanning a 12-megapixel photo of a 25×20", headings)
     puzzle = nonogram.example("lighthouse")
     photo = photographed(printed(puzzle, Style(cell=80)), random.Random(0), (4000, 3000))
     photo.save(path := folder / "photo.jpg", quality=90)
-    run = run_command([*CPMODELS, "nonogram", "scan", path, "--json"], repeats=3)
+    run, *others = beside_release([*CPMODELS[1:], "nonogram", "scan", path, "--json"], repeats=3)
     read = json.loads(run.output)
     assert is_same(nonogram.Puzzle(read["rows"], read["columns"]), puzzle)
-    table.add(duration(run.seconds), memory(run.mebibytes))
+    release = beside(run.seconds, *(other.seconds for other in others))
+    table.add(duration(run.seconds), memory(run.mebibytes), *release)
     return table

@@ -131,8 +131,9 @@ class Lattice:
         scale = cell / self.pitch
         if scale > SLIGHT_SHRINK:
             return self
+        scale = max(scale, 0.5)  # halving is much quicker than any other ratio
         page = cv2.resize(self.page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        return replace(self, page=page, centres=rescaled(self.centres, scale))
+        return replace(self, page=page, centres=rescaled(self.centres, scale)).shrunk(cell)
 
     def place(self, rows: Array, columns: Array) -> Array:
         """The page's x + iy at each of these rows and columns. Cell 0 runs from 0 to 1."""
