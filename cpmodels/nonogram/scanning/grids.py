@@ -13,6 +13,7 @@ FEW_HIDDEN, MOST_HIDDEN, USUAL_SIDE = 3, 10, 15
 COPY_LIKENESS = 0.9  # the correlation of a game's mark with its copies; no two digits have as much
 CLUE_SHARE = 0.4  # of a line's cells that have numbers if it is of clues; short clues leave gaps
 PRESENT_SHARE = 0.3  # of a line's cells that show if it is there at all; glare and marks hide some
+FRAME_WEIGHT = 0.7  # of a cell that shows only a frame, as a caption's letters can make one
 
 
 def grid_of(lattice: Lattice) -> Extent:
@@ -21,7 +22,8 @@ def grid_of(lattice: Lattice) -> Extent:
     span = lattice.span.grown(margin)
     cells = CellSamples(lattice, span)
     numbers = cells.signs == Sign.OTHER
-    present = within(lattice.known, span) | cells.crossed | _hidden_fills(cells, lattice, span)
+    is_cell = lattice.holes(span) | cells.crossed | _hidden_fills(cells, lattice, span)
+    present = np.maximum(is_cell, FRAME_WEIGHT * within(lattice.known, span))
     grid = _grown(present, numbers)
     # Ink that recurs inside the grid is a game's own mark, and so is no number anywhere.
     inside = np.zeros_like(numbers)
@@ -33,7 +35,7 @@ def grid_of(lattice: Lattice) -> Extent:
 
 def _grown(present: Array, numbers: Array) -> Extent:
     """The largest square with no numbers, grown a line at a time until it meets the clues."""
-    blank = np.pad(present & ~numbers, 1).view(np.uint8)
+    blank = np.pad((present > 0) & ~numbers, 1).view(np.uint8)
     room = cv2.distanceTransform(blank, cv2.DIST_C, 3)[1:-1, 1:-1]
     row, column = map(int, np.unravel_index(room.argmax(), room.shape))
     reach = max(int(room.max()), 1)

@@ -9,7 +9,7 @@ import numpy as np
 from cpmodels.nonogram.scanning.bands import Band, Side
 from cpmodels.nonogram.scanning.cells import CellSamples
 from cpmodels.nonogram.scanning.grids import grid_of
-from cpmodels.nonogram.scanning.lattice import RULED_SHARE, Extent, Lattice, within
+from cpmodels.nonogram.scanning.lattice import RULED_SHARE, Extent, Lattice
 from cpmodels.nonogram.scanning.numerals import Numeral, numerals_of
 from cpmodels.nonogram.scanning.pixels import Array, components
 from cpmodels.nonogram.scanning.recogniser import recognise, recognise_once
@@ -212,7 +212,7 @@ def _trimmed(layout: Layout) -> Layout:
         return layout
     cells = CellSamples(layout.lattice, layout.grid)
     filled = cells.filled()
-    blank = within(layout.lattice.known, layout.grid) | cells.crossed
+    blank = layout.lattice.holes(layout.grid) | cells.crossed
     if not layout.lattice.is_screenshot:  # on a screen, `filled` may have the theme the wrong way
         blank &= ~filled
     written = cells.written & ~cells.crossed & ~filled
