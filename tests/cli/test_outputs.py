@@ -17,6 +17,7 @@ from cpmodels.cli import app
 # The words before the file's name, and a suffix that suits.
 WRITERS = {
     "nonogram solve example:p98 -o": ".svg",
+    "nonogram prove example:p98 -o": ".json",
     "nonogram count example:ambiguous -o": ".svg",
     "nonogram hint example:p98 -o": ".svg",
     "nonogram hint example:p98 --all -o": ".txt",
@@ -30,9 +31,11 @@ WRITERS = {
     "nonogram check example:p98 -j 1 --solutions": ".txt",
     "nonogram compare example:p98 --model runs -o": ".csv",
     "nonogram compare example:p98 --model runs --plot": ".svg",
+    "tetromino compare example:statement -o": ".csv",
+    "tetromino compare example:statement --plot": ".svg",
     "tetromino solve example:statement --no-presolve -o": ".txt",
 }
-ANY_SUFFIX = ("nonogram check", "tetromino")
+ANY_SUFFIX = ("nonogram check", "tetromino solve")
 SAVES = r"(Also save|Save|Write) (?!this|the log)"  # how the help of such an option starts
 NOBODY = 65534
 

@@ -1,12 +1,15 @@
 """Random puzzles of every kind, for comparing solvers with the reference."""
 
 from collections import defaultdict
-from functools import cache
-from itertools import islice, product
+from contextlib import suppress
+from functools import cache, partial
+from itertools import count, islice, product
 
 from cpmodels.nonogram import Block, Puzzle
 from cpmodels.nonogram.palette import UNKNOWN, default_palette
 from cpmodels_reference import nonogram as reference
+
+MOST_TICKS = 500_000  # about a second
 
 
 def random_picture(rng, width, height, density=0.5, colours=1):
@@ -66,8 +69,21 @@ def random_givens(rng, picture, colours):
     return [[given(cell) for cell in row] for row in picture]
 
 
-def reference_solutions(puzzle, limit=None):
+def solved_puzzle(rng, side, limit):
+    """A random puzzle and its solutions. The reference stalls on a few, which are skipped."""
+    while True:
+        puzzle = random_puzzle(rng, side)
+        with suppress(TimeoutError):
+            return puzzle, reference_solutions(puzzle, limit, partial(_tick, count()))
+
+
+def _tick(counter):
+    if next(counter) > MOST_TICKS:
+        raise TimeoutError
+
+
+def reference_solutions(puzzle, limit=None, tick=lambda: None):
     """The puzzle's solutions by the reference, as a set that compares with `Picture.cells`."""
     givens = puzzle.givens and puzzle.givens.cells
-    grids = islice(reference.solutions(puzzle.rows, puzzle.columns, givens), limit)
+    grids = islice(reference.solutions(puzzle.rows, puzzle.columns, givens, tick), limit)
     return {tuple(map(tuple, grid)) for grid in grids}

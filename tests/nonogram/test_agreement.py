@@ -15,7 +15,12 @@ from cpmodels.budget import Budget
 from cpmodels.nonogram.engine import Method
 from cpmodels.nonogram.solving import solve_by_reference
 from tests.conftest import ROOT
-from tests.nonogram.generators import pictures_by_puzzle, random_puzzle, reference_solutions
+from tests.nonogram.generators import (
+    pictures_by_puzzle,
+    random_puzzle,
+    reference_solutions,
+    solved_puzzle,
+)
 from tests.nonogram.trials import (
     MOST_LISTED,
     OPTIONAL_STAGES,
@@ -57,9 +62,9 @@ def test_every_small_picture(width, role, method):
 @settings(max_examples=120)
 @given(seed=st.integers(0, 2**32), side=st.integers(3, 10))
 def test_random_puzzles(role, method, seed, side):
-    puzzle = random_puzzle(random.Random(seed), side)
+    puzzle, expected = solved_puzzle(random.Random(seed), side, MOST_LISTED)
     result = solve_as(role, puzzle, MOST_LISTED, method)
-    assert_agrees(result, MOST_LISTED, reference_solutions(puzzle, MOST_LISTED))
+    assert_agrees(result, MOST_LISTED, expected)
 
 
 def test_the_random_puzzles_are_of_every_kind():

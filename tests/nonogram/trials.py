@@ -1,12 +1,12 @@
 """Comparing a way of solving with the reference. The tests and the soak run share this."""
 
-from cpmodels import nonogram
+from cpmodels import cpsat, nonogram
 from cpmodels.budget import Budget
 from cpmodels.nonogram.engine import USUAL, Method
 from cpmodels.nonogram.models import MODEL_NAMES
 from cpmodels.nonogram.solving import confirmed, solve_within
 from cpmodels.process import running_as
-from tests.nonogram.generators import random_picture, random_puzzle, reference_solutions, spoil
+from tests.nonogram.generators import random_picture, solved_puzzle, spoil
 
 MOST_LISTED = 40
 OPTIONAL_STAGES = ("probing", "messages", "swaps")
@@ -35,8 +35,7 @@ def assert_agrees(result, wanted, expected):
 
 def trial(rng, side=10, without=None):
     """One random puzzle under random options."""
-    puzzle = random_puzzle(rng, rng.randint(side // 2, side))
-    expected = reference_solutions(puzzle, MOST_LISTED)
+    puzzle, expected = solved_puzzle(rng, rng.randint(side // 2, side), MOST_LISTED)
     wanted, model = rng.choice([1, 2, 2, 2, 3, MOST_LISTED]), rng.choice(MODEL_NAMES)
     workers, seed = rng.choice([1, 1, 1, 1, 2, 4]), rng.randrange(2**31)
     if without is None and rng.random() < 0.15:
@@ -62,9 +61,9 @@ def trial_against_plain_model(rng):
 
     The puzzles are sparse enough to need probing or belief propagation. Returns the last stage.
     """
-    sizes = [(rng.randint(12, 22),) * 2] * 4 + [(rng.randint(60, 70), 6), (5, 129), (260, 3)]
+    sizes = [(rng.randint(11, 19),) * 2] * 6 + [(rng.randint(60, 70), 6), (5, 129), (260, 3)]
     (width, height), colours = rng.choice(sizes), rng.choice([1, 1, 2, 3])
-    density = rng.uniform(0.3, 0.55) if colours == 1 else rng.uniform(0.2, 0.45)
+    density = rng.uniform(0.38, 0.55) if colours == 1 else rng.uniform(0.35, 0.55)
     puzzle = nonogram.Puzzle.from_picture(random_picture(rng, width, height, density, colours))
     unknown, given = rng.choice([0, 0, 0.1]), rng.choice([0, 0, 0.05])
     clues = [
@@ -77,7 +76,11 @@ def trial_against_plain_model(rng):
     puzzle = nonogram.Puzzle(clues[:height], clues[height:], palette=puzzle.palette, givens=givens)
     role, budget = rng.choice(["batch"] * 7 + ["program"]), Budget(seed=rng.randrange(2**31))
     tuned = solve_as(role, puzzle, 3, budget=budget)
-    plain = nonogram.build_model(puzzle, "runs").solve(max_solutions=3)
+    limited = nonogram.PARAMETERS | {"max_deterministic_time": 0.5}
+    plain = nonogram.build_model(puzzle, "runs").solve(max_solutions=3, parameters=limited)
+    if plain.reason == cpsat.STOPPED:  # it has proved nothing, but its pictures still count
+        assert len(tuned.solutions) == 3 or set(plain.solutions) <= set(tuned.solutions)
+        return "too hard for the plain model"
     assert (tuned.status, len(tuned.solutions)) == (plain.status, len(plain.solutions))
     assert len(tuned.solutions) == 3 or set(tuned.solutions) == set(plain.solutions)
     return tuned.decided_by

@@ -33,7 +33,7 @@ def test_the_count_is_exact_unless_there_are_more_than_the_limit(workers, limit,
 
 @pytest.mark.parametrize("seed", range(12))
 def test_branches_left_to_the_solver_lose_nothing(seed, monkeypatch):
-    monkeypatch.setattr(backtracking, "PATIENCE", 1)
+    monkeypatch.setattr(backtracking, "SOLVE_AFTER", 1)
     monkeypatch.setattr(listing, "FEW", 1)
     picture = random_picture(random.Random(seed), 7, 7, 0.3, colours=1 + seed % 2)
     puzzle = nonogram.Puzzle.from_picture(picture)
