@@ -48,8 +48,8 @@ LEAST_CELL_WORK = 3 * cpsat.CONSTRAINT_WORK
 
 # Probing finishes most published puzzles, so it goes on for as long as each turn decides a cell.
 FIRST_PROBING = 2 * MICROSECOND  # for each cell; about one run of belief propagation
-PROBING_SHARE = 1 / 3  # of each run of belief propagation, once probing has stalled
-LONGEST_PROBING = 2.0  # before a turn of CP-SAT that has no end
+PROBING_SHARE = 1 / 3  # of the other stages' turns, once probing has stalled
+LONGEST_PROBING = 2.0  # before any one turn of CP-SAT
 
 # CP-SAT starts afresh on each turn, so its turns are few and long.
 SHORTEST_TURN = 0.05
@@ -129,7 +129,7 @@ class Schedule:
         elif "messages" in self._stages:
             self._take_turns()
         else:
-            self._probe_then_cpsat(budget)
+            self._probe_then_cpsat(budget, math.inf)
 
     @property
     def _work_left(self) -> float:
@@ -191,7 +191,7 @@ class Schedule:
                 self._race()
                 return
             turn = max(turn, TURN_FOR_LOADING * self._loading_work())
-            self._cpsat(budget, turn)
+            self._probe_then_cpsat(budget, turn)
             turn *= GROWTH
 
     def _is_due(self, turn: float, earned: float) -> bool:
@@ -220,7 +220,7 @@ class Schedule:
                 attempts = [
                     pool.submit(propagate_beliefs, self._new_beliefs()) for _ in range(threads)
                 ]
-                self._probe_then_cpsat(race)
+                self._probe_then_cpsat(race, math.inf)
             except GaveUpError:
                 if not findings.done:
                     raise
@@ -229,9 +229,9 @@ class Schedule:
         for attempt in attempts:
             attempt.result()
 
-    def _probe_then_cpsat(self, budget: Budget) -> None:
-        self._probe(budget, LONGEST_PROBING)
-        self._cpsat(budget, math.inf)
+    def _probe_then_cpsat(self, budget: Budget, turn: float) -> None:
+        self._probe(budget, min(PROBING_SHARE * turn, LONGEST_PROBING))
+        self._cpsat(budget, turn)
 
     # Probing.
 
