@@ -42,8 +42,9 @@ PROOF_WORK = 0.5  # to show that no answer is closer
 TIE_WORK = 0.15  # to find another as close, or to show that there is none
 UNIQUENESS_WORK = 0.3
 
-# In guessing the size, totals that differ by this many cells count as one slip.
-CELLS_A_SLIP = 12
+# For guessing the size, in slips.
+NOT_ROUND_SLIPS = 1.8
+CELLS_A_SLIP = 12  # of difference in the totals, since the skipped line's own total is a guess
 
 
 def find_closest(
@@ -61,12 +62,12 @@ def find_closest(
     """
     search = _ClosestSearch(puzzle, fixes, trusted, budget)
     with suppress(GaveUpError):
-        # A round size is seldom an accident. Given a fix, not trying others nearly halves the time.
+        # A slip that spoils a round size is too unlikely, beside a fix, to be worth a search.
         may_resize = not (fixes and _is_round(puzzle))
         is_all = search.move_one_line(puzzle, trusted, may_resize) and complete
         search.is_alone = is_all and bool(search.answers)
         search.at_least += is_all and not search.answers
-        if not search.answers and _is_within_reach(puzzle):
+        if not search.has_round_answer and _is_within_reach(puzzle):
             search.find_several(briefly)
     if not (answers := ranked(search.answers.values())):
         return None
@@ -94,6 +95,11 @@ class _ClosestSearch:
     def _slips(self) -> int:
         return next((answer.slips for answer in self.answers.values()), MOST_SLIPS + 1)
 
+    @property
+    def has_round_answer(self) -> bool:
+        """Whether some answer has the size that a magazine would print."""
+        return any(_is_round(answer.puzzle) for answer in self.answers.values())
+
     def move_one_line(self, puzzle: Puzzle, trusted: Set[Place], may_resize: bool = True) -> bool:
         """Try each way to add, drop or move one line. True if none was left undecided."""
         budget, is_all = self._budget.part(workers=1), may_resize
@@ -118,17 +124,24 @@ class _ClosestSearch:
     def find_several(self, briefly: bool) -> None:
         """Search for several slips, then for answers as close, and prove what can be proved.
 
-        Fixing the size makes the search many times quicker, so it starts with the likeliest size.
+        Supposing the size makes a search many times quicker, so each starts with the likeliest.
         """
-        model = SlipModel(self._puzzle, self._trusted, self._budget)
-        growth = _likely_growth(self._puzzle, self._trusted)
+        typed, growth = self._puzzle, _likely_growth(self._puzzle, self._trusted)
+        is_round = _is_round(typed, *growth)
+        if self.answers and (not is_round or max(growth) > 0):
+            return  # only a favoured size could outweigh a single slip
+        model = SlipModel(typed, self._trusted, self._budget)
         size = model.growing(*growth)
         usual = size + model.no_rare_slips(*growth)
-        turns = [(SHORT_TURN, usual), (SHORT_TURN, []), (LONG_TURN, size)]
+        turns = [
+            (LONG_TURN if is_round else SHORT_TURN, usual),
+            (SHORT_TURN, []),
+            (LONG_TURN, size),
+        ]
         if self._budget.remaining < math.inf:
             turns += [(5 * LONG_TURN, usual), (math.inf, [])]
-        for work, held in turns[:1] if briefly else turns:
-            outcome = model.cheapest(work, MOST_SLIPS, held)
+        for work, held in [(SHORT_TURN, usual)] if self.answers or briefly else turns:
+            outcome = model.cheapest(work, min(MOST_SLIPS, self._slips + 1), held)
             if outcome.found:
                 self._offer(model.picture(outcome))
                 self.at_least = self.at_least if held else round(outcome.bound or 0)
@@ -179,12 +192,22 @@ class _ClosestSearch:
             if edit.moves_lines:
                 self.move_one_line(base, frozenset())
 
+    def _is_favoured(self, picture: Picture) -> bool:
+        """Whether its round size is worth a slip. Not by adding a line, as an empty one fits."""
+        typed = self._puzzle
+        return (
+            _is_round(picture) and picture.width <= typed.width and picture.height <= typed.height
+        )
+
     def _offer(self, picture: Picture, unique: bool | None = None) -> None:
         """Keep the answer with this picture, unless it is known or another is closer."""
         edits = edits_between(self._puzzle, picture, self._trusted)
         if edits is None:
             return
         excess = sum(edit.slips for edit in edits) - self._slips
+        was_favoured = any(self._is_favoured(answer.solution) for answer in self.answers.values())
+        if self.answers and abs(excess) == 1 and self._is_favoured(picture) != was_favoured:
+            excess = 1 if was_favoured else -1
         if excess > 0:
             return
         puzzle = mended(self._puzzle, edits)
@@ -206,17 +229,17 @@ def _is_within_reach(puzzle: Puzzle) -> bool:
     return has_room and puzzle.width * puzzle.height <= MOST_CELLS
 
 
-def _is_round(puzzle: Puzzle) -> bool:
+def _is_round(grid: Picture | Puzzle, taller: int = 0, wider: int = 0) -> bool:
     """Whether the size is a magazine's, and large enough for that to be no accident."""
-    return all(side % ROUND == 0 and side > ROUND for side in (puzzle.height, puzzle.width))
+    return all(
+        side % ROUND == 0 and side > ROUND for side in (grid.height + taller, grid.width + wider)
+    )
 
 
 def _likely_growth(puzzle: Puzzle, trusted: Set[Place]) -> tuple[int, int]:
-    """The numbers of rows and columns to add, few but enough to nearly balance the totals."""
+    """The rows and columns to add: few, to make round sides, and to balance the totals."""
     rows, columns = (lines_of(puzzle, axis) for axis in AXES)
-    totals_are_close = all(
-        line.slack >= -MOST_SHIFT for line in puzzle.lines
-    )  # not if `2 3` became `23`
+    is_sane = all(line.slack >= -MOST_SHIFT for line in puzzle.lines)  # `2 3` as `23` is not
 
     def growths(lines: Sequence[Line]) -> range:
         copies = sum(may_drop(lines, index, trusted) for index in range(len(lines)))
@@ -225,7 +248,8 @@ def _likely_growth(puzzle: Puzzle, trusted: Set[Place]) -> tuple[int, int]:
     def slips(growth: tuple[int, int]) -> float:
         taller, wider = growth
         added = taller * filled(rows) // len(rows) - wider * filled(columns) // len(columns)
-        unbalanced = abs(surplus(puzzle) + added) / CELLS_A_SLIP if totals_are_close else 0
-        return abs(taller) + abs(wider) + unbalanced
+        odd = sum(side % ROUND > 0 for side in (len(rows) + taller, len(columns) + wider))
+        unbalanced = abs(surplus(puzzle) + added) / CELLS_A_SLIP if is_sane else 0
+        return abs(taller) + abs(wider) + NOT_ROUND_SLIPS * odd + unbalanced
 
     return min(product(growths(rows), growths(columns)), key=slips)

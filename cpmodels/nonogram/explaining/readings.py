@@ -68,6 +68,11 @@ class Cheapest(NamedTuple):
     runner_up: Reading | None = None
     """The other reading, if there is a tie."""
 
+    @property
+    def rival(self) -> Reading | None:
+        """The `runner_up`."""
+        return self.runner_up
+
 
 def cheapest_reading(
     puzzle: Puzzle,

@@ -205,7 +205,7 @@ print(json.dumps(nonogram.explain(nonogram.Puzzle({typed.rows}, {typed.columns})
     assert json.loads(done.stdout) | {"seconds": 0} == here | {"seconds": 0}
 
 
-def test_fewer_slips_count_for_more_than_a_round_size():
+def test_no_empty_line_is_added_just_to_make_the_size_round():
     meant = nonogram.Puzzle.from_picture(nonogram.solve(LIGHTHOUSE).solution.cells[1:])
     rows = [*meant.rows[:10], (1, 1, 9), *meant.rows[11:]]
     closest = nonogram.explain(nonogram.Puzzle(rows, meant.columns)).closest
