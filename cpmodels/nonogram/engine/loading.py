@@ -17,7 +17,7 @@ from cpmodels.errors import GaveUpError
 from cpmodels.nonogram.engine.method import Method
 from cpmodels.text import printable
 
-COMPILING = "Compiling the solver's kernels. This happens once, and takes 10 to 20 seconds."
+COMPILING = "Compiling the solver's kernels. This happens once, and takes 15 to 30 seconds."
 
 _log = logging.getLogger("cpmodels.kernels")
 _started = threading.Lock()

@@ -72,7 +72,7 @@ _FRESH = Run(sweeps=200, first_power=-0.25, last_power=0.8, damping=0.2, noise=0
 _SLOW = Run(sweeps=600, first_power=-0.3, last_power=0.8, damping=0.3, noise=0.18, afresh=True)
 _MEND = Run(120, -0.25, 0.7, damping=0.3, noise=0.3, afresh=True, mends=True)
 SMALL_BOARD_RUNS = (_SHAKE, _THAW, *[_STEERED, _SHAKE] * 3)
-LARGE_BOARD_RUNS = (_THAW, _THAW, *[_MEND] * 3, _FRESH, _THAW, *[_MEND] * 6, _SLOW, *[_MEND] * 6)
+LARGE_BOARD_RUNS = (_THAW, _THAW, _FRESH, _THAW, _THAW, _THAW, _SLOW, _THAW, _THAW, *[_MEND] * 9)
 SMALL_BOARD = 1000  # open cells; a short shake cannot change the overall shape of a larger one
 
 WINDOW_REACH = 8, 24  # cells from a window's centre to its sides; 5 to 15 mended far less
