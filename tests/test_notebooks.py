@@ -70,12 +70,12 @@ QUICK = 'nonogram.build_model(nonogram.example("p98")).solve()'
 # Says when CP-SAT has begun, so that the interrupt cannot come too early.
 ANNOUNCE_SEARCH = """
 import threading
-from cpmodels import nonogram
+from cpmodels import nonogram, process
 
 class Announced(threading.Thread):
     def start(self):
         super().start()
-        if self.name == "cpsat":
+        if self in process.solvers:
             searches.append(self)
             print("searching", flush=True)
 
