@@ -5,7 +5,9 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
+from cpmodels.budget import Budget
 from cpmodels.cli.app import run
+from cpmodels.nonogram import engine
 
 settings.register_profile(
     "seeded",
@@ -18,6 +20,12 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 CORPUS = Path(os.environ.get("CPMODELS_CORPUS", ROOT.parent / "shared" / "puzzles"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _kernels():
+    """While numba compiles in the background, it can swallow the warning that a test expects."""
+    engine.prepare(engine.USUAL, Budget())
 
 
 @pytest.fixture(scope="session")

@@ -335,8 +335,8 @@ def test_strokes_that_the_kernel_never_got_are_kept(notebook, ending):
 
 def test_a_slow_check_does_not_block_painting(notebook):
     chance = random.Random(0)
-    noise = ["".join(chance.choices("#.", [2, 3], k=50)) for _ in range(49)]
-    editor = editor_of(notebook, ["." * 50, *noise], ", time_limit=None")
+    noise = ["".join(chance.choices("#.", k=120)) for _ in range(119)]  # no stage solves it
+    editor = editor_of(notebook, ["." * 120, *noise], ", time_limit=None")
     editor.grid.element().send_keys(Keys.SPACE, Keys.RIGHT, Keys.SPACE)
     expect(lambda: editor.rows.texts()[0], "2")
     notebook.press(Keys.CONTROL, "z")  # only the kernel can undo, so it is not blocked either
