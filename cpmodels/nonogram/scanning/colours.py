@@ -94,11 +94,6 @@ def nearest_inks(rgbs: Array, palette: Palette) -> Array:
     return np.asarray(1 + _distances(rgbs, palette).argmin(axis=-1))
 
 
-def is_an_ink(rgbs: Array, palette: Palette) -> Array:
-    """Which of these colours could be one of the palette's inks, in some light."""
-    return np.asarray(_distances(rgbs, palette).min(axis=-1) < WIDEST)
-
-
 def _distances(rgbs: Array, palette: Palette) -> Array:
     """From each colour to each of the palette's inks."""
     inks = np.array([channels(colour.rgb) for colour in palette[1:]]) / 255
